@@ -1,0 +1,1 @@
+//! Rules and notation of Amazons, Dots-and-Boxes, Hex, Ouri, Pawns and Geometric Chess.

@@ -1,0 +1,1 @@
+//! Tournaments, ratings and solvers for research on game-playing programs.

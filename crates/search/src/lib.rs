@@ -1,0 +1,1 @@
+//! Game-tree searches and solvers, generic over Torneio's games.
