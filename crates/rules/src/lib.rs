@@ -1,1 +1,26 @@
-//! Rules and notation of Amazons, Dots-and-Boxes, Hex, Ouri, Pawns and Geometric Chess.
+//! Rules.
+
+pub mod bits;
+pub mod board;
+mod diagram;
+mod dice;
+mod error;
+mod game;
+mod history;
+mod key;
+pub mod moves;
+mod seat;
+pub mod spec;
+mod state;
+mod step;
+
+pub use board::{Size, Square};
+pub use diagram::{Colour, Diagram, Layout, Mark};
+pub use dice::Dice;
+pub use error::{InputError, excerpt, nearest};
+pub use game::Game;
+pub use history::{History, Trace};
+pub use key::Key;
+pub use seat::{Outcome, Seat};
+pub use state::{GameState, State};
+pub use step::{Move, Step};

@@ -1,0 +1,133 @@
+//! Counting bits and picking the nth, with the best instructions that this processor has.
+//!
+//! The choice is made at run time, because an installed binary is built for the oldest processor
+//! of its family. Both paths give the same answers.
+
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+const UNDECIDED: u8 = 0;
+const PORTABLE: u8 = 1;
+#[cfg(target_arch = "x86_64")]
+const NATIVE: u8 = 2;
+
+/// `NATIVE` only once POPCNT, BMI1 and BMI2 have been detected.
+static PATH: AtomicU8 = AtomicU8::new(UNDECIDED);
+
+/// Makes the whole process use only the instructions that every processor of its family has.
+pub fn use_portable_instructions() {
+    PATH.store(PORTABLE, Relaxed);
+}
+
+/// Whether [`use_portable_instructions`] was called, or the processor has nothing better.
+#[inline]
+pub fn is_portable() -> bool {
+    if PATH.load(Relaxed) == UNDECIDED {
+        decide();
+    }
+    PATH.load(Relaxed) == PORTABLE
+}
+
+#[cold]
+fn decide() {
+    #[cfg(target_arch = "x86_64")]
+    let path = if has_fast_bmi2() { NATIVE } else { PORTABLE };
+    #[cfg(not(target_arch = "x86_64"))]
+    let path = PORTABLE;
+    // An explicit choice made meanwhile stands.
+    let _ = PATH.compare_exchange(UNDECIDED, path, Relaxed, Relaxed);
+}
+
+#[cfg(target_arch = "x86_64")]
+fn has_fast_bmi2() -> bool {
+    // AMD processors (the ones with SSE4a) run PDEP in slow microcode before Zen 3, which is also
+    // their first with VAES.
+    let microcoded = is_x86_feature_detected!("sse4a") && !is_x86_feature_detected!("vaes");
+    is_x86_feature_detected!("popcnt")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && !microcoded
+}
+
+/// The number of set bits.
+#[inline(always)]
+pub(super) fn count(word: u64) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    if PATH.load(Relaxed) == NATIVE {
+        let count: u64;
+        // SAFETY: `NATIVE` means that POPCNT was detected. It touches registers only.
+        unsafe {
+            std::arch::asm!(
+                "popcnt {0}, {0}", inout(reg) word => count, options(pure, nomem, nostack),
+            );
+        }
+        return count as u32;
+    }
+    portable_count(word)
+}
+
+/// The index of the set bit that has `n` set bits below it. There must be one.
+#[inline(always)]
+pub(super) fn nth(word: u64, n: u32) -> u32 {
+    debug_assert!(n < word.count_ones());
+    #[cfg(target_arch = "x86_64")]
+    if PATH.load(Relaxed) == NATIVE {
+        let index: u64;
+        // SAFETY: `NATIVE` means that BMI1 and BMI2 were detected. These touch registers only.
+        unsafe {
+            std::arch::asm!(
+                "shlx {index}, {index}, {n}",
+                "pdep {index}, {index}, {word}",
+                "tzcnt {index}, {index}",
+                index = inout(reg) 1u64 => index,
+                n = in(reg) u64::from(n),
+                word = in(reg) word,
+                options(pure, nomem, nostack),
+            );
+        }
+        return index as u32 & 63;
+    }
+    portable_nth(word, n) & 63
+}
+
+#[cfg_attr(target_arch = "x86_64", cold)]
+#[cfg_attr(not(target_arch = "x86_64"), inline)]
+fn portable_count(word: u64) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    is_portable();
+    word.count_ones()
+}
+
+/// Halves the range six times, each time keeping the half that holds the wanted bit.
+#[cfg_attr(target_arch = "x86_64", cold)]
+#[cfg_attr(not(target_arch = "x86_64"), inline)]
+fn portable_nth(word: u64, mut n: u32) -> u32 {
+    #[cfg(target_arch = "x86_64")]
+    is_portable();
+    let mut index = 0;
+    for half in [32, 16, 8, 4, 2, 1] {
+        let below = (word >> index & ((1 << half) - 1)).count_ones();
+        let skip = u32::from(n >= below);
+        n -= skip * below;
+        index += skip * half;
+    }
+    index
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Dice;
+
+    #[test]
+    fn both_paths_agree_with_a_plain_scan() {
+        let mut dice = Dice::new(1);
+        for round in 0..2000 {
+            let word = (0..round % 5).fold(u64::MAX, |word, _| word & dice.word());
+            let ones: Vec<u32> = (0..64).filter(|index| word >> index & 1 == 1).collect();
+            assert_eq!([count(word), portable_count(word)], [ones.len() as u32; 2]);
+            for (n, &index) in (0..).zip(&ones) {
+                assert_eq!([nth(word, n), portable_nth(word, n)], [index; 2]);
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The error for text that cannot be read.
+
+use std::fmt::Display;
+
+/// A spec, move or position that cannot be accepted. The message names the place and the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct InputError(String);
+
+impl InputError {
+    /// An error with this message.
+    pub fn new(message: impl Into<String>) -> InputError {
+        InputError(message.into())
+    }
+
+    /// `name` is not a known `kind` (a game, an option…): offers the nearest of `valid`.
+    pub fn unknown<'a>(
+        kind: &str,
+        name: &str,
+        valid: impl IntoIterator<Item = &'a str>,
+    ) -> InputError {
+        let valid: Vec<&str> = valid.into_iter().collect();
+        let shown = excerpt(name);
+        InputError(match (nearest(name, valid.iter().copied()), valid.len()) {
+            (None, _) => format!("unknown {kind} `{shown}`: there are none"),
+            (Some(only), 1) => format!("unknown {kind} `{shown}`; did you mean `{only}`?"),
+            (Some(near), _) => format!(
+                "unknown {kind} `{shown}`; did you mean `{near}`? (valid: {})",
+                valid.join(", ")
+            ),
+        })
+    }
+
+    /// The same error, said to lie in `place`.
+    #[must_use]
+    pub fn at(self, place: impl Display) -> InputError {
+        InputError(format!("{place}: {}", self.0))
+    }
+}
+
+/// The candidate that is fewest edits from `text`; among equals, the most alike.
+pub fn nearest<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let text = excerpt(text).to_lowercase();
+    candidates.into_iter().min_by_key(|candidate| {
+        let candidate = candidate.to_lowercase();
+        let edits = match text.len() >= 3 && candidate.starts_with(&text) {
+            true => 0,
+            false => strsim::osa_distance(&text, &candidate),
+        };
+        (edits, (-1000.0 * strsim::jaro_winkler(&text, &candidate)) as i32)
+    })
+}
+
+/// A user's text made fit to quote in a message: short, with control characters escaped.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 120;
+    let mut shown = String::new();
+    for (index, letter) in text.chars().enumerate() {
+        match letter {
+            _ if index == LONGEST => return shown + "…",
+            _ if letter.is_control() => shown.extend(letter.escape_default()),
+            _ => shown.push(letter),
+        }
+    }
+    shown
+}

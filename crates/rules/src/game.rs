@@ -1,0 +1,117 @@
+//! The trait that a game implements.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use crate::{Diagram, Dice, History, InputError, Key, Move, Outcome, Seat, Step, Trace};
+
+/// The rules of a two-player game of perfect information.
+///
+/// A value of the type holds the size and options; positions are plain `Copy` data, and there is
+/// no undo. The mover may move again, so always ask [`Game::mover`] and never count plies. Every
+/// game must end, and a position that is not over has at least one step.
+///
+/// Input is checked once, by [`GameState`](crate::GameState); these methods trust their arguments.
+pub trait Game: Clone + Send + Sync + 'static {
+    /// Everything that play depends on, apart from a repetition [`History`].
+    type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;
+
+    /// The position in which a game begins.
+    fn start(&self) -> Self::Position;
+
+    /// Who plays the next step.
+    fn mover(&self, position: &Self::Position) -> Seat;
+
+    /// How the game ended, or `None` while it goes on.
+    fn outcome(&self, position: &Self::Position) -> Option<Outcome>;
+
+    /// Calls `visit` with each legal step of a position that is not over, in a fixed order.
+    fn steps(&self, position: &Self::Position, visit: impl FnMut(Step));
+
+    /// Plays a legal step. Only a game with a repetition rule touches `history`.
+    fn play(&self, position: &mut Self::Position, step: Step, history: &mut History);
+
+    /// A number above every step of this game.
+    fn step_limit(&self) -> usize;
+
+    /// Appends the notation of a move that is legal in `position`: one word, without spaces.
+    fn write_move(&self, position: &Self::Position, played: Move, text: &mut String);
+
+    /// The position as one line that [`Game::read_position`] reads.
+    fn write_position(&self, position: &Self::Position) -> String;
+
+    /// Reads and checks a position of this game's size. It has no history.
+    fn read_position(&self, text: &str) -> Result<Self::Position, InputError>;
+
+    /// The board, for people to read.
+    fn diagram(&self, position: &Self::Position) -> Diagram;
+
+    /// Reads a move's notation. The move need not be legal: the caller checks that.
+    ///
+    /// The default compares `text` with the notation of each legal move, ignoring case.
+    fn parse_move(&self, position: &Self::Position, text: &str) -> Option<Move> {
+        let mut notation = String::new();
+        crate::moves::legal(self, position).into_iter().find(|&candidate| {
+            notation.clear();
+            self.write_move(position, candidate, &mut notation);
+            notation.eq_ignore_ascii_case(text)
+        })
+    }
+
+    /// The points of the first and second seat, in a game that keeps a score.
+    fn score(&self, _position: &Self::Position) -> Option<[u32; 2]> {
+        None
+    }
+
+    /// Whether some moves take several steps, so that [`Game::mid_move`] can be true. Such a game
+    /// has no repetition rule, and does not end in the middle of a move.
+    const MULTI_STEP: bool = false;
+
+    /// Whether the mover has begun a move and has more of its steps to play.
+    #[inline]
+    fn mid_move(&self, _position: &Self::Position) -> bool {
+        false
+    }
+
+    /// A hash of the position. Positions with equal keys and equal
+    /// [history keys](Game::history_key) have the same future.
+    #[inline]
+    fn key(&self, position: &Self::Position) -> Key {
+        Key::of(position)
+    }
+
+    /// A hash of the part of `history` that can still affect play: zero if none can.
+    #[inline]
+    fn history_key(&self, _position: &Self::Position, _history: &History) -> Key {
+        Key(0)
+    }
+
+    /// A uniformly random legal step of a position that is not over.
+    #[inline]
+    fn random_step(&self, position: &Self::Position, dice: &mut Dice) -> Step {
+        let mut count = 0;
+        self.steps(position, |_| count += 1);
+        let (wanted, mut index, mut chosen) = (dice.below(count), 0, Step(0));
+        self.steps(position, |step| {
+            if index == wanted {
+                chosen = step;
+            }
+            index += 1;
+        });
+        chosen
+    }
+
+    /// Plays random steps to the end, marking them in `trace`, and returns the outcome.
+    ///
+    /// A game may take any short cut that leaves the distribution of outcomes as it is.
+    #[inline]
+    fn rollout(
+        &self,
+        position: Self::Position,
+        history: &mut History,
+        dice: &mut Dice,
+        trace: Option<&mut Trace>,
+    ) -> Outcome {
+        crate::moves::plain_rollout(self, position, history, dice, trace)
+    }
+}

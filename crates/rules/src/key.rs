@@ -1,0 +1,81 @@
+//! Hashes of positions.
+
+use std::hash::{Hash, Hasher};
+
+/// A 128-bit hash of a position, for transposition tables. It is the same on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Key(pub u128);
+
+impl Key {
+    /// The key of any hashable value. Whole words hash fastest.
+    #[inline]
+    pub fn of(value: &impl Hash) -> Key {
+        let mut lanes = Lanes::default();
+        value.hash(&mut lanes);
+        Key(u128::from(lanes.high) << 64 | u128::from(lanes.low))
+    }
+
+    /// The low half, which is independent of the high half.
+    #[inline]
+    pub const fn low(self) -> u64 {
+        self.0 as u64
+    }
+
+    /// The high half.
+    #[inline]
+    pub const fn high(self) -> u64 {
+        (self.0 >> 64) as u64
+    }
+}
+
+/// Two sums of scrambled words, each word offset by its place. A sum, unlike a chain, lets the
+/// processor scramble all the words at once.
+#[derive(Default)]
+struct Lanes {
+    low: u64,
+    high: u64,
+    words: u64,
+}
+
+/// A bijection in which every input bit reaches every output bit (SplitMix64's finaliser).
+#[inline]
+fn scramble(mut word: u64) -> u64 {
+    word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}
+
+impl Hasher for Lanes {
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        self.words += 1;
+        let low = word.wrapping_add(self.words.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let high = word.wrapping_add(self.words.wrapping_mul(0xd1b5_4a32_d192_ed03));
+        self.low = self.low.wrapping_add(scramble(low));
+        self.high = self.high.wrapping_add(scramble(high));
+    }
+
+    #[inline]
+    fn write_u128(&mut self, words: u128) {
+        self.write_u64(words as u64);
+        self.write_u64((words >> 64) as u64);
+    }
+
+    #[inline]
+    fn write_usize(&mut self, word: usize) {
+        self.write_u64(word as u64);
+    }
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        for chunk in bytes.chunks(8) {
+            let mut word = [0; 8];
+            word[..chunk.len()].copy_from_slice(chunk);
+            self.write_u64(u64::from_le_bytes(word));
+        }
+    }
+
+    fn finish(&self) -> u64 {
+        self.low
+    }
+}

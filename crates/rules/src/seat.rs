@@ -1,0 +1,104 @@
+//! Who plays, and who won.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+/// One of the two players. A result belongs to a seat, whatever colour that seat ends up playing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
+pub enum Seat {
+    /// Moves first from the starting position.
+    First,
+    /// The other player.
+    Second,
+}
+
+impl Seat {
+    /// Both seats, in order.
+    pub const BOTH: [Seat; 2] = [Seat::First, Seat::Second];
+
+    /// The opponent.
+    #[inline]
+    #[must_use]
+    pub const fn other(self) -> Seat {
+        match self {
+            Seat::First => Seat::Second,
+            Seat::Second => Seat::First,
+        }
+    }
+
+    /// `first` or `second`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Seat::First => "first",
+            Seat::Second => "second",
+        }
+    }
+}
+
+impl fmt::Display for Seat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl<T> Index<Seat> for [T; 2] {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, seat: Seat) -> &T {
+        &self[seat as usize]
+    }
+}
+
+impl<T> IndexMut<Seat> for [T; 2] {
+    #[inline]
+    fn index_mut(&mut self, seat: Seat) -> &mut T {
+        &mut self[seat as usize]
+    }
+}
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// This seat won.
+    Win(Seat),
+    /// Nobody won.
+    Draw,
+}
+
+impl Outcome {
+    /// The higher score wins, and equal scores draw.
+    #[inline]
+    pub fn by_score([first, second]: [u32; 2]) -> Outcome {
+        match first.cmp(&second) {
+            std::cmp::Ordering::Greater => Outcome::Win(Seat::First),
+            std::cmp::Ordering::Less => Outcome::Win(Seat::Second),
+            std::cmp::Ordering::Equal => Outcome::Draw,
+        }
+    }
+
+    /// What `seat` gets: 1 for a win, 0 for a draw and -1 for a loss.
+    #[inline]
+    pub fn sign(self, seat: Seat) -> i32 {
+        match self {
+            Outcome::Win(winner) if winner == seat => 1,
+            Outcome::Win(_) => -1,
+            Outcome::Draw => 0,
+        }
+    }
+
+    /// `first`, `second` or `draw`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Outcome::Win(seat) => seat.name(),
+            Outcome::Draw => "draw",
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,208 @@
+//! Reading a spec's options, each declared once, where it is read.
+
+use std::ops::RangeInclusive;
+
+use super::{OptionValue, Spec};
+use crate::error::excerpt;
+use crate::{InputError, Size};
+
+/// An option as its reader declared it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Declared {
+    /// The key.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub help: &'static str,
+    /// The values that it takes, in words; empty where `help` says it.
+    pub allowed: String,
+    /// Its value when the spec gives none, if it then has one.
+    pub default: Option<String>,
+    /// The value in force.
+    pub value: Option<String>,
+}
+
+/// A spec after all its options have been read and accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Resolved {
+    /// The spec with every option written out.
+    pub full: String,
+    /// The spec with only the options that differ from their defaults. Two specs that mean the
+    /// same have the same short form.
+    pub short: String,
+    /// Every option, in the order of reading.
+    pub options: Vec<Declared>,
+    /// What the user should know, although nothing was refused.
+    pub warnings: Vec<String>,
+}
+
+/// The options of a [`Spec`], being read.
+///
+/// Each call declares an option (name, default, range and help) and returns its value. Help
+/// listings, resolved specs and "did you mean" all come from those declarations.
+///
+/// ```
+/// use torneio_rules::spec::Options;
+///
+/// let spec = "greedy:width=3".parse()?;
+/// let mut options = Options::new(&spec);
+/// assert_eq!(options.number("width", 5u32, 1..=9, "Moves to look at")?, 3);
+/// assert!(options.value("noise", true, "Break ties at random")?);
+/// assert_eq!(options.finish()?.full, "greedy:width=3,noise=true");
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
+#[derive(Debug)]
+pub struct Options<'a> {
+    spec: &'a Spec,
+    position: Option<&'a str>,
+    declared: Vec<Declared>,
+    warnings: Vec<String>,
+}
+
+impl<'a> Options<'a> {
+    /// Begins to read `spec`.
+    pub fn new(spec: &'a Spec) -> Options<'a> {
+        Options { spec, position: None, declared: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Adds the text of a position, which then sets [`Options::size`].
+    #[must_use]
+    pub fn with_position(self, position: Option<&'a str>) -> Options<'a> {
+        Options { position, ..self }
+    }
+
+    /// Whether the spec gives `name` a value.
+    pub fn is_given(&self, name: &str) -> bool {
+        self.spec.get(name).is_some()
+    }
+
+    /// An option that takes any value of its type, such as a switch.
+    pub fn value<T: OptionValue>(
+        &mut self,
+        name: &'static str,
+        default: T,
+        help: &'static str,
+    ) -> Result<T, InputError> {
+        Ok(self.read(name, Some(&default), T::FORM.to_owned(), help, |_| true)?.unwrap_or(default))
+    }
+
+    /// An option that takes any value of its type, and has no default.
+    pub fn optional<T: OptionValue>(
+        &mut self,
+        name: &'static str,
+        help: &'static str,
+    ) -> Result<Option<T>, InputError> {
+        self.read(name, None, T::FORM.to_owned(), help, |_| true)
+    }
+
+    /// An option with a range.
+    pub fn number<T: OptionValue + PartialOrd>(
+        &mut self,
+        name: &'static str,
+        default: T,
+        range: RangeInclusive<T>,
+        help: &'static str,
+    ) -> Result<T, InputError> {
+        let given = self.read(name, Some(&default), span(&range), help, |n| range.contains(n))?;
+        Ok(given.unwrap_or(default))
+    }
+
+    /// An option with a range, and with a default or none.
+    pub fn optional_number<T: OptionValue + PartialOrd>(
+        &mut self,
+        name: &'static str,
+        default: Option<T>,
+        range: RangeInclusive<T>,
+        help: &'static str,
+    ) -> Result<Option<T>, InputError> {
+        Ok(self
+            .read(name, default.as_ref(), span(&range), help, |n| range.contains(n))?
+            .or(default))
+    }
+
+    /// An option that takes one of a few words. The first is the default.
+    pub fn choice<T: Copy>(
+        &mut self,
+        name: &'static str,
+        choices: &[(&'static str, T)],
+        help: &'static str,
+    ) -> Result<T, InputError> {
+        let words = || choices.iter().map(|choice| choice.0);
+        let given = self.spec.get(name).unwrap_or(choices[0].0);
+        let Some(&(word, chosen)) = choices.iter().find(|c| c.0.eq_ignore_ascii_case(given)) else {
+            return Err(InputError::unknown("value", given, words()).at(format!("option `{name}`")));
+        };
+        let allowed = words().collect::<Vec<_>>().join(", ");
+        let (default, value) = (Some(choices[0].0.to_owned()), Some(word.to_owned()));
+        self.declared.push(Declared { name, help, allowed, default, value });
+        Ok(chosen)
+    }
+
+    /// The option `size`. The text of a position, which `measure` measures, overrides it.
+    pub fn size(
+        &mut self,
+        default: Size,
+        allowed: &str,
+        measure: fn(&str) -> Option<Size>,
+    ) -> Result<Size, InputError> {
+        let help = "The board, N or WxH";
+        let given = self.read("size", Some(&default), allowed.to_owned(), help, |_| true)?;
+        let measured = self.position.and_then(measure);
+        if let (Some(given), Some(measured)) = (given, measured)
+            && given != measured
+        {
+            self.warnings.push(format!("the position sets the size to {measured}, not {given}"));
+        }
+        let size = measured.or(given).unwrap_or(default);
+        if let Some(declared) = self.declared.last_mut() {
+            declared.value = Some(size.text());
+        }
+        Ok(size)
+    }
+
+    /// Ends the reading. A key that nothing declared is an error.
+    pub fn finish(self) -> Result<Resolved, InputError> {
+        let names = || self.declared.iter().map(|option| option.name);
+        if let Some((key, _)) = self.spec.settings().find(|(key, _)| !names().any(|n| n == *key)) {
+            return Err(InputError::unknown("option", key, names()));
+        }
+        let mut full = Spec { name: self.spec.name.clone(), settings: Vec::new() };
+        let mut short = full.clone();
+        for option in &self.declared {
+            let Some(value) = &option.value else { continue };
+            full.set(option.name, value);
+            if option.value != option.default {
+                short.set(option.name, value);
+            }
+        }
+        let (full, short) = (full.to_string(), short.to_string());
+        Ok(Resolved { full, short, options: self.declared, warnings: self.warnings })
+    }
+
+    /// Declares an option, and returns the value that the spec gives it.
+    fn read<T: OptionValue>(
+        &mut self,
+        name: &'static str,
+        default: Option<&T>,
+        allowed: String,
+        help: &'static str,
+        accepts: impl Fn(&T) -> bool,
+    ) -> Result<Option<T>, InputError> {
+        let parse = |text| {
+            let refuse = |form: &str| {
+                InputError::new(format!("option `{name}` must be {form}, not `{}`", excerpt(text)))
+            };
+            let value = T::parse(text).ok_or_else(|| refuse(T::FORM))?;
+            if accepts(&value) { Ok(value) } else { Err(refuse(&allowed)) }
+        };
+        let given = self.spec.get(name).map(parse).transpose()?;
+        let value = given.as_ref().or(default).map(T::text);
+        self.declared.push(Declared { name, help, allowed, default: default.map(T::text), value });
+        Ok(given)
+    }
+}
+
+fn span<T: OptionValue>(range: &RangeInclusive<T>) -> String {
+    format!("{} to {}", range.start().text(), range.end().text())
+}

@@ -1,0 +1,206 @@
+//! A game in progress, typed or with its type erased.
+
+use std::any::Any;
+
+use crate::error::{excerpt, nearest};
+use crate::{Diagram, Dice, Game, History, InputError, Move, Outcome, Seat, moves};
+
+/// A game in progress: its rules, where it began, the moves since, and where it stands.
+#[derive(Clone, Debug)]
+pub struct GameState<G: Game> {
+    game: G,
+    origin: G::Position,
+    position: G::Position,
+    history: History,
+    moves: Vec<Move>,
+}
+
+impl<G: Game> GameState<G> {
+    /// A game at its start.
+    pub fn new(game: G) -> Self {
+        let start = game.start();
+        Self::at(game, start)
+    }
+
+    /// A game that begins at the position written in `text`.
+    pub fn from_text(game: G, text: &str) -> Result<Self, InputError> {
+        let position = game
+            .read_position(text.trim())
+            .map_err(|error| error.at(format_args!("position `{}`", excerpt(text))))?;
+        Ok(Self::at(game, position))
+    }
+
+    fn at(game: G, origin: G::Position) -> Self {
+        let (history, moves) = Default::default();
+        GameState { game, origin, position: origin, history, moves }
+    }
+
+    /// The rules.
+    pub fn game(&self) -> &G {
+        &self.game
+    }
+
+    /// The position before the first of [`State::moves`].
+    pub fn origin(&self) -> &G::Position {
+        &self.origin
+    }
+
+    /// The current position.
+    pub fn position(&self) -> &G::Position {
+        &self.position
+    }
+
+    /// The history that goes with the current position. A search plays on a clone of it.
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    fn refusal(&self, text: &str, fault: &str) -> InputError {
+        let legal: Vec<String> =
+            self.legal_moves().into_iter().map(|legal| self.notation(legal)).collect();
+        let near = nearest(text, legal.iter().map(String::as_str)).unwrap_or_default();
+        InputError::new(format!("`{}` {fault}; the nearest legal move is `{near}`", excerpt(text)))
+    }
+}
+
+/// A game in progress, whichever game it is. [`GameState`] is the one implementation.
+pub trait State: Any + Send + Sync {
+    /// Who moves next, or `None` when the game is over.
+    fn to_move(&self) -> Option<Seat>;
+
+    /// How the game ended, or `None` while it goes on.
+    fn outcome(&self) -> Option<Outcome>;
+
+    /// The points of the first and second seat, in a game that keeps a score.
+    fn score(&self) -> Option<[u32; 2]>;
+
+    /// The moves played since this state was made.
+    fn moves(&self) -> &[Move];
+
+    /// The legal moves: none when the game is over.
+    fn legal_moves(&self) -> Vec<Move>;
+
+    /// Whether `candidate` may be played now.
+    fn is_legal(&self, candidate: Move) -> bool;
+
+    /// A uniformly random legal move. The game must not be over.
+    fn random_move(&self, dice: &mut Dice) -> Move;
+
+    /// Plays a move, which must be legal.
+    fn play(&mut self, played: Move);
+
+    /// Appends the notation of a move that is legal now.
+    fn write_move(&self, legal: Move, text: &mut String);
+
+    /// Reads a move and checks that it is legal now.
+    fn read_move(&self, text: &str) -> Result<Move, InputError>;
+
+    /// The position as one line of text.
+    fn position_text(&self) -> String;
+
+    /// The board, for people to read.
+    fn diagram(&self) -> Diagram;
+
+    /// The number of sequences of exactly `depth` moves from here.
+    fn perft(&self, depth: u32) -> u64;
+
+    /// A copy that can be played on separately.
+    fn fork(&self) -> Box<dyn State>;
+
+    /// This game as it stood before the first of [`State::moves`].
+    fn rewound(&self) -> Box<dyn State>;
+
+    /// The notation of a move that is legal now.
+    fn notation(&self, legal: Move) -> String {
+        let mut text = String::new();
+        self.write_move(legal, &mut text);
+        text
+    }
+
+    /// Plays moves separated by white space. An error names the move by its number.
+    fn play_text(&mut self, moves: &str) -> Result<(), InputError> {
+        for (index, text) in moves.split_whitespace().enumerate() {
+            let read = self.read_move(text);
+            self.play(read.map_err(|error| error.at(format_args!("move {}", index + 1)))?);
+        }
+        Ok(())
+    }
+}
+
+impl dyn State {
+    /// The typed state, if this is a game of `G`.
+    pub fn downcast<G: Game>(&self) -> Option<&GameState<G>> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+impl<G: Game> State for GameState<G> {
+    fn to_move(&self) -> Option<Seat> {
+        self.outcome().is_none().then(|| self.game.mover(&self.position))
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.game.outcome(&self.position)
+    }
+
+    fn score(&self) -> Option<[u32; 2]> {
+        self.game.score(&self.position)
+    }
+
+    fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        moves::legal(&self.game, &self.position)
+    }
+
+    fn is_legal(&self, candidate: Move) -> bool {
+        moves::is_legal(&self.game, &self.position, candidate)
+    }
+
+    fn random_move(&self, dice: &mut Dice) -> Move {
+        moves::random(&self.game, &self.position, dice)
+    }
+
+    fn play(&mut self, played: Move) {
+        self.position = moves::after(&self.game, &self.position, played, &mut self.history);
+        self.moves.push(played);
+    }
+
+    fn write_move(&self, legal: Move, text: &mut String) {
+        self.game.write_move(&self.position, legal, text);
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move, InputError> {
+        if self.outcome().is_some() {
+            let text = excerpt(text);
+            return Err(InputError::new(format!("`{text}` comes after the end of the game")));
+        }
+        match self.game.parse_move(&self.position, text) {
+            Some(read) if self.is_legal(read) => Ok(read),
+            Some(_) => Err(self.refusal(text, "is not legal here")),
+            None => Err(self.refusal(text, "is not a possible move")),
+        }
+    }
+
+    fn position_text(&self) -> String {
+        self.game.write_position(&self.position)
+    }
+
+    fn diagram(&self) -> Diagram {
+        self.game.diagram(&self.position)
+    }
+
+    fn perft(&self, depth: u32) -> u64 {
+        moves::perft(&self.game, &self.position, &mut self.history.clone(), depth)
+    }
+
+    fn fork(&self) -> Box<dyn State> {
+        Box::new(self.clone())
+    }
+
+    fn rewound(&self) -> Box<dyn State> {
+        Box::new(Self::at(self.game.clone(), self.origin))
+    }
+}
