@@ -9,7 +9,7 @@ use crate::{Diagram, Dice, History, InputError, Key, Move, Outcome, Seat, Step, 
 ///
 /// A value of the type holds the size and options; positions are plain `Copy` data, and there is
 /// no undo. The mover may move again, so always ask [`Game::mover`] and never count plies. Every
-/// game must end, and a position that is not over has at least one step.
+/// game must end, and a position that is not over has from 1 to 8191 steps.
 ///
 /// Input is checked once, by [`GameState`](crate::GameState); these methods trust their arguments.
 pub trait Game: Clone + Send + Sync + 'static {
@@ -86,12 +86,18 @@ pub trait Game: Clone + Send + Sync + 'static {
         Key(0)
     }
 
+    /// The number of legal steps of a position that is not over.
+    #[inline]
+    fn step_count(&self, position: &Self::Position) -> u32 {
+        let mut count = 0;
+        self.steps(position, |_| count += 1);
+        count
+    }
+
     /// A uniformly random legal step of a position that is not over.
     #[inline]
     fn random_step(&self, position: &Self::Position, dice: &mut Dice) -> Step {
-        let mut count = 0;
-        self.steps(position, |_| count += 1);
-        let (wanted, mut index, mut chosen) = (dice.below(count), 0, Step(0));
+        let (wanted, mut index, mut chosen) = (dice.below(self.step_count(position)), 0, Step(0));
         self.steps(position, |step| {
             if index == wanted {
                 chosen = step;

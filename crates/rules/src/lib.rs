@@ -1,14 +1,19 @@
 //! Rules.
 
+pub mod amazons;
 pub mod bits;
 pub mod board;
 mod diagram;
 mod dice;
+pub mod dots;
 mod error;
 mod game;
+pub mod hex;
 mod history;
 mod key;
 pub mod moves;
+pub mod ouri;
+pub mod pawns;
 mod seat;
 pub mod spec;
 mod state;
