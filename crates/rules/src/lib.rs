@@ -8,6 +8,7 @@ mod dice;
 pub mod dots;
 mod error;
 mod game;
+pub mod geometric;
 pub mod hex;
 mod history;
 mod key;

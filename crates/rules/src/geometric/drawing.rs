@@ -1,0 +1,66 @@
+//! Whether the corner pieces of a triangle or square draw each of its sides exactly once.
+//!
+//! There are few ways to share out the sides, so a set of ways fits in a word. Each corner's piece
+//! accepts some of them, and the polygon is drawn if all its corners accept the same one.
+//!
+//! Side `i` joins corner `i` to the next. Way `w`, below 16, gives side `i` to corner `i` if bit
+//! `i` of `w` is set and otherwise to its other end. Way `16 + i` gives every side to corner `i`.
+
+use super::pieces::{Kind, Pieces};
+
+/// A polygon of any size. A triangle's corner 0 is its right angle.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    /// By corner and kind, the ways that the piece accepts.
+    ways: [[u32; 8]; 4],
+}
+
+/// The triangle whose legs lie on a rank and a file, and the one whose legs are diagonal.
+pub(super) static TRIANGLES: [Shape; 2] =
+    [Shape::new(&[false, true, false]), Shape::new(&[true, false, true])];
+
+/// The upright square and the diagonal one.
+pub(super) static SQUARES: [Shape; 2] = [Shape::new(&[false; 4]), Shape::new(&[true; 4])];
+
+impl Shape {
+    /// `diagonal` tells which of the sides are.
+    const fn new(diagonal: &[bool]) -> Shape {
+        let mut ways = [[0; 8]; 4];
+        let mut index = 0;
+        while index < diagonal.len() * 8 {
+            ways[index / 8][index % 8] = accepted(Kind::ALL[index % 8], index / 8, diagonal);
+            index += 1;
+        }
+        Shape { ways }
+    }
+
+    /// Whether the pieces on `corners`, taken in order round the polygon, draw it.
+    #[inline]
+    pub fn is_drawn<const N: usize>(&self, pieces: &Pieces, corners: [u32; N]) -> bool {
+        let ways = |corner: usize| self.ways[corner][pieces.kind(corners[corner]) as usize];
+        (0..N).fold(u32::MAX, |common, corner| common & ways(corner)) != 0
+    }
+}
+
+const fn accepted(kind: Kind, corner: usize, diagonal: &[bool]) -> u32 {
+    /// By side, the ways that give it to the corner of the same number.
+    const TO_OWN_CORNER: [u16; 4] = [0xaaaa, 0xcccc, 0xf0f0, 0xff00];
+    let sides = diagonal.len();
+    let previous = (corner + sides - 1) % sides;
+    let (ahead, behind) = (TO_OWN_CORNER[corner], !TO_OWN_CORNER[previous]);
+    let is_right = sides == 4 || corner == 0;
+    match kind {
+        Kind::Point => (!ahead & !behind) as u32 | (((1 << sides) - 1) ^ 1 << corner) << 16,
+        Kind::Axis | Kind::Cross => {
+            let slanted = matches!(kind, Kind::Cross);
+            let only_ahead = if diagonal[corner] == slanted { ahead & !behind } else { 0 };
+            let only_behind = if diagonal[previous] == slanted { behind & !ahead } else { 0 };
+            (only_ahead | only_behind) as u32
+        }
+        Kind::RightAngle if is_right => (ahead & behind) as u32,
+        Kind::AcuteAngle if !is_right => (ahead & behind) as u32,
+        Kind::Triangle if sides == 3 => 1 << (16 + corner),
+        Kind::Quadrilateral if sides == 4 => 1 << (16 + corner),
+        _ => 0,
+    }
+}
