@@ -1,0 +1,139 @@
+//! What plays moves: the agent trait, with and without the game's type.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use torneio_rules::{Game, GameState, Move, Outcome, State};
+
+use crate::Random;
+
+/// What an agent is handed with each position.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Turn<'a> {
+    /// The seat's own stream. An agent that draws on nothing else plays repeatable games.
+    pub random: &'a mut Random,
+    /// When set, the agent should answer at once. The caller then discards the game.
+    pub stop: &'a AtomicBool,
+}
+
+impl<'a> Turn<'a> {
+    /// A turn that nothing interrupts.
+    pub fn new(random: &'a mut Random) -> Turn<'a> {
+        static NEVER: AtomicBool = AtomicBool::new(false);
+        Turn { random, stop: &NEVER }
+    }
+}
+
+/// An agent's move, and what its search found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The move to play.
+    pub best: Move,
+    /// Positions searched, or simulations run.
+    pub nodes: u64,
+    /// The depth that was searched in full, in whole moves.
+    pub depth: Option<u32>,
+    /// How the position stands for the mover, from -1 (lost) to 1 (won).
+    pub value: Option<f64>,
+    /// The outcome under best play, if the search proved it.
+    pub proven: Option<Outcome>,
+    /// The moves expected, from `best` on. It may be empty.
+    pub line: Vec<Move>,
+}
+
+impl Decision {
+    /// A move with nothing known about it.
+    pub fn new(best: Move) -> Decision {
+        Decision { best, nodes: 0, depth: None, value: None, proven: None, line: Vec::new() }
+    }
+}
+
+/// A player of the game `G`.
+pub trait Player<G: Game>: Send + 'static {
+    /// Forgets all that earlier games taught it, so that a game never depends on those before.
+    fn new_game(&mut self) {}
+
+    /// Chooses a legal move in a game that is not over.
+    fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision;
+}
+
+/// A player of whichever game it was made for. One agent plays one game at a time, and may be
+/// kept for the next, which saves its allocations.
+pub trait Agent: Send {
+    /// Forgets all that earlier games taught it, so that a game never depends on those before.
+    fn new_game(&mut self) {}
+
+    /// Chooses a legal move in a game that is not over.
+    fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision;
+}
+
+struct Erased<G, P>(P, PhantomData<fn(G)>);
+
+impl<G: Game, P: Player<G>> Agent for Erased<G, P> {
+    fn new_game(&mut self) {
+        self.0.new_game();
+    }
+
+    fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
+        self.0.choose(state.downcast().expect("an agent plays the game it was made for"), turn)
+    }
+}
+
+/// Makes any number of equal agents.
+#[derive(Clone)]
+pub struct Recipe {
+    make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
+    timed: bool,
+    memory: u64,
+}
+
+impl Recipe {
+    /// A recipe for agents that need only the [`State`] trait.
+    pub fn new<A: Agent + 'static>(make: impl Fn() -> A + Send + Sync + 'static) -> Recipe {
+        Recipe { make: Arc::new(move || Box::new(make())), timed: false, memory: 0 }
+    }
+
+    /// A recipe for players of one game.
+    pub fn typed<G: Game, P: Player<G>>(make: impl Fn() -> P + Send + Sync + 'static) -> Recipe {
+        Recipe::new(move || Erased(make(), PhantomData))
+    }
+
+    /// Says whether the agents' moves depend on the passing of time, and so cannot be repeated.
+    #[must_use]
+    pub fn timed(self, timed: bool) -> Recipe {
+        Recipe { timed, ..self }
+    }
+
+    /// Says how many bytes an agent may come to hold.
+    #[must_use]
+    pub fn holding(self, memory: u64) -> Recipe {
+        Recipe { memory, ..self }
+    }
+
+    /// A new agent.
+    pub fn make(&self) -> Box<dyn Agent> {
+        (self.make)()
+    }
+
+    /// Whether the agents' moves depend on the passing of time.
+    pub fn is_timed(&self) -> bool {
+        self.timed
+    }
+
+    /// The most bytes that an agent may come to hold.
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+}
+
+/// The agent `random`: uniform over the legal moves.
+pub(crate) struct Uniform;
+
+impl Agent for Uniform {
+    fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
+        Decision::new(state.random_move(&mut turn.random.dice()))
+    }
+}

@@ -1,0 +1,24 @@
+//! Knowledge of Dots-and-Boxes.
+
+mod evaluation;
+
+use torneio_rules::InputError;
+use torneio_rules::bits::Bits;
+use torneio_rules::dots::{Dots, lattice_from_options};
+use torneio_rules::spec::Options;
+
+pub use evaluation::DotsKnowledge;
+
+use crate::Ruleset;
+
+pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
+    let lattice = lattice_from_options(options)?;
+    match lattice.lines() <= u64::BITS {
+        true => Dots::<u64>::new(lattice).map(ruleset),
+        false => Dots::<u128>::new(lattice).map(ruleset),
+    }
+}
+
+fn ruleset<B: Bits>(game: Dots<B>) -> Ruleset {
+    Ruleset::with_knowledge(game, DotsKnowledge::default())
+}

@@ -1,0 +1,121 @@
+//! The two-distance: how far a cell is from an edge if the opponent always blocks the best way.
+
+use arrayvec::ArrayVec;
+use torneio_rules::hex::{Cells, Hex, Position, Rhombus, Stone};
+
+use crate::Knowledge;
+use crate::mcts::Tuning;
+
+/// Evaluates by the two-distance between each colour's edges, and by the plain distance.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HexKnowledge;
+
+/// Distances from this one on count alike.
+const FAR: usize = 24;
+
+/// One colour's view of the board.
+struct Network<'a, B> {
+    board: &'a Rhombus<B>,
+    empty: B,
+    /// For each group of stones, the empty cells around it, which it makes neighbours.
+    liberties: ArrayVec<B, 128>,
+    /// The empty cells that touch each edge, directly or through a group.
+    shores: [B; 2],
+}
+
+impl<'a, B: Cells> Network<'a, B> {
+    #[inline]
+    fn new(board: &'a Rhombus<B>, stone: Stone, mut stones: B, empty: B) -> Self {
+        let edges = board.edges(stone);
+        let (mut liberties, mut shores) = (ArrayVec::new(), edges.map(|edge| edge & empty));
+        while stones.any() {
+            let group = board.flood(B::bit(stones.lowest()), stones);
+            let around = board.spread(group) & empty;
+            stones ^= group;
+            liberties.push(around);
+            for (shore, edge) in shores.iter_mut().zip(edges) {
+                *shore |= if (group & edge).any() { around } else { B::EMPTY };
+            }
+        }
+        Network { board, empty, liberties, shores }
+    }
+
+    /// The empty cells with at least one neighbour in `set`, and those with at least two.
+    #[inline]
+    fn touching(&self, set: B) -> [B; 2] {
+        let (mut once, mut twice) = (B::EMPTY, B::EMPTY);
+        for shifted in self.board.shifts(set) {
+            twice |= once & shifted;
+            once |= shifted;
+        }
+        for &around in &self.liberties {
+            let reached = around & set;
+            if reached.without_lowest().any() {
+                twice |= around;
+            } else if reached.any() {
+                // A cell that touches this one directly does not get it again through the group.
+                twice |= around & once & !self.board.spread(reached);
+                once |= around;
+            }
+        }
+        [(once | twice) & self.empty, twice & self.empty]
+    }
+
+    /// The cells within two-distance 0, 1, … of an edge, until no more are reached.
+    #[inline]
+    fn layers(&self, shore: B) -> ArrayVec<B, FAR> {
+        let mut layers = ArrayVec::new();
+        let mut reached = shore;
+        while layers.try_push(reached).is_ok() {
+            let next = reached | self.touching(reached)[1];
+            if next == reached {
+                break;
+            }
+            reached = next;
+        }
+        layers
+    }
+
+    /// The stones still needed if the opponent never interferes.
+    #[inline]
+    fn distance(&self) -> i32 {
+        let (mut reached, mut distance) = (self.shores[0], 1);
+        while !(reached & self.shores[1]).any() && distance < FAR {
+            let through_groups = self.liberties.iter().filter(|&&around| (around & reached).any());
+            let direct = self.board.spread(reached) & self.empty;
+            reached = through_groups.fold(direct, |all, &around| all | around);
+            distance += 1;
+        }
+        distance as i32
+    }
+
+    /// How hard it is to connect: the least sum of a cell's two-distances to both edges, less a
+    /// little for each cell that has it.
+    #[inline]
+    fn cost(&self) -> i32 {
+        let [near, far] = self.shores.map(|shore| self.layers(shore));
+        let within = |sum: usize| {
+            let pairs = near.iter().take(sum + 1).enumerate();
+            pairs.fold(B::EMPTY, |all, (d, &cells)| all | cells & far[(sum - d).min(far.len() - 1)])
+        };
+        let best = (0..FAR).map(|sum| (sum, within(sum))).find(|(_, cells)| cells.any());
+        let (sum, cells) = best.unwrap_or((FAR, B::EMPTY));
+        200 * sum as i32 - 8 * cells.count().min(20) as i32 + 60 * self.distance()
+    }
+}
+
+impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge {
+    #[inline]
+    fn evaluate(&mut self, game: &Hex<B>, position: &Position<B>) -> i32 {
+        const TEMPO: i32 = 150;
+        let empty = game.empty(position);
+        let cost = |stone| Network::new(game.board(), stone, position.stones(stone), empty).cost();
+        let value = cost(position.turn().other()) - cost(position.turn()) + TEMPO;
+        // A player who may swap takes the better side.
+        if game.can_swap(position) { value.abs() } else { value }
+    }
+
+    fn mcts_tuning(&self) -> Tuning {
+        Tuning { exploration: 0.05, rave: true, rave_visits: 1000, expand_visits: 4 }
+    }
+}

@@ -1,0 +1,149 @@
+//! Monte Carlo tree search: the agents `uct` and `mcts`, which are one search with different
+//! switches.
+
+mod config;
+mod select;
+mod simulate;
+mod tree;
+
+use torneio_rules::spec::Options;
+use torneio_rules::{Dice, Game, GameState, InputError, Move, State};
+
+pub use config::Tuning;
+
+use crate::budget::Deadline;
+use crate::{Decision, Knowledge, Player, Recipe, Turn};
+use config::{Config, MOST_VISITS};
+use simulate::Simulator;
+use tree::{Proof, ROOT};
+
+pub(crate) fn uct_recipe<G: Game>(options: &mut Options) -> Result<Recipe, InputError> {
+    Ok(recipe_for::<G>(Config::read_uct(options)?))
+}
+
+pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
+    knowledge: K,
+    options: &mut Options,
+) -> Result<Recipe, InputError> {
+    let plain = options.value("plain", false, "Make every default that of uct")?;
+    Ok(recipe_for::<G>(Config::read_mcts(options, plain, knowledge.mcts_tuning())?))
+}
+
+fn recipe_for<G: Game>(config: Config) -> Recipe {
+    // More than a simulation adds in any built-in game.
+    const BYTES_A_SIMULATION: u64 = 1 << 14;
+    let memory = config.memory.min(config.playouts * BYTES_A_SIMULATION);
+    let timed = config.time.is_some();
+    Recipe::typed(move || Mcts::<G>::new(config.clone())).timed(timed).holding(memory)
+}
+
+struct Mcts<G: Game> {
+    config: Config,
+    simulator: Simulator,
+    /// The way to the tree's root, if the tree may be used again: a position and moves from it.
+    origin: Option<G::Position>,
+    moves: Vec<Move>,
+}
+
+impl<G: Game> Mcts<G> {
+    fn new(config: Config) -> Self {
+        Mcts { simulator: Simulator::new(&config), config, origin: None, moves: Vec::new() }
+    }
+
+    /// Moves the root down to `state`, or starts a new tree if that is not in the old one.
+    fn move_root(&mut self, state: &GameState<G>) {
+        let tree = &mut self.simulator.tree;
+        let same_game = self.origin.as_ref() == Some(state.origin());
+        let found =
+            state.moves().strip_prefix(&self.moves[..]).filter(|_| same_game).and_then(|since| {
+                since
+                    .iter()
+                    .flat_map(Move::steps)
+                    .try_fold(ROOT, |node, &step| tree.child(node, step))
+            });
+        let fits = |&node: &usize| u64::from(tree.nodes[node].visits) < MOST_VISITS / 16;
+        match found.filter(fits) {
+            Some(node) => tree.keep_subtree(node),
+            None => tree.clear(),
+        }
+        if self.config.reuse {
+            self.origin = Some(*state.origin());
+            state.moves().clone_into(&mut self.moves);
+        }
+    }
+
+    /// The most visited child, unless a proof says better.
+    fn best_child(&self, parent: usize) -> Option<usize> {
+        let tree = &self.simulator.tree;
+        let with_proof = |proof| {
+            let children = tree.nodes[parent].children();
+            children.rev().filter(move |&child| tree.nodes[child].proof() == proof)
+        };
+        let most_visited = |proof| {
+            with_proof(proof)
+                .max_by_key(|&child| (tree.nodes[child].visits, tree.nodes[child].reward))
+        };
+        let open = most_visited(None);
+        let promising = open.filter(|&child| tree.nodes[child].reward > tree.nodes[child].visits);
+        most_visited(Some(Proof::Win))
+            .or(promising)
+            .or_else(|| most_visited(Some(Proof::Draw)))
+            .or(open)
+            .or_else(|| most_visited(Some(Proof::Loss)))
+    }
+
+    /// The best path through the tree, as whole moves. Where the tree ends within the first move,
+    /// random steps finish it.
+    fn best_line(&self, state: &GameState<G>, dice: &mut Dice) -> Vec<Move> {
+        const LONGEST: usize = 12;
+        let (game, mut position) = (state.game(), *state.position());
+        let mut history = state.history().clone();
+        let (mut line, mut begun, mut node) = (Vec::new(), Move::default(), Some(ROOT));
+        while line.len() < LONGEST {
+            node = node.and_then(|parent| self.best_child(parent));
+            let step = match node.map(|child| self.simulator.tree.nodes[child]) {
+                Some(child) if child.visits > 0 || line.is_empty() => child.step,
+                None if line.is_empty() => game.random_step(&position, dice),
+                _ => break,
+            };
+            game.play(&mut position, step, &mut history);
+            begun = begun.then(step);
+            if !game.mid_move(&position) {
+                line.push(std::mem::take(&mut begun));
+            }
+        }
+        line
+    }
+
+    fn root_proof(&self) -> Option<Proof> {
+        self.simulator.tree.nodes[ROOT].proof()
+    }
+}
+
+impl<G: Game> Player<G> for Mcts<G> {
+    fn new_game(&mut self) {
+        self.origin = None;
+    }
+
+    fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision {
+        let mut deadline = Deadline::new(self.config.time, turn.stop);
+        let (game, root) = (state.game(), state.position());
+        self.move_root(state);
+        self.simulator.begin(game, root, state.history(), &mut turn.random.dice());
+        let mut nodes = 0;
+        while nodes < self.config.playouts && self.root_proof().is_none() && !deadline.passed(nodes)
+        {
+            self.simulator.simulate(game, root, turn.random.dice());
+            nodes += 1;
+        }
+
+        let line = self.best_line(state, &mut turn.random.dice());
+        let proven = self.root_proof().map(|proof| proof.outcome(game.mover(root)));
+        let best = self.best_child(ROOT).map(|child| self.simulator.tree.nodes[child]);
+        let mean = best
+            .filter(|child| child.visits > 0)
+            .map(|child| f64::from(child.reward) / f64::from(child.visits) - 1.0);
+        let value = proven.map(|outcome| outcome.sign(game.mover(root)).into()).or(mean);
+        Decision { best: line[0], nodes, depth: None, value, proven, line }
+    }
+}

@@ -1,0 +1,124 @@
+//! The games and agents that specs can name.
+
+use std::sync::Arc;
+
+use torneio_rules::spec::{Options, Resolved, Spec};
+use torneio_rules::{InputError, excerpt};
+
+use crate::agent::Uniform;
+use crate::ruleset::Search;
+use crate::{Recipe, Ruleset};
+
+type GameReader = dyn Fn(&mut Options) -> Result<Ruleset, InputError> + Send + Sync;
+type AgentReader = dyn Fn(&mut Options, &Ruleset) -> Result<Recipe, InputError> + Send + Sync;
+
+struct Entry<Reader: ?Sized> {
+    name: &'static str,
+    about: &'static str,
+    read: Arc<Reader>,
+}
+
+/// Turns specs into games and agents. A program adds its own to [`Registry::standard`].
+pub struct Registry {
+    games: Vec<Entry<GameReader>>,
+    agents: Vec<Entry<AgentReader>>,
+}
+
+/// What a spec names, and the spec with its options resolved.
+#[derive(Clone, Debug)]
+pub struct Loaded<T> {
+    /// The game or the agent's recipe.
+    pub item: T,
+    /// The spec as it was understood.
+    pub spec: Resolved,
+}
+
+impl Registry {
+    /// The six games and the built-in agents.
+    pub fn standard() -> Registry {
+        let search = |kind| move |options: &mut Options, game: &Ruleset| game.search(kind, options);
+        crate::games::register(Registry { games: Vec::new(), agents: Vec::new() })
+            .with_agent("random", "Uniform over the legal moves", |_, _| {
+                Ok(Recipe::new(|| Uniform))
+            })
+            .with_agent("uct", "Plain UCT, the baseline of fixed strength", search(Search::Uct))
+            .with_agent("mcts", "Monte Carlo tree search with all that helps", search(Search::Mcts))
+            .with_agent(
+                "alphabeta",
+                "Iterative deepening with a table and the game's evaluation",
+                search(Search::AlphaBeta),
+            )
+    }
+
+    /// Adds a game, or replaces the one of that name. `read` declares and reads its options.
+    #[must_use]
+    pub fn with_game(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        read: impl Fn(&mut Options) -> Result<Ruleset, InputError> + Send + Sync + 'static,
+    ) -> Registry {
+        insert(&mut self.games, Entry { name, about, read: Arc::new(read) });
+        self
+    }
+
+    /// Adds an agent, or replaces the one of that name. `read` declares and reads its options.
+    #[must_use]
+    pub fn with_agent(
+        mut self,
+        name: &'static str,
+        about: &'static str,
+        read: impl Fn(&mut Options, &Ruleset) -> Result<Recipe, InputError> + Send + Sync + 'static,
+    ) -> Registry {
+        insert(&mut self.agents, Entry { name, about, read: Arc::new(read) });
+        self
+    }
+
+    /// Each game's name and description. Loading the bare name gives its options.
+    pub fn games(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.games.iter().map(|entry| (entry.name, entry.about))
+    }
+
+    /// Each agent's name and description. Loading the bare name gives its options in a game.
+    pub fn agents(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.agents.iter().map(|entry| (entry.name, entry.about))
+    }
+
+    /// Loads a game. The text of a `position`, if there is one, sets its size.
+    pub fn game(&self, spec: &str, position: Option<&str>) -> Result<Loaded<Ruleset>, InputError> {
+        load(&self.games, "game", spec, position, |read, options| read(options))
+    }
+
+    /// Loads an agent for a game.
+    pub fn agent(&self, spec: &str, game: &Ruleset) -> Result<Loaded<Recipe>, InputError> {
+        load(&self.agents, "agent", spec, None, |read, options| read(options, game))
+    }
+}
+
+fn insert<Reader: ?Sized>(entries: &mut Vec<Entry<Reader>>, entry: Entry<Reader>) {
+    match entries.iter_mut().find(|old| old.name == entry.name) {
+        Some(old) => *old = entry,
+        None => entries.push(entry),
+    }
+}
+
+fn load<Reader: ?Sized, T>(
+    entries: &[Entry<Reader>],
+    kind: &str,
+    text: &str,
+    position: Option<&str>,
+    call: impl FnOnce(&Reader, &mut Options) -> Result<T, InputError>,
+) -> Result<Loaded<T>, InputError> {
+    let spec: Spec = text.parse()?;
+    let Some(entry) = entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(spec.name()))
+    else {
+        return Err(InputError::unknown(kind, spec.name(), entries.iter().map(|entry| entry.name)));
+    };
+    let mut options = Options::new(&spec).with_position(position);
+    call(&entry.read, &mut options)
+        .and_then(|item| Ok(Loaded { item, spec: options.finish()? }))
+        .map_err(|error| match position {
+            Some(position) => error.at(format!("{kind} `{spec}` at `{}`", excerpt(position))),
+            None => error.at(format!("{kind} `{}`", excerpt(text))),
+        })
+}
