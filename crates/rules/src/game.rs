@@ -107,7 +107,13 @@ pub trait Game: Clone + Send + Sync + 'static {
         chosen
     }
 
-    /// Plays random steps to the end, marking them in `trace`, and returns the outcome.
+    /// The step that a rollout plays: by default, a uniformly random one.
+    #[inline]
+    fn rollout_step(&self, position: &Self::Position, dice: &mut Dice) -> Step {
+        self.random_step(position, dice)
+    }
+
+    /// Plays [rollout steps](Game::rollout_step) to the end, marking them in `trace`.
     ///
     /// A game may take any short cut that leaves the distribution of outcomes as it is.
     #[inline]

@@ -87,7 +87,7 @@ pub fn perft<G: Game>(game: &G, position: &G::Position, history: &mut History, d
     nodes
 }
 
-/// Plays uniformly random steps to the end: the default of [`Game::rollout`], and the reference
+/// Plays rollout steps to the end, one by one: the default of [`Game::rollout`], and the reference
 /// that a game's faster rollout is tested against.
 #[inline]
 pub fn plain_rollout<G: Game>(
@@ -101,7 +101,7 @@ pub fn plain_rollout<G: Game>(
         if let Some(outcome) = game.outcome(&position) {
             return outcome;
         }
-        let step = game.random_step(&position, dice);
+        let step = game.rollout_step(&position, dice);
         if let Some(trace) = &mut trace {
             trace.mark(game.mover(&position), step);
         }

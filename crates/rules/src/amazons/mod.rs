@@ -186,6 +186,15 @@ impl<B: Grid> Game for Amazons<B> {
     /// Draws an amazon that can move, her square, and the arrow, each uniformly. That is not
     /// uniform over whole moves, which would cost several times as much.
     #[inline]
+    fn rollout_step(&self, position: &Position<B>, dice: &mut Dice) -> Step {
+        if position.archer.is_some() {
+            return self.random_step(position, dice);
+        }
+        let from = (position.amazons[position.mover] & position.empty.dilated()).pick(dice);
+        slide(from, B::queen_reach(from, position.empty).pick(dice))
+    }
+
+    #[inline]
     fn rollout(
         &self,
         mut position: Position<B>,

@@ -1,0 +1,161 @@
+//! `uct` against a textbook version, and each technique of `mcts`.
+
+mod support;
+
+use support::{Setting, after, minimax, small_positions};
+use torneio_rules::{Dice, Move, Outcome, State};
+use torneio_search::{Decision, Random, Registry, Turn};
+
+/// UCT as it is usually written: a node owns its children.
+#[derive(Default)]
+struct Textbook {
+    visits: f64,
+    reward: f64,
+    children: Vec<(Move, Textbook)>,
+}
+
+impl Textbook {
+    fn simulate(&mut self, mut state: Box<dyn State>, dice: &mut Dice, new: bool) -> Outcome {
+        let outcome = match state.to_move() {
+            Some(mover) if !new => {
+                if self.children.is_empty() {
+                    self.children
+                        .extend(state.legal_moves().into_iter().map(|m| (m, Self::default())));
+                    dice.shuffle(&mut self.children);
+                }
+                let score = |child: &Textbook| match child.visits {
+                    0.0 => f64::INFINITY,
+                    n => child.reward / n + 1.414 * (self.visits.ln() / n).sqrt(),
+                };
+                let best =
+                    self.children.iter_mut().max_by(|a, b| score(&a.1).total_cmp(&score(&b.1)));
+                let (played, child) = best.unwrap();
+                state.play(*played);
+                let outcome = child.simulate(state, dice, child.visits == 0.0);
+                child.reward += f64::from(outcome.sign(mover) + 1) / 2.0;
+                outcome
+            }
+            _ => loop {
+                match state.outcome() {
+                    Some(outcome) => break outcome,
+                    None => state.play(state.random_move(dice)),
+                }
+            },
+        };
+        self.visits += 1.0;
+        outcome
+    }
+}
+
+#[test]
+fn uct_values_a_position_as_the_textbook_search_does() {
+    const RUNS: u32 = 150;
+    for (game, moves) in [("hex:size=4", "b2"), ("dots:size=2", "a1-a2"), ("pawns:size=3x6", "")] {
+        let setting = Setting::new(game, None, moves);
+        let differences = (0..RUNS).map(|seed| {
+            let (mut root, mut dice) = (Textbook::default(), Dice::new(seed.into()));
+            (0..600).for_each(|_| _ = root.simulate(setting.state.fork(), &mut dice, false));
+            let children = root.children.iter().map(|(_, child)| (child.visits, child.reward));
+            let (visits, reward) = children.max_by(|a, b| a.partial_cmp(b).unwrap()).unwrap();
+            2.0 * reward / visits
+                - 1.0
+                - setting.decide("uct:playouts=600", seed.into()).value.unwrap()
+        });
+        let (sum, squares) = differences.fold((0.0, 0.0), |(s, q), d| (s + d, q + d * d));
+        assert!(sum.abs() < 4.0 * f64::sqrt(squares), "{game}: {sum} against {squares}");
+    }
+}
+
+/// Published ratings are measured against `uct`, so its games must never change.
+#[test]
+fn uct_is_pinned_and_plain_mcts_is_uct() {
+    let found: Vec<String> = Registry::standard()
+        .games()
+        .map(|(name, _)| {
+            let setting = Setting::new(name, None, "");
+            let decision = setting.decide("uct:playouts=2000", 1);
+            assert_eq!(decision.nodes, 2000);
+            assert_eq!(decision, setting.decide("mcts:plain=true,playouts=2000", 1));
+            format!("{} {:.4}", setting.state.notation(decision.best), decision.value.unwrap())
+        })
+        .collect();
+    assert_eq!(found, [""]);
+}
+
+#[test]
+fn what_mcts_proves_is_true() {
+    let positions = small_positions(25);
+    for agent in ["mcts:playouts=20000", "mcts:playouts=20000,plain=true,rave=true,solver=true"] {
+        let mut proofs = 0;
+        for (setting, outcome) in &positions {
+            let Decision { best, proven: Some(proven), .. } = setting.decide(agent, 2) else {
+                continue;
+            };
+            assert_eq!(proven, *outcome, "at {}", setting.state.position_text());
+            assert_eq!(minimax(&*after(&*setting.state, best), &mut 3_000_000), Some(proven));
+            proofs += 1;
+        }
+        assert!(proofs > positions.len() * 8 / 10, "{proofs}");
+    }
+}
+
+#[test]
+fn proofs_stay_true_in_a_reused_tree() {
+    let (mut random, mut reused) = (Random::seeded(3), 0);
+    for (Setting { game, mut state }, _) in small_positions(25) {
+        let mut agent = Registry::standard().agent("mcts:playouts=300", &game).unwrap().item.make();
+        while state.outcome().is_none() {
+            let Decision { best, proven, nodes, .. } =
+                agent.choose(&*state, Turn::new(&mut random));
+            assert!(state.is_legal(best));
+            assert!(proven.is_none() || proven == minimax(&*state, &mut 3_000_000));
+            reused += u32::from(nodes == 0);
+            state.play(if random.dice().below(4) == 0 {
+                state.random_move(&mut random.dice())
+            } else {
+                best
+            });
+        }
+    }
+    assert!(reused > 100, "{reused}");
+}
+
+#[test]
+fn a_full_tree_goes_on_searching() {
+    let setting = Setting::new("hex:size=5,swap=none", None, "c1 a1 c2 a2 c4 a3 c5 a4");
+    for agent in ["uct:playouts=5000,memory=1kB", "mcts:playouts=5000,memory=1kB,solver=false"] {
+        let decision = setting.decide(agent, 4);
+        assert_eq!((decision.nodes, &*setting.state.notation(decision.best)), (5000, "c3"));
+    }
+}
+
+#[test]
+fn a_kept_agent_plays_as_a_new_one() {
+    let registry = Registry::standard();
+    for spec in ["mcts:playouts=200", "alphabeta:nodes=500"] {
+        for game in ["amazons:size=5", "hex:size=5", "ouri"] {
+            let game = registry.game(game, None).unwrap().item;
+            let mut agent = registry.agent(spec, &game).unwrap().item.make();
+            let [one, other] = [(); 2].map(|()| {
+                let (mut state, mut random) = (game.start(), Random::seeded(5));
+                agent.new_game();
+                while state.outcome().is_none() {
+                    state.play(agent.choose(&*state, Turn::new(&mut random)).best);
+                }
+                state.moves().to_vec()
+            });
+            assert_eq!(one, other, "{spec}");
+        }
+    }
+}
+
+#[test]
+fn a_budget_of_another_search_is_refused() {
+    let game = Setting::new("hex", None, "").game;
+    for spec in
+        ["uct:depth=4", "mcts:depth=4", "alphabeta:playouts=9", "random:time=1s", "uct:playouts=0"]
+    {
+        let message = Registry::standard().agent(spec, &game).err().unwrap().to_string();
+        assert!(message.contains(spec), "{message}");
+    }
+}
