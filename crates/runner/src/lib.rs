@@ -1,1 +1,3 @@
 //! Tournaments, ratings and solvers for research on game-playing programs.
+
+pub mod rating;

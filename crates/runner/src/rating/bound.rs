@@ -1,0 +1,39 @@
+//! One-sided bounds for what has no finite estimate.
+//!
+//! A bound lies where the profile likelihood falls to 1/40 of its supremum. For a plain sweep that
+//! is the exact 97.5% bound, which matches one end of a 95% interval. A sweep has no residuals to
+//! show how alike a pair's games are, so the worst is assumed: a pair weighs as one game.
+
+use nalgebra::DVector;
+
+use super::RatingError;
+use super::model::{Contrast, Model, value};
+
+const LIKELIHOOD_RATIO: f64 = 40.0;
+
+/// The least plausible value of a contrast whose profile rises for ever towards `supremum`.
+pub(super) fn profile(
+    model: &Model,
+    contrast: &Contrast,
+    mut start: DVector<f64>,
+    supremum: f64,
+) -> Result<f64, RatingError> {
+    let target = supremum - LIKELIHOOD_RATIO.ln();
+    // Newton's method on a concave, rising function: once below the root it never passes it.
+    for _ in 0..200 {
+        let summit = model.maximize(start, Some(contrast))?;
+        let here = value(contrast, &summit.at);
+        let step = (target - summit.height) / summit.slope.max(1e-12);
+        if step.abs() < 1e-5 {
+            return Ok(here + step);
+        }
+        let limit = 4.0 + here.abs();
+        start = summit.at + summit.ridge * step.clamp(-limit, limit);
+    }
+    Err(RatingError::NoConvergence)
+}
+
+/// The least plausible lead of an agent that won all of so many independent games.
+pub(super) fn sweep(games: f64) -> f64 {
+    -(LIKELIHOOD_RATIO.ln() / games).exp_m1().ln()
+}

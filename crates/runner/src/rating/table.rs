@@ -1,0 +1,162 @@
+//! The output: ratings and pairings, in the order in which they are read.
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+use super::RatingError;
+use super::fit::Fit;
+use super::groups::Groups;
+use super::tally::Tally;
+
+/// Everything that [`rate`](super::rate) found. No number in it is NaN or infinite.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Table {
+    /// Pool by pool, best first.
+    pub ratings: Vec<Rating>,
+    /// Every two agents that met, from both sides, in the order of `ratings`.
+    pub pairings: Vec<Pairing>,
+    /// The first seat's advantage, if it was asked for.
+    pub first_move: Option<Estimate>,
+    /// What a reader must know before trusting the numbers, in plain words.
+    pub warnings: Vec<String>,
+}
+
+/// An amount of Elo: a value with its 95% interval, or one 97.5% bound, or nothing at all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Estimate {
+    /// The maximum-likelihood value, if it is finite.
+    pub elo: Option<f64>,
+    /// The least plausible value, if the games set one.
+    pub low: Option<f64>,
+    /// The greatest plausible value, if the games set one.
+    pub high: Option<f64>,
+}
+
+/// One agent's line. `elo`, `low` and `high` are as in an [`Estimate`]; all three are equal for an
+/// agent that alone fixes the scale.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rating {
+    /// The agent's name.
+    pub agent: String,
+    /// Its rating, if it is in the group that sets its pool's scale.
+    pub elo: Option<f64>,
+    /// The least plausible rating.
+    pub low: Option<f64>,
+    /// The greatest plausible rating.
+    pub high: Option<f64>,
+    /// Its games against other agents.
+    pub games: u64,
+    /// How many it won.
+    pub wins: u64,
+    /// How many it drew.
+    pub draws: u64,
+    /// How many it lost.
+    pub losses: u64,
+    /// Its connected pool, counted from 1. Ratings in different pools are not comparable.
+    pub pool: usize,
+}
+
+/// Two agents that met, from the side of one.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Pairing {
+    /// The agent whose side this is.
+    pub agent: String,
+    /// The other.
+    pub opponent: String,
+    /// The games between them.
+    pub games: u64,
+    /// The agent's share of the points in those games, from 0 to 1.
+    pub score: f64,
+    /// The agent's lead in the joint fit, if it is finite.
+    pub elo: Option<f64>,
+    /// The least plausible lead.
+    pub low: Option<f64>,
+    /// The greatest plausible lead.
+    pub high: Option<f64>,
+    /// The likelihood that the agent is the stronger, from 0 to 1, if the lead is finite.
+    pub los: Option<f64>,
+}
+
+impl Estimate {
+    pub(super) fn at_least(low: f64) -> Self {
+        Self { low: Some(low), ..Self::default() }
+    }
+
+    pub(super) fn negated(self) -> Self {
+        Self { low: self.high, high: self.low, ..self }.map(|elo| -elo)
+    }
+
+    pub(super) fn shifted(self, by: f64) -> Self {
+        self.map(|elo| elo + by)
+    }
+
+    /// Drops the noise of the fit. Adding 0 turns −0 into 0, which prints without a sign.
+    fn rounded(self) -> Self {
+        self.map(|elo| (elo * 1e4).round() / 1e4 + 0.0)
+    }
+
+    fn map(self, f: impl Fn(f64) -> f64) -> Self {
+        Self { elo: self.elo.map(&f), low: self.low.map(&f), high: self.high.map(&f) }
+    }
+}
+
+impl Table {
+    /// The table without its warnings.
+    pub(super) fn new(tally: &Tally, groups: &Groups, fit: &Fit) -> Result<Self, RatingError> {
+        let mut lines = Vec::new();
+        for (index, pool) in groups.pools.iter().enumerate() {
+            for mut group in pool.groups.iter().cloned() {
+                group.sort_by_key(|&agent| Reverse(fit.strength(agent)));
+                for agent in group {
+                    lines.push((agent, index + 1, fit.rating(agent, pool)?));
+                }
+            }
+        }
+        let idle = (0..tally.names.len()).filter(|&agent| tally.records[agent].games() == 0);
+        let idle = idle.zip(groups.pools.len() + 1..);
+        lines.extend(idle.map(|(agent, pool)| (agent, pool, Estimate::default())));
+
+        let mut place = vec![0; lines.len()];
+        let mut ratings = Vec::new();
+        for (agent, pool, estimate) in lines {
+            place[agent] = ratings.len();
+            let (Estimate { elo, low, high }, record) = (estimate.rounded(), tally.records[agent]);
+            ratings.push(Rating {
+                agent: tally.names[agent].to_owned(),
+                elo,
+                low,
+                high,
+                games: record.games(),
+                wins: record.wins,
+                draws: record.draws,
+                losses: record.losses,
+                pool,
+            });
+        }
+        Ok(Self {
+            ratings,
+            pairings: pairings(tally, fit, &place),
+            first_move: fit.first_move().map(Estimate::rounded),
+            warnings: Vec::new(),
+        })
+    }
+}
+
+fn pairings(tally: &Tally, fit: &Fit, place: &[usize]) -> Vec<Pairing> {
+    let mut sides = Vec::new();
+    for meeting in &tally.meetings {
+        let ((a, b), record) = (meeting.agents(), meeting.record());
+        let (games, points) = (record.games(), record.points());
+        let (lead, los) = fit.difference(meeting);
+        sides.push((a, b, games, points, lead, los));
+        sides.push((b, a, games, games as f64 - points, lead.negated(), los.map(|los| 1.0 - los)));
+    }
+    sides.sort_unstable_by_key(|&(agent, opponent, ..)| (place[agent], place[opponent]));
+    let pairing = |(agent, opponent, games, points, lead, los): (usize, usize, u64, f64, _, _)| {
+        let Estimate { elo, low, high } = Estimate::rounded(lead);
+        let [agent, opponent] = [agent, opponent].map(|index| tally.names[index].to_owned());
+        Pairing { agent, opponent, games, score: points / games as f64, elo, low, high, los }
+    };
+    sides.into_iter().map(pairing).collect()
+}
