@@ -18,12 +18,18 @@ pub(super) fn profile(
     mut start: DVector<f64>,
     supremum: f64,
 ) -> Result<f64, RatingError> {
-    let target = supremum - LIKELIHOOD_RATIO.ln();
+    let target = LIKELIHOOD_RATIO.ln();
+    let mut passed = false;
     // Newton's method on a concave, rising function: once below the root it never passes it.
     for _ in 0..200 {
         let summit = model.maximize(start, Some(contrast))?;
         let here = value(contrast, &summit.at);
-        let step = (target - summit.height) / summit.slope.max(1e-12);
+        let fall = supremum - summit.height;
+        // It crawls along the exponential tail, though, so it works on the logarithm of the fall
+        // until that first takes it past the root.
+        passed |= fall < target;
+        let excess = if passed { fall - target } else { fall * (fall / target).ln() };
+        let step = excess / summit.slope.max(1e-12);
         if step.abs() < 1e-5 {
             return Ok(here + step);
         }

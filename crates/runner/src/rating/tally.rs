@@ -115,7 +115,8 @@ impl<'a> Tally<'a> {
             return Err(RatingError::TooManyAgents(agents));
         }
         let mut rank = vec![0; agents];
-        for (place, id) in results.ids.values().enumerate() {
+        let ids: Vec<_> = results.ids.values().copied().collect();
+        for (place, id) in ids.iter().enumerate() {
             rank[id.0 as usize] = place;
         }
         let mut tally = Self {
@@ -144,7 +145,7 @@ impl<'a> Tally<'a> {
             let pairing = (keys[0] >> ROW_BITS) as usize;
             let (a, b) = (pairing / agents, pairing % agents);
             let rows = keys.iter().map(|key| &results.rows[(key % (1 << ROW_BITS)) as usize]);
-            tally.add_meeting(a, b, rows.collect(), |row| rank[row.first.0 as usize] == b);
+            tally.add_meeting(a, b, rows.collect(), |row| row.first == ids[b]);
         }
         tally.outcomes.sort_unstable();
         Ok(tally)
@@ -180,7 +181,9 @@ impl<'a> Tally<'a> {
         meeting.distinct = (known.len() + unknown) as u64;
 
         // A "pair" here may be of any length; a row with no labels is one by itself.
-        rows.sort_unstable_by_key(|row| (label(row), play(row), row.score));
+        rows.sort_unstable_by(|x, y| {
+            label(x).cmp(&label(y)).then_with(|| (play(x), x.score).cmp(&(play(y), y.score)))
+        });
         let mut pairs: Vec<_> =
             rows.chunk_by(|x, y| x.kind != UnitKind::Row && label(x) == label(y)).collect();
         for pair in &pairs {
