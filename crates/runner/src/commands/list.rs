@@ -1,0 +1,113 @@
+//! `torneio list`.
+
+use std::fmt;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Context;
+use crate::output;
+use crate::rules::spec::Spec;
+use crate::rules::{InputError, spec};
+use crate::search::Loaded;
+
+const EXAMPLES: &str = "\
+Examples:
+  torneio list
+  torneio list hex:size=7";
+
+/// List the games and agents, with their options and defaults
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// List only this game, and the agents' options and defaults in it
+    game: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    games: Vec<Item>,
+    /// The game for which the agents' options are given.
+    agents_in: String,
+    agents: Vec<Item>,
+}
+
+#[derive(Serialize)]
+struct Item {
+    name: &'static str,
+    about: &'static str,
+    options: Vec<Choice>,
+}
+
+#[derive(Serialize)]
+struct Choice {
+    name: &'static str,
+    default: Option<String>,
+    allowed: String,
+    help: &'static str,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let registry = &context.registry;
+        let mut games: Vec<_> = registry.games().collect();
+        if let Some(game) = &self.game {
+            let spec: Spec = game.parse()?;
+            games.retain(|(name, _)| name.eq_ignore_ascii_case(spec.name()));
+        }
+        let agents_in = self.game.unwrap_or_else(|| games[0].0.to_owned());
+        let rules = registry.game(&agents_in, None)?.item;
+        let game = |(name, about)| Item::new(name, about, registry.game(name, None));
+        let agent = |(name, about)| Item::new(name, about, registry.agent(name, &rules));
+        context.print(&Listing {
+            games: games.into_iter().map(game).collect(),
+            agents_in,
+            agents: registry.agents().map(agent).collect(),
+        })
+    }
+}
+
+impl Item {
+    /// What cannot be loaded by its bare name, such as an agent made for another game, is listed
+    /// without options.
+    fn new<T>(
+        name: &'static str,
+        about: &'static str,
+        bare: Result<Loaded<T>, InputError>,
+    ) -> Item {
+        let choice = |spec::Declared { name, default, allowed, help, .. }| Choice {
+            name,
+            default,
+            allowed,
+            help,
+        };
+        let declared = bare.map(|loaded| loaded.spec.options).unwrap_or_default();
+        Item { name, about, options: declared.into_iter().map(choice).collect() }
+    }
+}
+
+impl fmt::Display for Item {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let row = |Choice { name, default, allowed, help }: &Choice| {
+            let setting = format!("{name}={}", default.as_deref().unwrap_or("…"));
+            let allowed = if allowed.is_empty() { String::new() } else { format!(" ({allowed})") };
+            [format!("{setting:<16}"), format!("{help}{allowed}")]
+        };
+        writeln!(f, "{}: {}", self.name, self.about)?;
+        if !self.options.is_empty() {
+            writeln!(f, "{}", output::table(2, self.options.iter().map(row)))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "GAMES\n")?;
+        self.games.iter().try_for_each(|game| writeln!(f, "{game}"))?;
+        writeln!(f, "AGENTS, with their defaults in {}\n", self.agents_in)?;
+        self.agents.iter().try_for_each(|agent| writeln!(f, "{agent}"))?;
+        f.write_str("A spec is NAME or NAME:key=value,key=value. ")?;
+        f.write_str("`list GAME` gives the agents' defaults in that game.")
+    }
+}

@@ -1,0 +1,81 @@
+//! The command line. A command is a file with its `Args`, a variant of [`Command`], and an arm in
+//! [`Cli::run`].
+
+mod analyze;
+mod bench;
+mod list;
+mod r#match;
+mod perft;
+mod position;
+mod run;
+mod show;
+mod tournament;
+
+use std::fmt::Display;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use serde::Serialize;
+
+use crate::output;
+use crate::search::Registry;
+
+const EXAMPLES: &str = "\
+Examples:
+  torneio run experiments/quickstart.toml
+  torneio match hex:size=7 uct:playouts=1000 mcts:playouts=1000
+  torneio analyze ouri --agent alphabeta:depth=12";
+
+/// Tournaments and analysis for research on game-playing programs
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print the result as one JSON value
+    #[arg(long, global = true, display_order = 100)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Match(r#match::Args),
+    List(list::Args),
+    Show(show::Args),
+    Perft(perft::Args),
+    Analyze(analyze::Args),
+    Bench(bench::Args),
+}
+
+impl Cli {
+    /// Carries out the command. Bad input is an [`InputError`](crate::rules::InputError).
+    pub fn run(self, registry: Registry) -> Result<()> {
+        let context = &Context { registry, json: self.json };
+        match self.command {
+            Command::Run(args) => args.run(context),
+            Command::Match(args) => args.run(context),
+            Command::List(args) => args.run(context),
+            Command::Show(args) => args.run(context),
+            Command::Perft(args) => args.run(context),
+            Command::Analyze(args) => args.run(context),
+            Command::Bench(args) => args.run(context),
+        }
+    }
+}
+
+/// What every command is given.
+struct Context {
+    registry: Registry,
+    json: bool,
+}
+
+impl Context {
+    /// Prints a command's result, as JSON or for people.
+    fn print(&self, result: &(impl Serialize + Display)) -> Result<()> {
+        match self.json {
+            true => output::print(serde_json::to_string(result)?),
+            false => output::print(result),
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! How far a run has come: a bar on a terminal, and a line now and then in a log.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::output::{self, counted, grouped};
+
+const LOG_INTERVAL: Duration = Duration::from_secs(60);
+
+pub(super) struct Progress {
+    bar: ProgressBar,
+    began: Instant,
+    logged: Instant,
+    resumed: u64,
+    planned: u64,
+}
+
+impl Progress {
+    pub fn start(resumed: u64, planned: u64, threads: usize) -> Progress {
+        let (games, threads) =
+            (counted(planned - resumed, "game"), counted(threads as u64, "thread"));
+        output::note(format_args!("Playing {games} on {threads}"));
+        let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("a valid template");
+        let bar = ProgressBar::new(planned).with_style(style).with_finish(ProgressFinish::AndClear);
+        Progress { bar, began: Instant::now(), logged: Instant::now(), resumed, planned }
+    }
+
+    pub fn show(&mut self, finished: u64) {
+        if !self.bar.is_hidden() {
+            self.bar.set_position(finished);
+            self.bar.set_message(format!("{:<48}", self.describe(finished)));
+        } else if self.logged.elapsed() >= LOG_INTERVAL {
+            self.logged = Instant::now();
+            output::note(self.describe(finished));
+        }
+    }
+
+    /// The estimate uses the mean pace since the start. The bar's own follows the last few seconds,
+    /// and would swing as the schedule cycles through quick and slow games.
+    fn describe(&self, finished: u64) -> String {
+        let count = format!("{} of {} games", grouped(finished), grouped(self.planned));
+        let ratio = (self.planned - finished) as f64 / (finished - self.resumed) as f64;
+        match Duration::try_from_secs_f64(self.began.elapsed().as_secs_f64() * ratio) {
+            Ok(left) => format!("{count}, about {} left", HumanDuration(left)),
+            Err(_) => count,
+        }
+    }
+}

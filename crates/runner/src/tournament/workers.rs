@@ -1,0 +1,124 @@
+//! The threads of a run.
+//!
+//! Each worker takes the next fixture from one counter, which keeps the schedule's order and leaves
+//! no thread idle for longer than the last game. It collects finished games in a batch of its own,
+//! and saves the batch when that is full, so quick games seldom meet a shared lock. The calling
+//! thread saves all batches at every tick, so slow games are not kept waiting.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow};
+
+use super::progress::Progress;
+use super::referee::Referee;
+use super::{Fixture, Ledger, Played};
+use crate::experiment::Plan;
+use crate::folder::GameLog;
+
+const TICK: Duration = Duration::from_millis(100);
+const FULL_BATCH: usize = 256;
+
+type Batch = Mutex<Vec<Played>>;
+
+/// Plays the fixtures that `ledger` lacks, until they are done or `stop` is set, and enters each
+/// in `log` and `ledger`. A failure sets `stop`.
+pub(crate) fn play(
+    plan: &Plan,
+    log: &GameLog,
+    ledger: &mut Ledger,
+    threads: usize,
+    stop: &AtomicBool,
+) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
+    let mut progress = Progress::start(ledger.finished(), plan.schedule.len(), threads);
+    let (resumed, ledger) = (ledger.done().to_vec(), Mutex::new(ledger));
+    let run = &Run { plan, log, ledger, resumed, next: AtomicU64::new(0), stop };
+    let batches: Vec<Batch> = (0..threads).map(|_| Batch::default()).collect();
+    let save_all = || batches.iter().try_for_each(|batch| run.save(batch));
+
+    let mut status = Ok(());
+    pool.in_place_scope(|scope| {
+        let (sender, ends) = mpsc::channel();
+        for (batch, sender) in batches.iter().zip(std::iter::repeat_n(sender, threads)) {
+            scope.spawn(move |_| {
+                // A user's own agent may panic, and the games so far must outlive that.
+                let end = catch_unwind(AssertUnwindSafe(|| run.work(batch)));
+                let _ = sender.send(end.unwrap_or_else(|_| Err(anyhow!("a game panicked"))));
+            });
+        }
+        loop {
+            let news = match ends.recv_timeout(TICK) {
+                Ok(end) => end,
+                Err(RecvTimeoutError::Timeout) => save_all(),
+                Err(RecvTimeoutError::Disconnected) => break,
+            };
+            if news.is_err() && status.is_ok() {
+                stop.store(true, Relaxed);
+                status = news;
+            }
+            let finished = lock(&run.ledger).finished();
+            progress.show(finished);
+        }
+    });
+    status.and(save_all())
+}
+
+/// What the threads share.
+struct Run<'a, 'plan> {
+    plan: &'a Plan,
+    log: &'a GameLog,
+    ledger: Mutex<&'a mut Ledger<'plan>>,
+    /// The fixtures that were done at the start: a copy, which needs no lock.
+    resumed: Vec<bool>,
+    next: AtomicU64,
+    stop: &'a AtomicBool,
+}
+
+impl Run<'_, '_> {
+    fn work(&self, batch: &Batch) -> Result<()> {
+        let mut referee = Referee::new(self.plan, self.stop);
+        while let Some(fixture) = self.next_fixture() {
+            let Some(played) = referee.play(fixture)? else { break };
+            let mut games = lock(batch);
+            games.push(played);
+            if games.len() >= FULL_BATCH {
+                drop(games);
+                self.save(batch)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn next_fixture(&self) -> Option<Fixture> {
+        loop {
+            let index = self.next.fetch_add(1, Relaxed);
+            if !*self.resumed.get(index as usize)? {
+                return self.plan.schedule.get(index);
+            }
+        }
+    }
+
+    /// Empties a batch into the log and the ledger. It stays locked meanwhile, so that a worker's
+    /// games are saved in order.
+    fn save(&self, batch: &Batch) -> Result<()> {
+        let mut batch = lock(batch);
+        self.log.append(self.plan, &batch)?;
+        let mut ledger = lock(&self.ledger);
+        for played in batch.iter() {
+            ledger.add(played.fixture, played.outcome, played.moves.as_bytes());
+        }
+        drop(ledger);
+        batch.clear();
+        Ok(())
+    }
+}
+
+/// No agent or game runs under these locks, so a panic there leaves their data whole.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
