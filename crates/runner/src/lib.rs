@@ -17,7 +17,8 @@
 //!
 //! fn main() -> std::process::ExitCode {
 //!     let about = "Plays the first legal move";
-//!     torneio::main(Registry::standard().with_agent("hasty", about, |_, _| Ok(Recipe::new(|| Hasty))))
+//!     let registry = Registry::standard();
+//!     torneio::main(registry.with_agent("hasty", about, |_, _| Ok(Recipe::new(|| Hasty))))
 //! }
 //! ```
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Context;
 use super::position::PositionArgs;
-use crate::output::{counted, grouped};
+use crate::output::{self, counted, grouped};
 use crate::rules::{Dice, InputError, State};
 
 const EXAMPLES: &str = "\
@@ -73,7 +73,7 @@ fn first_hopeless_depth(state: &dyn State, depth: u32) -> Option<u32> {
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (nodes, moves) = (counted(self.nodes, "sequence"), counted(self.depth.into(), "move"));
-        let speed = grouped(crate::output::rate(self.nodes, self.seconds));
+        let speed = grouped(output::rate(self.nodes, self.seconds));
         write!(f, "{nodes} of {moves} in {:.3} s ({speed} a second)", self.seconds)
     }
 }

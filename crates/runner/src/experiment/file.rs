@@ -113,7 +113,12 @@ impl Source<'_> {
             return InputError::new(error.message()).at(self.path.display());
         };
         let line = self.text.lines().nth(self.line(span.start) - 1).unwrap_or_default();
-        InputError::new(format!("{}, in `{}`", error.message(), excerpt(line.trim())))
+        // Text pasted from a page or a word processor looks right, so its fault needs naming.
+        let hint = match line.contains(['\u{a0}', '“', '”', '‘', '’']) {
+            true => "; retype its no-break spaces or curly quotes",
+            false => "",
+        };
+        InputError::new(format!("{}, in `{}`{hint}", error.message(), excerpt(line.trim())))
             .at(self.place(&Spanned::new(span, ())))
     }
 
