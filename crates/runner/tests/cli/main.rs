@@ -1,0 +1,115 @@
+//! The `torneio` binary, used as a person or a script would use it.
+
+mod experiments;
+mod positions;
+mod resuming;
+mod tournaments;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use assert_cmd::assert::OutputAssertExt;
+use serde_json::Value;
+
+/// An empty working directory. Command lines are split at spaces, and `_` then stands for a space.
+struct Desk(tempfile::TempDir);
+
+type Row = BTreeMap<String, String>;
+
+impl Desk {
+    fn new() -> Desk {
+        Desk(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The rows of a CSV file, sorted.
+    fn rows(&self, name: &str) -> Vec<Row> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        let mut rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
+        rows.sort();
+        rows
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_torneio"));
+        command.current_dir(self.0.path()).args(line.split(' ').map(|arg| arg.replace('_', " ")));
+        command
+    }
+
+    /// What a successful command prints.
+    fn text(&self, line: &str) -> String {
+        let assert = self.command(line).assert().success();
+        String::from_utf8(assert.get_output().stdout.clone()).unwrap()
+    }
+
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+
+    /// Checks that the command exits with 2 and no result, and says each of `phrases`.
+    #[track_caller]
+    fn refuses(&self, line: &str, phrases: &[&str]) {
+        let assert = self.command(line).assert().code(2).stdout("");
+        let message = String::from_utf8_lossy(&assert.get_output().stderr);
+        for phrase in phrases {
+            assert!(message.contains(phrase), "`{line}` did not say `{phrase}`: {message}");
+        }
+    }
+}
+
+#[track_caller]
+fn assert_keys(object: &Value, keys: &str) {
+    for key in keys.split(' ') {
+        assert!(object.get(key).is_some(), "no `{key}` in {object}");
+    }
+}
+
+#[test]
+fn every_help_has_an_example() {
+    for command in ["run", "match", "list", "show", "perft", "analyze", "bench"] {
+        let help = Desk::new().text(&format!("{command} --help"));
+        assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    Desk::new().command("list").stdout(writer).assert().success().stderr("");
+}
+
+#[test]
+fn list_gives_options_and_defaults() {
+    let listing = Desk::new().json("list hex");
+    assert_eq!(listing["games"].as_array().unwrap().len(), 1);
+    assert_eq!(listing["games"][0]["options"][0]["default"], "11");
+    assert_eq!(listing["agents"][1]["name"], "uct");
+    assert_keys(&listing["agents"][1]["options"][0], "name default allowed help");
+    Desk::new().refuses("list hax", &["`hex`"]);
+}
+
+#[test]
+fn a_run_stores_the_bench_signature_which_is_the_same_on_portable_instructions() {
+    let desk = Desk::new();
+    let bench = desk.json("bench");
+    assert_keys(&bench["searches"][0], "game agent nodes seconds nodes_per_second");
+    let mut portable = desk.command("match hex random random --pairs 1 --out run");
+    portable.env("TORNEIO_PORTABLE", "1").assert().success();
+    let record: Value = serde_json::from_str(&desk.read("run/run.json")).unwrap();
+    assert_keys(&record, "format version seed pairs opening_plies games");
+    assert_eq!(record["signature"], bench["signature"]);
+}
