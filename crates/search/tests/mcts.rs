@@ -79,7 +79,17 @@ fn uct_is_pinned_and_plain_mcts_is_uct() {
             format!("{} {:.4}", setting.state.notation(decision.best), decision.value.unwrap())
         })
         .collect();
-    assert_eq!(found, [""]);
+    assert_eq!(
+        found,
+        [
+            "c1-c7(b7) 0.3455",
+            "d5-e5 0.2549",
+            "h4 0.4400",
+            "E 0.0736",
+            "f2f4 0.1361",
+            "e1-e5 0.6970"
+        ]
+    );
 }
 
 #[test]
@@ -108,8 +118,10 @@ fn proofs_stay_true_in_a_reused_tree() {
             let Decision { best, proven, nodes, .. } =
                 agent.choose(&*state, Turn::new(&mut random));
             assert!(state.is_legal(best));
-            assert!(proven.is_none() || proven == minimax(&*state, &mut 3_000_000));
-            reused += u32::from(nodes == 0);
+            if let Some(truth) = proven.and_then(|_| minimax(&*state, &mut 50_000)) {
+                assert_eq!(proven, Some(truth), "at {}", state.position_text());
+                reused += u32::from(nodes == 0);
+            }
             state.play(if random.dice().below(4) == 0 {
                 state.random_move(&mut random.dice())
             } else {

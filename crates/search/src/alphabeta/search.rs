@@ -111,6 +111,13 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     /// The score of an unfinished position for its mover, from the table or by search. Outside
     /// the window it is a bound.
     fn interior(&mut self, position: &G::Position, depth: u32, ply: usize, window: Window) -> i32 {
+        // Nothing here can beat a win that has been found nearer the root.
+        let quickest_win = WIN - ply as i32 - 1;
+        if window.alpha >= quickest_win {
+            return quickest_win;
+        } else if window.beta <= -quickest_win {
+            return -quickest_win;
+        }
         let slot = self.table.as_ref().map(|table| {
             table.slot(self.game.key(position), self.game.history_key(position, &self.history))
         });
