@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::{Diagram, Dice, History, InputError, Key, Move, Outcome, Seat, Step, Trace};
+use crate::{Diagram, Dice, History, InputError, Key, Move, Outcome, Seat, Stakes, Step, Trace};
 
 /// The rules of a two-player game of perfect information.
 ///
@@ -61,6 +61,12 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// The points of the first and second seat, in a game that keeps a score.
     fn score(&self, _position: &Self::Position) -> Option<[u32; 2]> {
         None
+    }
+
+    /// What the game is played for. Saying that it has no draws halves a solver's work.
+    #[inline]
+    fn stakes(&self) -> Stakes {
+        Stakes::WinDrawOrLoss
     }
 
     /// Whether some moves take several steps, so that [`Game::mid_move`] can be true. Such a game

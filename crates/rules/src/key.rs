@@ -15,6 +15,14 @@ impl Key {
         Key(u128::from(lanes.high) << 64 | u128::from(lanes.low))
     }
 
+    /// The key of this position after a history with the key `history`.
+    #[inline]
+    #[must_use]
+    pub fn with(self, history: Key) -> Key {
+        // Both are sums of scrambled words, whose terms could trade places if simply added.
+        if history.0 == 0 { self } else { Key::of(&(self.0, history.0)) }
+    }
+
     /// The low half, which is independent of the high half.
     #[inline]
     pub const fn low(self) -> u64 {

@@ -50,6 +50,6 @@ pub use error::{InputError, excerpt, nearest};
 pub use game::Game;
 pub use history::{History, Trace};
 pub use key::Key;
-pub use seat::{Outcome, Seat};
+pub use seat::{Outcome, Seat, Stakes};
 pub use state::{GameState, State};
 pub use step::{Move, Step};

@@ -102,3 +102,37 @@ impl fmt::Display for Outcome {
         f.pad(self.name())
     }
 }
+
+/// What a game is played for, which decides the values that a solver tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stakes {
+    /// A win (1) or a loss (-1).
+    WinOrLoss,
+    /// A win (1), a draw (0) or a loss (-1).
+    WinDrawOrLoss,
+    /// The final lead, in a game that always shares out this many points (at most 120).
+    Margin(u8),
+}
+
+impl Stakes {
+    /// The highest value. The lowest is its negative.
+    #[inline]
+    pub fn most(self) -> i32 {
+        if let Stakes::Margin(points) = self { points.into() } else { 1 }
+    }
+
+    /// The distance from one possible value to the next.
+    #[inline]
+    pub fn stride(self) -> i32 {
+        if self == Stakes::WinDrawOrLoss { 1 } else { 2 }
+    }
+
+    /// What a finished game, with this outcome and score, is worth to `seat`.
+    #[inline]
+    pub fn value(self, outcome: Outcome, score: Option<[u32; 2]>, seat: Seat) -> i32 {
+        match (self, score) {
+            (Stakes::Margin(_), Some(score)) => score[seat] as i32 - score[seat.other()] as i32,
+            _ => outcome.sign(seat),
+        }
+    }
+}

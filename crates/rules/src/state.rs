@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use crate::error::{excerpt, nearest};
-use crate::{Diagram, Dice, Game, History, InputError, Move, Outcome, Seat, moves};
+use crate::{Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Stakes, moves};
 
 /// A game in progress: its rules, where it began, the moves since, and where it stands.
 #[derive(Clone, Debug)]
@@ -73,6 +73,12 @@ pub trait State: Any + Send + Sync {
 
     /// The points of the first and second seat, in a game that keeps a score.
     fn score(&self) -> Option<[u32; 2]>;
+
+    /// What the game is played for.
+    fn stakes(&self) -> Stakes;
+
+    /// A hash of the position with its history: states with equal keys have the same future.
+    fn key(&self) -> Key;
 
     /// The moves played since this state was made.
     fn moves(&self) -> &[Move];
@@ -145,6 +151,14 @@ impl<G: Game> State for GameState<G> {
 
     fn score(&self) -> Option<[u32; 2]> {
         self.game.score(&self.position)
+    }
+
+    fn stakes(&self) -> Stakes {
+        self.game.stakes()
+    }
+
+    fn key(&self) -> Key {
+        self.game.key(&self.position).with(self.game.history_key(&self.position, &self.history))
     }
 
     fn moves(&self) -> &[Move] {

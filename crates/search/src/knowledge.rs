@@ -40,7 +40,7 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     }
 }
 
-/// The defaults of [`Knowledge`], for a game that has none of its own.
+/// The defaults of [`Knowledge`] and of [`Theory`](crate::solve::Theory), for a game that has none of its own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RulesOnly;
 

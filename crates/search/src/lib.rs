@@ -9,6 +9,7 @@ pub mod mcts;
 mod random;
 mod registry;
 mod ruleset;
+pub mod solve;
 
 pub use agent::{Agent, Decision, Player, Recipe, Turn};
 pub use knowledge::{Knowledge, RulesOnly};

@@ -5,11 +5,18 @@ use std::sync::Arc;
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, State};
 
+use crate::solve::{self, Settings, Solver, Theory};
 use crate::{Knowledge, Recipe, RulesOnly};
 
 /// A game of one size and options, ready to be played and searched.
 #[derive(Clone)]
-pub struct Ruleset(Arc<dyn Compiled>);
+pub struct Ruleset {
+    compiled: Arc<dyn Compiled>,
+    /// Makes the solver that has the game's theory, if it has one.
+    informed: Option<Arc<SolverMaker>>,
+}
+
+type SolverMaker = dyn Fn(&Settings) -> Result<Box<dyn Solver>, InputError> + Send + Sync;
 
 impl Ruleset {
     /// A game that the searches know by its rules alone.
@@ -19,21 +26,40 @@ impl Ruleset {
 
     /// A game with an evaluation and move ordering.
     pub fn with_knowledge<G: Game, K: Knowledge<G>>(game: G, knowledge: K) -> Ruleset {
-        Ruleset(Arc::new(Typed { game, knowledge }))
+        Ruleset { compiled: Arc::new(Typed { game, knowledge }), informed: None }
+    }
+
+    /// A game with an evaluation, and with a theory for its solver.
+    pub fn with_theory<G: Game>(
+        game: G,
+        knowledge: impl Knowledge<G>,
+        theory: impl Theory<G>,
+    ) -> Ruleset {
+        let ruleset = Ruleset::with_knowledge(game.clone(), knowledge);
+        let informed = move |settings: &Settings| solve::solver(&game, theory.clone(), settings);
+        Ruleset { informed: Some(Arc::new(informed)), ..ruleset }
+    }
+
+    /// A solver for this game, with an empty table.
+    pub fn solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError> {
+        match &self.informed {
+            Some(informed) if !settings.plain => informed(settings),
+            _ => self.compiled.plain_solver(settings),
+        }
     }
 
     /// A game at its start.
     pub fn start(&self) -> Box<dyn State> {
-        self.0.start()
+        self.compiled.start()
     }
 
     /// A game that begins at the position written in `text`.
     pub fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError> {
-        self.0.start_at(text)
+        self.compiled.start_at(text)
     }
 
     pub(crate) fn search(&self, kind: Search, options: &mut Options) -> Result<Recipe, InputError> {
-        self.0.search(kind, options)
+        self.compiled.search(kind, options)
     }
 }
 
@@ -49,6 +75,7 @@ trait Compiled: Send + Sync {
     fn start(&self) -> Box<dyn State>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
     fn search(&self, kind: Search, options: &mut Options) -> Result<Recipe, InputError>;
+    fn plain_solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError>;
 }
 
 struct Typed<G, K> {
@@ -71,5 +98,9 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
             Search::Mcts => crate::mcts::recipe(self.knowledge.clone(), options),
             Search::AlphaBeta => crate::alphabeta::recipe(self.knowledge.clone(), options),
         }
+    }
+
+    fn plain_solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError> {
+        solve::solver(&self.game, RulesOnly, settings)
     }
 }

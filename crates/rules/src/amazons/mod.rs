@@ -5,7 +5,8 @@ mod notation;
 use crate::bits::Grid;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Step, Trace,
+    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
+    Trace,
 };
 
 /// Reads the option `size`.
@@ -144,6 +145,11 @@ impl<B: Grid> Game for Amazons<B> {
             position.empty ^= path;
             position.archer = Some(to as u8);
         }
+    }
+
+    #[inline]
+    fn stakes(&self) -> Stakes {
+        Stakes::WinOrLoss
     }
 
     fn step_limit(&self) -> usize {

@@ -10,7 +10,8 @@ pub use lattice::Lattice;
 use crate::bits::Bits;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Step, Trace,
+    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
+    Trace,
 };
 
 const ALLOWED: &str = "sides of 1 to 20 boxes and at most 128 lines";
@@ -141,6 +142,11 @@ impl<B: Bits> Game for Dots<B> {
         let (closed, mover) = (self.closed_beside(line.into(), position.free), position.mover);
         position.boxes[mover] |= closed;
         position.mover = std::hint::select_unpredictable(closed == 0, mover.other(), mover);
+    }
+
+    #[inline]
+    fn stakes(&self) -> Stakes {
+        Stakes::Margin(self.lattice.boxes() as u8)
     }
 
     fn step_limit(&self) -> usize {

@@ -7,7 +7,8 @@ pub use cells::{Cells, Rhombus, Stone};
 
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Step, Trace,
+    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
+    Trace,
 };
 
 /// What `swap`, which only the second move may be, does.
@@ -209,6 +210,11 @@ impl<B: Cells> Game for Hex<B> {
             position.rooted[stone as usize] |= self.board.flood(placed, loose);
         }
         position.turn = stone.other();
+    }
+
+    #[inline]
+    fn stakes(&self) -> Stakes {
+        Stakes::WinOrLoss
     }
 
     fn step_limit(&self) -> usize {

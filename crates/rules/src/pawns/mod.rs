@@ -5,7 +5,7 @@ mod notation;
 use crate::bits::{Bits, Grid};
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Step,
+    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
 };
 
 const ALLOWED: &str = "1 to 8 files and 5 to 8 ranks";
@@ -155,6 +155,11 @@ impl Game for Pawns {
         let passed = forward(mover, from) & forward(opponent, to);
         position.en_passant = passed & attacks(opponent, position.pawns[opponent]);
         position.mover = opponent;
+    }
+
+    #[inline]
+    fn stakes(&self) -> Stakes {
+        Stakes::WinOrLoss
     }
 
     fn step_limit(&self) -> usize {

@@ -1,0 +1,152 @@
+//! Exact solving: who wins a position, and with which moves.
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//! use torneio_rules::{Outcome, Seat};
+//! use torneio_search::Registry;
+//! use torneio_search::solve::{Scope, Settings};
+//!
+//! let game = Registry::standard().game("hex:size=4,swap=none", None)?.item;
+//! let solver = game.solver(&Settings::with_memory(1 << 20))?;
+//! let solution = solver.solve(&*game.start(), Scope::AllMoves, &AtomicBool::new(false));
+//! assert_eq!(solution.winner, Some(Outcome::Win(Seat::First)));
+//! assert_eq!(solution.moves.iter().filter(|found| found.optimal == Some(true)).count(), 4);
+//! # Ok::<(), torneio_rules::InputError>(())
+//! ```
+//!
+//! Both methods answer only "does the mover get at least this much?", and share one table.
+
+mod audit;
+mod depth_first;
+mod entry;
+mod expand;
+mod proof_number;
+mod root;
+mod snapshot;
+mod strategy;
+mod table;
+mod team;
+mod theory;
+mod worker;
+
+use std::io::{self, Read, Write};
+use std::sync::atomic::AtomicBool;
+
+use torneio_rules::{Move, Outcome, State};
+
+pub use audit::{Audit, audit};
+pub(crate) use root::solver;
+pub use theory::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
+
+/// A way to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Depth-first proof-number search, with the 1+ε rule.
+    ProofNumber,
+    /// Alpha-beta to the end of the game, with null windows.
+    AlphaBeta,
+}
+
+/// How to solve.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// `None` takes the game's default.
+    pub method: Option<Method>,
+    /// Use nothing but the rules.
+    pub plain: bool,
+    /// The threads that search together.
+    pub threads: usize,
+    /// The bytes of the table and the theory's caches together.
+    pub memory: u64,
+}
+
+impl Settings {
+    /// The game's own method and theory, on one thread.
+    pub fn with_memory(memory: u64) -> Settings {
+        Settings { method: None, plain: false, threads: 1, memory }
+    }
+}
+
+/// How much to find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// The value, a best move and a line of best play.
+    Best,
+    /// Also what each legal move leads to.
+    AllMoves,
+}
+
+/// What has been proved. Whatever was not, because the solver was stopped, is `None`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The outcome under best play.
+    pub winner: Option<Outcome>,
+    /// The least and the most that the position can be worth to the first seat, in the game's
+    /// [stakes](torneio_rules::Stakes). They are equal when the value is known.
+    pub bounds: [i32; 2],
+    /// Best play, as far as it was cheap to find. It is empty if the game is over, or if the
+    /// solver was stopped before it had a best move.
+    pub line: Vec<Move>,
+    /// Under [`Scope::AllMoves`], each legal move.
+    pub moves: Vec<MoveValue>,
+    /// Whether all that was asked for was found.
+    pub complete: bool,
+}
+
+/// What one move leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MoveValue {
+    /// The move.
+    pub played: Move,
+    /// The outcome under best play after it.
+    pub winner: Option<Outcome>,
+    /// Whether it keeps the position's value.
+    pub optimal: Option<bool>,
+}
+
+/// How far a solver has got. Any thread may ask while it works.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The positions entered.
+    pub nodes: u64,
+    /// The moves settled, and their number, while each move is being solved.
+    pub moves: Option<[usize; 2]>,
+    /// The share of the table in use, from a sample.
+    pub table_use: f64,
+    /// A bound on the chance that the table has so far mistaken one position for another.
+    pub collision_chance: f64,
+}
+
+/// A solver for one game. Its table lasts from call to call.
+pub trait Solver: Send + Sync {
+    /// The method in use.
+    fn method(&self) -> Method;
+
+    /// Solves a state of this solver's game, or as much of it as it can before `stop` is set.
+    fn solve(&self, state: &dyn State, scope: Scope, stop: &AtomicBool) -> Solution;
+
+    /// Writes the strategies that prove `state` to be worth `value` to the first seat: the claims
+    /// of a proof file, without its header. Fails with [`io::ErrorKind::Interrupted`] if stopped.
+    fn write_proof(
+        &self,
+        state: &dyn State,
+        value: i32,
+        out: &mut (dyn Write + Send),
+        stop: &AtomicBool,
+    ) -> io::Result<()>;
+
+    /// How far it has got.
+    fn progress(&self) -> Progress;
+
+    /// Writes what the table knows, with a checksum. It may be called while the solver works.
+    fn save(&self, out: &mut dyn Write) -> io::Result<()>;
+
+    /// Reads what a solver of the same game, program version and `plain` setting saved; its
+    /// memory, method and threads may have differed. Damage gives [`io::ErrorKind::InvalidData`]
+    /// or [`io::ErrorKind::UnexpectedEof`], and leaves the table empty.
+    fn load(&self, input: &mut dyn Read) -> io::Result<()>;
+}

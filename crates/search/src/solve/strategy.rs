@@ -1,0 +1,134 @@
+//! Writing the strategies that prove a value, in the form that [`torneio_rules::proof`] checks.
+
+use std::collections::HashMap;
+use std::io::{self, BufWriter, Write};
+
+use torneio_rules::{Game, Key, Move, Seat, moves};
+
+use super::expand::movers_need;
+use super::team::Team;
+use super::{Candidate, Rule, Theory, Verdict};
+
+pub(super) fn write<G: Game, T: Theory<G>>(
+    team: &mut Team<G, T>,
+    root: &G::Position,
+    value: i32,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut out = BufWriter::new(out);
+    for (seat, need) in [(Seat::First, value), (Seat::Second, -value)] {
+        if need > -team.game.stakes().most() {
+            writeln!(out, "claim {seat} {need}")?;
+            Writer { team, out: &mut out, seat, need, numbers: HashMap::new() }
+                .prove(root, None)?;
+            writeln!(out, "end")?;
+        }
+    }
+    out.flush()
+}
+
+/// Writes how `seat` gets `need`. It follows real positions, never symmetric stand-ins, so that
+/// the checker need know no symmetry.
+struct Writer<'a, 'b, G, T, W> {
+    team: &'a mut Team<'b, G, T>,
+    out: &'a mut W,
+    seat: Seat,
+    need: i32,
+    numbers: HashMap<[u64; 2], u64>,
+}
+
+/// An opponent's move, and the rule that says that it need not be answered, if there is one.
+type Reply = (Move, Option<Rule>);
+
+impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
+    fn prove(&mut self, position: &G::Position, excuse: Option<Rule>) -> io::Result<()> {
+        let game = self.team.game;
+        if game.outcome(position).is_some() {
+            return Ok(());
+        }
+        let key: Key = game.key(position).with(game.history_key(position, &self.team.history));
+        if let Some(number) = self.numbers.get(&[key.low(), key.high()]) {
+            return writeln!(self.out, "={number}");
+        }
+        let candidates = match excuse.map_or_else(|| self.consult(position), Err) {
+            Ok(candidates) => candidates,
+            Err(rule) => return writeln!(self.out, "!{rule}"),
+        };
+        self.numbers.insert([key.low(), key.high()], self.numbers.len() as u64 + 1);
+        let notation = |played| {
+            let mut text = String::new();
+            game.write_move(position, played, &mut text);
+            text
+        };
+        let mut next = Vec::new();
+        if game.mover(position) == self.seat {
+            let found = self.team.good_move(position, self.need, u64::MAX / 2);
+            let found = found.filter(|_| !self.team.stopped()).ok_or_else(|| self.failure())?;
+            writeln!(self.out, "{}", notation(found))?;
+            next.push((found, None));
+        } else {
+            writeln!(self.out, "*")?;
+            self.list_replies(position, Move::default(), Ok(candidates), &mut next);
+            next.sort_by_cached_key(|reply| notation(reply.0));
+        }
+        next.into_iter().try_for_each(|(played, excuse)| {
+            let next = moves::after(game, position, played, &mut self.team.history);
+            self.prove(&next, excuse)
+        })
+    }
+
+    fn failure(&self) -> io::Error {
+        match self.team.stopped() {
+            true => io::ErrorKind::Interrupted.into(),
+            false => io::Error::other("the position does not have the value to be proved"),
+        }
+    }
+
+    /// The rule by which the claimant succeeds here, or else the steps that the theory would try.
+    fn consult(&mut self, position: &G::Position) -> Result<Vec<Candidate>, Rule> {
+        let (game, mut candidates) = (self.team.game, Vec::new());
+        let need = movers_need(game, position, self.seat, self.need);
+        let ruling = match self.team.theory().judge(game, position, need) {
+            Verdict::Decided(ruling) => Some(ruling),
+            Verdict::Open(_) => {
+                self.team.theory().candidates(game, position, need, &mut candidates)
+            }
+        };
+        match ruling {
+            Some(ruling) if ruling.reached == (game.mover(position) == self.seat) => {
+                Err(ruling.rule)
+            }
+            // The claim is false. Following every step leads to a position that shows it.
+            Some(_) => {
+                candidates.clear();
+                game.steps(position, |step| candidates.push(Candidate { step, priority: 0 }));
+                Ok(candidates)
+            }
+            None => Ok(candidates),
+        }
+    }
+
+    /// Lists the whole moves that go on from `begun`, which has led to `position`.
+    fn list_replies(
+        &mut self,
+        position: &G::Position,
+        begun: Move,
+        advice: Result<Vec<Candidate>, Rule>,
+        replies: &mut Vec<Reply>,
+    ) {
+        let game = self.team.game;
+        game.steps(position, |step| {
+            let excuse = match &advice {
+                Ok(candidates) => candidates.iter().all(|c| c.step != step).then_some(T::PRUNING),
+                Err(rule) => Some(*rule),
+            };
+            let next = self.team.after(position, step);
+            if game.mid_move(&next) {
+                let advice = excuse.map_or_else(|| self.consult(&next), Err);
+                self.list_replies(&next, begun.then(step), advice, replies);
+            } else {
+                replies.push((begun.then(step), excuse));
+            }
+        });
+    }
+}
