@@ -5,6 +5,7 @@ use torneio_rules::amazons::{Amazons, Position};
 use torneio_rules::bits::Grid;
 
 use crate::Knowledge;
+use crate::mcts::Tuning;
 
 /// Evaluates by territory, measured in queen moves and in king moves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,6 +61,10 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
         let (by_king, _) = race(own, other, empty, |set| set.dilated() & empty);
         // King distance matters while the board is open. With equal territory the mover loses.
         100 * by_queen + 20 * ties + by_king * (10 + 3 * ties).min(70) - 50
+    }
+
+    fn mcts_tuning(&self) -> Tuning {
+        Tuning { exploration: 0.2, rave: true, rave_visits: 300, expand_visits: 4 }
     }
 }
 

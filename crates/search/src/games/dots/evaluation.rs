@@ -5,6 +5,7 @@ use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Position};
 
 use crate::Knowledge;
+use crate::mcts::Tuning;
 
 /// Evaluates by the score after all captures, and tries captures first and third sides last.
 #[derive(Clone, Debug, Default)]
@@ -45,5 +46,9 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
             [2, _] | [_, 2] => -1,
             _ => 0,
         }
+    }
+
+    fn mcts_tuning(&self) -> Tuning {
+        Tuning { exploration: 0.1, rave: true, rave_visits: 1000, expand_visits: 1 }
     }
 }

@@ -4,6 +4,7 @@ use torneio_rules::geometric::{Geometric, Position};
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, InputError, Seat, Step};
 
+use crate::mcts::Tuning;
 use crate::{Knowledge, Ruleset};
 
 pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
@@ -25,5 +26,9 @@ impl Knowledge<Geometric> for GeometricKnowledge {
     #[inline]
     fn priority(&self, game: &Geometric, position: &Position, step: Step) -> i8 {
         game.gain(position, step).min(100) as i8
+    }
+
+    fn mcts_tuning(&self) -> Tuning {
+        Tuning { exploration: 0.35, ..Tuning::default() }
     }
 }

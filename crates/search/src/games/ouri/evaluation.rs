@@ -5,6 +5,7 @@ use torneio_rules::ouri::{Houses, Ouri, Position, total};
 use torneio_rules::{Game, Step};
 
 use crate::Knowledge;
+use crate::mcts::Tuning;
 
 /// Evaluates by captured seeds, seeds kept at home and mobility, and tries captures first.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,5 +25,9 @@ impl Knowledge<Ouri> for OuriKnowledge {
     #[inline]
     fn priority(&self, game: &Ouri, position: &Position, Step(house): Step) -> i8 {
         position.houses().sow(house.into(), game.rules).1 as i8
+    }
+
+    fn mcts_tuning(&self) -> Tuning {
+        Tuning { exploration: 0.3, rave: true, rave_visits: 30, expand_visits: 1 }
     }
 }
