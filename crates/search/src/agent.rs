@@ -58,6 +58,11 @@ pub trait Player<G: Game>: Send + 'static {
 
     /// Chooses a legal move in a game that is not over.
     fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision;
+
+    /// The bytes that it holds now in trees and tables, which a runner may free by dropping it.
+    fn memory(&self) -> u64 {
+        0
+    }
 }
 
 /// A player of whichever game it was made for. One agent plays one game at a time, and may be
@@ -68,6 +73,11 @@ pub trait Agent: Send {
 
     /// Chooses a legal move in a game that is not over.
     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision;
+
+    /// The bytes that it holds now in trees and tables, which a runner may free by dropping it.
+    fn memory(&self) -> u64 {
+        0
+    }
 }
 
 struct Erased<G, P>(P, PhantomData<fn(G)>);
@@ -80,6 +90,10 @@ impl<G: Game, P: Player<G>> Agent for Erased<G, P> {
     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
         self.0.choose(state.downcast().expect("an agent plays the game it was made for"), turn)
     }
+
+    fn memory(&self) -> u64 {
+        self.0.memory()
+    }
 }
 
 /// Makes any number of equal agents.
@@ -87,13 +101,12 @@ impl<G: Game, P: Player<G>> Agent for Erased<G, P> {
 pub struct Recipe {
     make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
     timed: bool,
-    memory: u64,
 }
 
 impl Recipe {
     /// A recipe for agents that need only the [`State`] trait.
     pub fn new<A: Agent + 'static>(make: impl Fn() -> A + Send + Sync + 'static) -> Recipe {
-        Recipe { make: Arc::new(move || Box::new(make())), timed: false, memory: 0 }
+        Recipe { make: Arc::new(move || Box::new(make())), timed: false }
     }
 
     /// A recipe for players of one game.
@@ -107,12 +120,6 @@ impl Recipe {
         Recipe { timed, ..self }
     }
 
-    /// Says how many bytes an agent may come to hold.
-    #[must_use]
-    pub fn holding(self, memory: u64) -> Recipe {
-        Recipe { memory, ..self }
-    }
-
     /// A new agent.
     pub fn make(&self) -> Box<dyn Agent> {
         (self.make)()
@@ -121,11 +128,6 @@ impl Recipe {
     /// Whether the agents' moves depend on the passing of time.
     pub fn is_timed(&self) -> bool {
         self.timed
-    }
-
-    /// The most bytes that an agent may come to hold.
-    pub fn memory(&self) -> u64 {
-        self.memory
     }
 }
 

@@ -142,6 +142,19 @@ fn a_full_tree_goes_on_searching() {
 }
 
 #[test]
+fn an_agent_reports_the_memory_that_its_tree_has_taken() {
+    let Setting { game, state } = Setting::new("hex", None, "");
+    let held = |spec| {
+        let mut agent = Registry::standard().agent(spec, &game).unwrap().item.make();
+        assert_eq!(agent.memory(), 0);
+        agent.choose(&*state, Turn::new(&mut Random::seeded(6)));
+        agent.memory()
+    };
+    assert!((24 * 10_000..2_000_000).contains(&held("uct:playouts=10000")));
+    assert!((90_000..101_000).contains(&held("mcts:playouts=10000,memory=100kB")));
+}
+
+#[test]
 fn a_kept_agent_plays_as_a_new_one() {
     let registry = Registry::standard();
     for spec in ["mcts:playouts=200", "alphabeta:nodes=500"] {

@@ -17,7 +17,6 @@ pub(super) struct Roster {
 struct Kept {
     /// The game and the agent, by their places in the plan.
     role: (usize, usize),
-    memory: u64,
     agent: Box<dyn Agent>,
 }
 
@@ -31,7 +30,7 @@ impl Roster {
         let idle = self.kept.len();
         for (role, found) in roles.into_iter().zip(found) {
             let recipe = &arena.agents[role.1].item;
-            let make = || Kept { role, memory: recipe.memory(), agent: recipe.make() };
+            let make = || Kept { role, agent: recipe.make() };
             self.kept.push(found.unwrap_or_else(make));
         }
         let seated = self.kept.get_disjoint_mut([idle, idle + 1]).expect("both were just pushed");
@@ -47,7 +46,9 @@ impl Roster {
     }
 
     fn dismiss_surplus(&mut self) {
-        let held = |kept: &[Kept]| kept.iter().map(|kept| kept.memory).fold(0, u64::saturating_add);
+        let held = |kept: &[Kept]| {
+            kept.iter().map(|kept| kept.agent.memory()).fold(0, u64::saturating_add)
+        };
         while self.kept.len() > MOST_IDLE || held(&self.kept) > IDLE_MEMORY {
             self.kept.remove(0);
         }

@@ -22,14 +22,14 @@ pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
     let plain = options.value("plain", false, "Make every technique default to off")?;
     let config = Config::read(options, plain)?;
     knowledge.read_options(options, plain)?;
-    let (timed, memory) = (config.time.is_some(), config.memory);
+    let timed = config.time.is_some();
     let make = move || AlphaBeta {
         knowledge: knowledge.clone(),
         table: Table::new(config.memory),
         orderer: Orderer::new(&config),
         config: config.clone(),
     };
-    Ok(Recipe::typed::<G, _>(make).timed(timed).holding(memory))
+    Ok(Recipe::typed::<G, _>(make).timed(timed))
 }
 
 struct AlphaBeta<K> {
@@ -86,6 +86,10 @@ impl<G: Game, K: Knowledge<G>> Player<G> for AlphaBeta<K> {
         let line = whole_moves(state, &steps);
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
         Decision { best, nodes: search.progress.nodes, depth: Some(depth), value, proven, line }
+    }
+
+    fn memory(&self) -> u64 {
+        self.config.memory
     }
 }
 

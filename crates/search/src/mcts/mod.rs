@@ -30,11 +30,8 @@ pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
 }
 
 fn recipe_for<G: Game>(config: Config) -> Recipe {
-    // More than a simulation adds in any built-in game.
-    const BYTES_A_SIMULATION: u64 = 1 << 14;
-    let memory = config.memory.min(config.playouts * BYTES_A_SIMULATION);
     let timed = config.time.is_some();
-    Recipe::typed(move || Mcts::<G>::new(config.clone())).timed(timed).holding(memory)
+    Recipe::typed(move || Mcts::<G>::new(config.clone())).timed(timed)
 }
 
 struct Mcts<G: Game> {
@@ -145,5 +142,9 @@ impl<G: Game> Player<G> for Mcts<G> {
             .map(|child| f64::from(child.reward) / f64::from(child.visits) - 1.0);
         let value = proven.map(|outcome| outcome.sign(game.mover(root)).into()).or(mean);
         Decision { best: line[0], nodes, depth: None, value, proven, line }
+    }
+
+    fn memory(&self) -> u64 {
+        self.simulator.tree.memory()
     }
 }

@@ -86,6 +86,11 @@ impl Tree {
         Tree { nodes, mean, spread, rave_visits, rave_reward, rave, most_nodes }
     }
 
+    /// The bytes of the most nodes that the tree has had room for, which it never gives back.
+    pub fn memory(&self) -> u64 {
+        (self.mean.len() * Tree::node_size(self.rave)) as u64
+    }
+
     /// Leaves only a root that has never been visited.
     pub fn clear(&mut self) {
         self.nodes.clear();
