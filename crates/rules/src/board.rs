@@ -20,9 +20,9 @@ impl Size {
         Size { width, height }
     }
 
-    /// The size of the board that opens a position's text: ranks joined by `/`.
+    /// The size of the board that opens a position's text: two or more ranks joined by `/`.
     pub fn of_board_text(text: &str) -> Option<Size> {
-        let board = text.split_whitespace().next()?;
+        let board = text.split_whitespace().next().filter(|board| board.contains('/'))?;
         let width = board.split('/').next()?.chars().count();
         Some(Size::new(width.try_into().ok()?, board.split('/').count().try_into().ok()?))
     }

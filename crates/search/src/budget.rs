@@ -58,5 +58,7 @@ impl<'a> Deadline<'a> {
 
 /// Reads `threads`, which only one value is valid for: a search runs on one thread.
 pub(crate) fn read_threads(options: &mut Options) -> Result<(), InputError> {
-    options.choice("threads", &[("1", ())], "Threads for one search")
+    options.choice("threads", &[("1", ())], "Threads for one search").map_err(|_| {
+        InputError::new("option `threads` must be 1; a tournament's --threads plays games at once")
+    })
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Context;
 use super::position::{Position, PositionArgs};
-use crate::output::grouped;
+use crate::output::counted;
 use crate::rules::{Diagram, Outcome, Seat};
 
 const EXAMPLES: &str = "\
@@ -53,6 +53,7 @@ impl Args {
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_LISTED: usize = 60;
+        const LIST_WIDTH: usize = 70;
         write!(f, "{}\n\ngame      {}\nposition  {}", self.diagram, self.game, self.position)?;
         if let Some([first, second]) = self.score {
             write!(f, "\nscore     first {first}, second {second}")?;
@@ -61,11 +62,15 @@ impl fmt::Display for Shown {
             write!(f, "\nwinner    {winner}")?;
         }
         if let Some(mover) = self.to_move {
-            let (count, listed) = (self.legal.len(), self.legal.len().min(MOST_LISTED));
-            write!(f, "\nto move   {mover}\nlegal     {}: ", grouped(count as u64))?;
-            f.write_str(&self.legal[..listed].join(" "))?;
-            if listed < count {
-                f.write_str(" … (--json lists them all)")?;
+            let count = self.legal.len();
+            write!(f, "\nto move   {mover}\nlegal     {}", counted(count as u64, "move"))?;
+            let listed = &self.legal[..count.min(MOST_LISTED)];
+            let widest = listed.iter().map(String::len).max().unwrap_or(0);
+            for line in listed.chunks((LIST_WIDTH / (widest + 1)).max(1)) {
+                write!(f, "\n          {}", line.join(" "))?;
+            }
+            if listed.len() < count {
+                f.write_str("\n          … (--json lists them all)")?;
             }
         }
         Ok(())

@@ -18,6 +18,13 @@ fn show_describes_a_position_that_it_can_read_back() {
 }
 
 #[test]
+fn the_legal_moves_fit_a_terminal() {
+    let text = Desk::new().text("show amazons");
+    let (_, list) = text.split_once("legal     1,232 moves\n").unwrap();
+    assert!(list.lines().all(|line| line.chars().count() <= 80), "{list}");
+}
+
+#[test]
 fn a_finished_game_has_a_winner_and_nothing_to_analyze() {
     let shown = Desk::new().json(&format!("show {WON}"));
     assert_eq!(shown["winner"], "first");
@@ -48,7 +55,10 @@ fn bad_input_names_the_place_and_the_nearest_valid_name() {
     desk.refuses("show amazon", &["`amazon`", "did you mean `amazons`"]);
     desk.refuses("show hex:sise=5", &["hex:sise=5", "did you mean `size`"]);
     desk.refuses("show hex:size=5 --moves c3_c33", &["move 2", "`c33`", "nearest legal move"]);
-    desk.refuses("show hex --position nonsense", &["nonsense"]);
+    for game in ["amazons", "dots", "hex", "ouri", "pawns", "geometric"] {
+        desk.refuses(&format!("show {game} --position nonsense"), &["`nonsense`", ", as in `"]);
+    }
+    desk.refuses("analyze hex --agent uct:threads=2", &["`threads` must be 1"]);
     desk.refuses("analyze hex --agent utc", &["did you mean `uct`"]);
     desk.refuses("analyze hex --agent uct:depth=4", &["uct:depth=4", "playouts"]);
 }

@@ -65,7 +65,7 @@ impl Config {
             eval: options.value(
                 "eval",
                 true,
-                "Use the game's evaluation (stays on under plain)",
+                "Use the game's evaluation, even under plain",
             )?,
         })
     }
