@@ -53,12 +53,12 @@ impl Size {
     ) -> Result<(), InputError> {
         let ranks = text.split('/').count();
         if ranks != self.height as usize {
-            return Err(InputError::new(format!("it has {ranks} ranks, not {}", self.height)));
+            return Err(InputError::new(format!("it needs {} ranks, not {ranks}", self.height)));
         }
         for (y, rank) in (0..self.height).rev().zip(text.split('/')) {
             let (found, width) = (rank.chars().count(), self.width);
             if found != width as usize {
-                let message = format!("rank {} has {found} squares, not {width}", y + 1);
+                let message = format!("rank {} needs {width} squares, not {found}", y + 1);
                 return Err(InputError::new(message));
             }
             for (x, letter) in (0..).zip(rank.chars()).filter(|&(_, letter)| letter != '.') {

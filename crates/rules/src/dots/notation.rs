@@ -52,13 +52,13 @@ pub(super) fn read<B: Bits>(lattice: Lattice, text: &str) -> Result<Position<B>,
     let [board, mover] = fields(text, "01/0.1F1/01 second")?;
     let (found, wanted) = (board.split('/').count(), lattice.picture().height as usize);
     if found != wanted {
-        return refuse(format!("it has {found} rows, not {wanted}"));
+        return refuse(format!("it needs {wanted} rows, not {found}"));
     }
     let (mut free, mut boxes) = (B::EMPTY, [0u64; 2]);
     for (row, (items, letters)) in (1..).zip(rows(lattice).zip(board.split('/'))) {
         let (found, wanted) = (letters.chars().count(), items.len());
         if found != wanted {
-            return refuse(format!("row {row} has {found} characters, not {wanted}"));
+            return refuse(format!("row {row} needs {wanted} characters, not {found}"));
         }
         for (item, letter) in items.into_iter().zip(letters.chars()) {
             match (item, letter.to_ascii_uppercase()) {

@@ -62,11 +62,7 @@ impl Config {
             killers: options.value("killers", !plain, "Try first what cut off at the same ply")?,
             history: options.value("history", !plain, "Try first what has cut off most")?,
             ordering: options.value("ordering", !plain, "Use the game's own move ordering")?,
-            eval: options.value(
-                "eval",
-                true,
-                "Use the game's evaluation, even under plain",
-            )?,
+            eval: options.value("eval", true, "Use the game's evaluation, even under plain")?,
         })
     }
 }
