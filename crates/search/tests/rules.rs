@@ -75,7 +75,7 @@ fn bad_input_names_its_place_and_cause() {
         ("pawns", None, "e2e5", "nearest legal move is `e2e"),
         ("amazons", None, "f1-f1(f2)", "not legal"),
         ("amazons", Some(".BB./B..B/W.?W/.WW. w"), "", "`?` on c2"),
-        ("amazons", Some(".BB./B..B/W.W/.WW. w"), "", "rank 2 has 3 squares"),
+        ("amazons", Some(".BB./B..B/W.W/.WW. w"), "", "rank 2 needs 4 squares, not 3"),
         ("pawns", Some(".../ppp/.../PPP/... w b3"), "", "double step"),
         ("dots", Some("1/1.1/1 first"), "", "no owner"),
         ("ouri", Some("4-4-4-4-4-4-4-4-4-4-4-4-0-1-S"), "", "add up to 49"),
