@@ -20,9 +20,9 @@ impl Size {
         Size { width, height }
     }
 
-    /// The size of the board that opens a position's text: ranks joined by `/`.
+    /// The size of the board that opens a position's text: two or more ranks joined by `/`.
     pub fn of_board_text(text: &str) -> Option<Size> {
-        let board = text.split_whitespace().next()?;
+        let board = text.split_whitespace().next().filter(|board| board.contains('/'))?;
         let width = board.split('/').next()?.chars().count();
         Some(Size::new(width.try_into().ok()?, board.split('/').count().try_into().ok()?))
     }
@@ -53,12 +53,12 @@ impl Size {
     ) -> Result<(), InputError> {
         let ranks = text.split('/').count();
         if ranks != self.height as usize {
-            return Err(InputError::new(format!("it has {ranks} ranks, not {}", self.height)));
+            return Err(InputError::new(format!("it needs {} ranks, not {ranks}", self.height)));
         }
         for (y, rank) in (0..self.height).rev().zip(text.split('/')) {
             let (found, width) = (rank.chars().count(), self.width);
             if found != width as usize {
-                let message = format!("rank {} has {found} squares, not {width}", y + 1);
+                let message = format!("rank {} needs {width} squares, not {found}", y + 1);
                 return Err(InputError::new(message));
             }
             for (x, letter) in (0..).zip(rank.chars()).filter(|&(_, letter)| letter != '.') {
