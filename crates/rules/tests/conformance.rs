@@ -37,7 +37,8 @@ fn hex() -> Result<(), InputError> {
             check(&Hex::<u128>::new(setup(side, side, swap))?, 30);
         }
     }
-    check(&Hex::<u128>::new(setup(5, 4, Swap::Sides))?, 30);
+    check(&Hex::<u64>::new(setup(8, 8, Swap::Pieces))?, 30);
+    check(&Hex::<u64>::new(setup(5, 4, Swap::Sides))?, 30);
     check(&Hex::<Wide>::new(setup(19, 19, Swap::Pieces))?, 2);
     check(&Hex::<Wide>::new(setup(12, 13, Swap::Sides))?, 5);
     Ok(())

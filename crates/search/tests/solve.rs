@@ -60,7 +60,7 @@ fn known_values_and_optimal_moves_agree() {
                 optimal.map(|found| setting.state.notation(found.played)).collect();
             optimal.sort();
             assert_eq!(solution.winner.unwrap().name(), case["winner"], "{case}");
-            assert_eq!(json!(optimal), case["optimal"], "{case}");
+            assert!(case.get("optimal").is_none_or(|known| *known == json!(optimal)), "{case}");
             assert!(optimal.contains(&setting.state.notation(solution.line[0])), "{case}");
             assert!(case.get("margin").is_none_or(|m| solution.bounds.iter().all(|b| m == b)));
         }
@@ -94,7 +94,7 @@ fn a_saved_table_answers_at_any_size_and_a_damaged_one_is_refused() {
     let refusing = solver(1 << 20);
     let cut = refusing.load(&mut &saved[..saved.len() - 1]);
     assert_eq!(cut.unwrap_err().kind(), ErrorKind::UnexpectedEof);
-    saved[24] ^= 1;
+    saved[32] ^= 1;
     assert_eq!(refusing.load(&mut &saved[..]).unwrap_err().kind(), ErrorKind::InvalidData);
     assert_eq!(refusing.progress().table_use, 0.0);
 }

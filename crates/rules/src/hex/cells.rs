@@ -5,10 +5,14 @@ use crate::{Size, Square};
 
 /// A set of Hex cells whose bit `y * STRIDE + x` is the cell (x, y).
 ///
-/// `u128` holds boards up to 11x11 and [`Wide`] up to 19x19.
+/// `u64` holds boards up to 8x8, `u128` up to 11x11 and [`Wide`] up to 19x19.
 pub trait Cells: Bits {
     /// The bits from one row to the next, which is also the longest side that fits.
     const STRIDE: u32;
+}
+
+impl Cells for u64 {
+    const STRIDE: u32 = 8;
 }
 
 impl Cells for u128 {

@@ -32,13 +32,17 @@ impl Numbers {
 
 /// From bit 0: the least and the most that the position is worth (8 bits each, offset by 128); the
 /// need that the numbers are for (8, likewise); the logarithm of the work spent (6, zero only in
-/// an empty entry); the two numbers (17 each, zero if there are none).
+/// an empty entry); the two numbers (12 each, zero if there are none); and the low bits of its
+/// bucket in the full-grown table (10).
 ///
 /// The numbers are rounded, but the bounds, on which answers rest, are exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry(pub u64);
 
-const MANTISSA_BITS: u32 = 11;
+const MANTISSA_BITS: u32 = 6;
+
+/// The bits that say where an entry goes as the table grows.
+pub(super) const HOME_BITS: u32 = 10;
 
 /// A small floating-point form, rounded up so that a number past a threshold stays past it.
 #[inline]
@@ -72,6 +76,17 @@ impl Entry {
         (self.0 >> 24 & 63) as u32
     }
 
+    /// The low bits of the entry's bucket in the full-grown table.
+    #[inline]
+    pub fn home(self) -> usize {
+        (self.0 >> (64 - HOME_BITS)) as usize
+    }
+
+    #[inline]
+    pub fn at_home(self, bucket: usize) -> Entry {
+        Entry(self.0 & u64::MAX >> HOME_BITS | (bucket as u64) << (64 - HOME_BITS))
+    }
+
     /// Whether the mover gets at least `need`, if the bounds say.
     #[inline]
     pub fn answer(self, need: i32) -> Option<bool> {
@@ -84,7 +99,7 @@ impl Entry {
     pub fn numbers(self, need: i32) -> Option<Numbers> {
         self.answer(need).map(Numbers::settled).or_else(|| {
             let numbers =
-                Numbers { reach: decompress(self.0 >> 30), miss: decompress(self.0 >> 47) };
+                Numbers { reach: decompress(self.0 >> 30), miss: decompress(self.0 >> 42) };
             (self.field(2) == need && numbers.reach != 0).then_some(numbers)
         })
     }
@@ -97,7 +112,7 @@ impl Entry {
         let (least, most, packed) = match numbers.answer() {
             Some(true) => (least.max(need), most, 0),
             Some(false) => (least, most.min(need - 1), 0),
-            None => (least, most, compress(numbers.reach) | compress(numbers.miss) << 17),
+            None => (least, most, compress(numbers.reach) | compress(numbers.miss) << 12),
         };
         let work = (((1u64 << self.work() >> 1) + nodes.max(1)).ilog2() + 1).min(62);
         let [least, most, need] = [least, most, need].map(|value| u64::from((value + 128) as u8));
@@ -110,12 +125,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn numbers_round_up_by_at_most_a_thousandth() {
+    fn numbers_round_up_by_a_few_percent() {
         let mut dice = torneio_rules::Dice::new(1);
         for bits in (8..64).cycle().take(5000) {
             let number = (dice.word() >> bits).max(1);
             let kept = decompress(compress(number));
-            assert!(number <= kept && kept - number <= number / 1000, "{number} became {kept}");
+            assert!(number <= kept && kept - number <= number / 32, "{number} became {kept}");
         }
     }
 

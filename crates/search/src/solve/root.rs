@@ -22,6 +22,7 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
     settings: &Settings,
 ) -> Result<Box<dyn Solver>, InputError> {
     let caches = theory.prepare(game, settings)?;
+    let fingerprint = snapshot::fingerprint(game, &mut theory);
     let mut style = theory.style();
     style.method = settings.method.unwrap_or(style.method);
     let shared = Shared {
@@ -45,6 +46,7 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
     let kits = std::iter::repeat_n(theory, settings.threads.max(1)).map(kit).collect();
     Ok(Box::new(Typed {
         game: game.clone(),
+        fingerprint,
         shared,
         kits: Mutex::new(kits),
         moves: Mutex::default(),
@@ -53,6 +55,7 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
 
 struct Typed<G, T> {
     game: G,
+    fingerprint: u64,
     shared: Shared,
     kits: Mutex<Vec<Kit<T>>>,
     /// See [`Progress::moves`].
@@ -250,10 +253,10 @@ impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
     }
 
     fn save(&self, out: &mut dyn Write) -> io::Result<()> {
-        snapshot::save(&self.shared.table, out)
+        snapshot::save(&self.shared.table, self.fingerprint, out)
     }
 
     fn load(&self, input: &mut dyn Read) -> io::Result<()> {
-        snapshot::load(&self.shared.table, input)
+        snapshot::load(&self.shared.table, self.fingerprint, input)
     }
 }

@@ -1,12 +1,13 @@
 //! The solver's table, which threads share without locks.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use memmap2::MmapMut;
 use torneio_rules::spec::{Bytes, OptionValue};
 use torneio_rules::{InputError, Key};
 
-use super::entry::{Entry, Numbers};
+use super::entry::{Entry, HOME_BITS, Numbers};
 
 /// The entries of a bucket, which is one cache line.
 pub(super) const WAYS: usize = 4;
@@ -39,9 +40,16 @@ pub(super) type Bucket = [Slot; WAYS];
 
 /// A key's low half chooses the bucket, and its high half is compared whole. So a look-up
 /// mistakes another position for its own with a chance of at most `WAYS / 2^64`.
+///
+/// It starts in a corner of its memory and spreads as it fills, so a small solve neither waits
+/// for fresh pages nor leaves the processor's cache. A thread that meets it spreading may lose an
+/// entry, which costs only time.
 #[derive(Debug)]
 pub(super) struct Table {
     memory: memmap2::MmapRaw,
+    /// How many times it can still double.
+    halvings: AtomicU32,
+    growing: Mutex<()>,
 }
 
 impl Table {
@@ -54,21 +62,80 @@ impl Table {
         // Huge pages spare nearly every look-up a walk of the page tables. It is only advice.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Table { memory: memory.into() })
+        let halvings = (len >> 20).checked_ilog2().unwrap_or(0).min(HOME_BITS);
+        Ok(Table { memory: memory.into(), halvings: halvings.into(), growing: Mutex::new(()) })
     }
 
     #[inline]
-    pub fn buckets(&self) -> &[Bucket] {
+    fn buckets(&self) -> &[Bucket] {
         let len = self.memory.len() / size_of::<Bucket>();
         // SAFETY: the mapping is private to this table, lives as long as it, is page-aligned and
         // holds `len` buckets. Any bits are valid atomics, and nothing else accesses them.
         unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), len) }
     }
 
+    /// The buckets of the full-grown table.
+    pub fn full_len(&self) -> usize {
+        self.buckets().len()
+    }
+
+    /// The buckets in use.
+    pub fn active(&self) -> &[Bucket] {
+        &self.buckets()[..self.full_len().div_ceil(1 << self.halvings.load(Relaxed))]
+    }
+
+    /// The slots in use, each with its bucket in the full-grown table, from the last.
+    pub fn entries(&self) -> impl Iterator<Item = (usize, &Slot)> {
+        let halvings = self.halvings.load(Relaxed);
+        self.active().iter().enumerate().rev().flat_map(move |(index, bucket)| {
+            bucket.iter().filter(|slot| slot.read().1.work() > 0).map(move |slot| {
+                let home = index << halvings | slot.read().1.home() & ((1 << halvings) - 1);
+                (home.min(self.full_len() - 1), slot)
+            })
+        })
+    }
+
+    /// Grows until `entries` fill at most half of it, if it can.
+    pub fn make_room(&self, entries: u64) {
+        let old = self.halvings.load(Relaxed);
+        let fits =
+            |halvings: &u32| (self.full_len() >> halvings) as u64 * WAYS as u64 / 2 >= entries;
+        if old == 0 || fits(&old) {
+            return;
+        }
+        let Ok(_alone) = self.growing.try_lock() else { return };
+        // Entries only move up, and so never onto one that has yet to move.
+        let (moving, new) =
+            (self.entries(), (0..old.saturating_sub(1)).rev().find(fits).unwrap_or(0));
+        self.halvings.fetch_min(new, Relaxed);
+        for (home, slot) in moving {
+            let (check, entry) = slot.read();
+            slot.write(0, Entry(0));
+            self.restore(home, check, entry);
+        }
+    }
+
+    /// Puts back an entry whose bucket in the full-grown table is `home`.
+    pub fn restore(&self, home: usize, check: u64, entry: Entry) {
+        let (slot, _) = place(self.bucket_at(home), check);
+        if slot.read().1.work() < entry.work() {
+            slot.write(check, entry.at_home(home));
+        }
+    }
+
+    #[inline]
+    fn home(&self, key: Key) -> usize {
+        ((u128::from(key.low()) * self.full_len() as u128) >> 64) as usize
+    }
+
+    #[inline]
+    fn bucket_at(&self, home: usize) -> &Bucket {
+        &self.buckets()[home >> self.halvings.load(Relaxed)]
+    }
+
     #[inline]
     fn bucket(&self, key: Key) -> &Bucket {
-        let buckets = self.buckets();
-        &buckets[((u128::from(key.low()) * buckets.len() as u128) >> 64) as usize]
+        self.bucket_at(self.home(key))
     }
 
     /// Starts fetching the bucket, so that the look-ups of a node's children overlap.
@@ -95,20 +162,20 @@ impl Table {
     #[inline]
     pub fn put(&self, key: Key, need: i32, numbers: Numbers, nodes: u64) {
         let (slot, old) = place(self.bucket(key), key.high());
-        slot.write(key.high(), old.updated(need, numbers, nodes));
+        slot.write(key.high(), old.updated(need, numbers, nodes).at_home(self.home(key)));
     }
 
     /// The share of entries in use, among the first few thousand.
     pub fn use_sample(&self) -> f64 {
-        let sample = &self.buckets()[..self.buckets().len().min(1024)];
+        let sample = &self.active()[..self.active().len().min(1024)];
         let used = sample.iter().flatten().filter(|slot| slot.read().1.work() > 0).count();
-        used as f64 / (sample.len() * WAYS) as f64
+        used as f64 / ((sample.len() * WAYS) << self.halvings.load(Relaxed)) as f64
     }
 }
 
 /// The slot for `check`, and what is known under that check.
 #[inline]
-pub(super) fn place(bucket: &Bucket, check: u64) -> (&Slot, Entry) {
+fn place(bucket: &Bucket, check: u64) -> (&Slot, Entry) {
     let (mut cheapest, mut least_work) = (&bucket[0], u32::MAX);
     for slot in bucket {
         let (found, entry) = slot.read();
@@ -119,4 +186,22 @@ pub(super) fn place(bucket: &Bucket, check: u64) -> (&Slot, Entry) {
         }
     }
     (cheapest, Entry::BLANK)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn growing_keeps_every_entry() {
+        let table = Table::new(37_000_000).unwrap();
+        let keys = || (0..3000u64).map(|number| (Key::of(&number), number % 2 == 0));
+        keys().for_each(|(key, reached)| table.put(key, 1, Numbers::settled(reached), 1));
+        for entries in [100_000, 300_000, u64::MAX] {
+            table.make_room(entries);
+            assert!(keys().all(|(key, reached)| table.get(key).answer(1) == Some(reached)));
+            assert_eq!(table.entries().count(), 3000);
+        }
+        assert_eq!(table.active().len(), table.full_len());
+    }
 }

@@ -195,7 +195,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
 
     fn report(&mut self) {
         let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
-        self.shared.nodes.fetch_add(nodes, Relaxed);
+        self.shared.table.make_room(self.shared.nodes.fetch_add(nodes, Relaxed));
         // Each visit also looks itself up, and finds its own entry again to store.
         self.shared.lookups.fetch_add(std::mem::take(&mut self.lookups) + 3 * nodes, Relaxed);
     }

@@ -1,6 +1,13 @@
 //! Knowledge of Hex.
 
+mod analysis;
+mod connections;
 mod evaluation;
+mod graph;
+mod inferior;
+mod links;
+mod resistance;
+mod theory;
 
 use torneio_rules::InputError;
 use torneio_rules::bits::Wide;
@@ -8,17 +15,18 @@ use torneio_rules::hex::{Cells, Hex, Setup};
 use torneio_rules::spec::Options;
 
 pub use evaluation::HexKnowledge;
+pub use theory::HexTheory;
 
 use crate::Ruleset;
 
 pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
-    let setup = Setup::from_options(options)?;
-    match setup.fits::<u128>() {
-        true => Hex::<u128>::new(setup).map(ruleset),
-        false => Hex::<Wide>::new(setup).map(ruleset),
+    match Setup::from_options(options)? {
+        setup if setup.fits::<u64>() => Hex::<u64>::new(setup).map(ruleset),
+        setup if setup.fits::<u128>() => Hex::<u128>::new(setup).map(ruleset),
+        setup => Hex::<Wide>::new(setup).map(ruleset),
     }
 }
 
 fn ruleset<B: Cells>(game: Hex<B>) -> Ruleset {
-    Ruleset::with_knowledge(game, HexKnowledge)
+    Ruleset::with_theory(game, HexKnowledge, HexTheory::default())
 }

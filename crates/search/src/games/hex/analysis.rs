@@ -1,0 +1,102 @@
+//! All that the theory finds in one position: a winner, or the few moves worth trying.
+
+use torneio_rules::Step;
+use torneio_rules::hex::{Cells, Stone};
+
+use super::connections::Connections;
+use super::inferior::{Filled, Use, forfeited, use_of};
+use super::resistance::Circuit;
+use crate::solve::Ruling;
+
+#[derive(Clone, Debug)]
+pub(super) struct Analysis {
+    pub ruling: Option<Ruling>,
+    /// Best first. With a ruling, they are where a winning move most likely lies.
+    pub steps: Box<[Step]>,
+}
+
+impl Analysis {
+    fn ruled<B: Cells>(rule: &'static str, reached: bool, advice: B) -> Analysis {
+        let steps = advice.members().map(|cell| Step(cell as u16)).collect();
+        Analysis { ruling: Some(Ruling { reached, rule }), steps }
+    }
+}
+
+/// The working memory of an analysis.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Analyst<B> {
+    /// By colour.
+    connections: [Connections<B>; 2],
+    circuit: Circuit,
+}
+
+impl<B: Cells> Analyst<B> {
+    pub fn analyse(&mut self, filled: &Filled<B>, mover: Stone) -> Analysis {
+        let (own, other) = (mover as usize, mover.other() as usize);
+        if let Some(winner) = filled.graphs.iter().position(|graph| graph.joined) {
+            return Analysis::ruled("captured-cells", winner == own, B::EMPTY);
+        }
+
+        // A move that leaves one of the opponent's winning threats untouched loses to it.
+        self.connect(filled, other, false);
+        let threats = self.connections[other].across();
+        if let Some(&carrier) = threats.fulls.list().first() {
+            return Analysis::ruled("virtual-connection", false, carrier);
+        }
+        let must_play = threats.semis.common() & filled.empty;
+
+        // A winner always has a winning move that cannot be killed: if a stone wins although it
+        // is killed, the move that he makes next would have won at once.
+        let robust = |&cell: &u32| matches!(use_of(&filled.graphs[own], cell, filled.empty), Use::Live { killers } if !killers.any());
+        let mut moves = B::of(must_play.members().filter(robust));
+        if !moves.any() {
+            return Analysis::ruled("vulnerable-cells", false, must_play);
+        }
+
+        self.connect(filled, own, true);
+        let wins = self.connections[own].across();
+        if let Some(&carrier) = wins.fulls.list().iter().chain(wins.semis.list()).next() {
+            return Analysis::ruled("virtual-connection", true, carrier);
+        }
+
+        // A move dominates the cells that it would capture: it is as good as playing them all.
+        // So they lose if it does, and need no trying if it is tried.
+        let captures = &self.connections[own].captures;
+        (filled.empty ^ must_play).members().for_each(|loser| moves &= !captures[loser as usize]);
+        let mut ranked = self.ranked(filled, moves);
+        for &Step(cell) in &ranked {
+            if moves.has(cell.into()) {
+                moves &= !self.connections[own].captures[usize::from(cell)];
+            }
+        }
+        ranked.retain(|step| moves.has(step.0.into()));
+        Analysis { ruling: None, steps: ranked.into() }
+    }
+
+    fn connect(&mut self, filled: &Filled<B>, colour: usize, has_the_move: bool) {
+        let (connections, victim) = (&mut self.connections[colour], &filled.graphs[1 - colour]);
+        connections.captures.resize((B::STRIDE * B::STRIDE) as usize, B::EMPTY);
+        for cell in filled.empty.members() {
+            let (left, suspects) = (filled.empty ^ B::bit(cell), victim.around[cell as usize]);
+            connections.captures[cell as usize] = forfeited(victim, left, suspects);
+        }
+        connections.search(&filled.graphs[colour], filled.empty, has_the_move);
+    }
+
+    fn ranked(&mut self, filled: &Filled<B>, moves: B) -> Vec<Step> {
+        let mut steps: Vec<Step> = moves.members().map(|cell| Step(cell as u16)).collect();
+        if steps.len() > 1 {
+            let mut flows = vec![0.0; 64 * B::WORDS];
+            for (graph, connections) in filled.graphs.iter().zip(&self.connections) {
+                self.circuit.add_flows(
+                    graph,
+                    filled.empty,
+                    connections.cells_reached(),
+                    &mut flows,
+                );
+            }
+            steps.sort_by(|a, b| flows[b.index()].total_cmp(&flows[a.index()]));
+        }
+        steps
+    }
+}

@@ -1,0 +1,109 @@
+//! Dead, captured and vulnerable cells, found from their definitions on a colour's graph.
+//!
+//! - A cell is **dead** if no shortest winning chain of a colour needs it. Its colour then never
+//!   changes the winner. That is so when every path through the cell can skip it.
+//! - A stone is **killed** by a reply that makes its cell dead; that cell was **vulnerable**.
+//! - Two cells are **captured** from a colour if a stone of that colour on either is killed by a
+//!   reply on the other. The opponent may as well have both.
+//!
+//! The well-known local patterns all follow, and so do their versions round groups and edges.
+
+use torneio_rules::hex::{Cells, Rhombus, Stone};
+
+use super::graph::{Graph, at_most_one, within};
+
+/// What a cell is worth to the graph's colour.
+pub(super) enum Use<B> {
+    Dead,
+    /// The replies that would kill a stone there; mostly none.
+    Live {
+        killers: B,
+    },
+}
+
+/// A stone is killed by the removal of a neighbour that is in every pair which needs the cell.
+#[inline]
+pub(super) fn use_of<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> Use<B> {
+    let neighbours = graph.around[cell as usize] & empty & !B::bit(cell);
+    let single = |set: B| if at_most_one(set) { set } else { B::EMPTY };
+    let shore = match graph.shores.map(|shore| shore.has(cell)) {
+        [true, true] => return Use::Live { killers: B::EMPTY },
+        [true, false] => Some(graph.shores[0]),
+        [false, true] => Some(graph.shores[1]),
+        [false, false] => None,
+    };
+    if let Some(shore) = shore {
+        let inland = neighbours & !shore;
+        return if inland.any() { Use::Live { killers: single(inland) } } else { Use::Dead };
+    }
+    let (mut killers, mut needed) = (neighbours, false);
+    for neighbour in neighbours.members() {
+        let apart = neighbours & !graph.beside(neighbour);
+        if apart.any() {
+            (killers, needed) = (killers & (B::bit(neighbour) | single(apart)), true);
+            if !killers.any() {
+                break;
+            }
+        }
+    }
+    if needed { Use::Live { killers } } else { Use::Dead }
+}
+
+/// The cells of `empty` that the graph's colour may as well give to its opponent: the dead and
+/// the captured ones, and those that become so in turn. Only `suspects` are examined at first.
+#[inline]
+pub(super) fn forfeited<B: Cells>(graph: &Graph<B>, empty: B, mut suspects: B) -> B {
+    let mut left = empty;
+    while (suspects & left).any() {
+        let cell = (suspects & left).lowest();
+        suspects ^= B::bit(cell);
+        let lost = match use_of(graph, cell, left) {
+            Use::Dead => B::bit(cell),
+            Use::Live { killers } => {
+                let partner = killers.members().find(|&killer| match use_of(graph, killer, left) {
+                    Use::Dead => true,
+                    Use::Live { killers } => killers.has(cell),
+                });
+                let Some(partner) = partner else { continue };
+                B::bit(cell) | B::bit(partner)
+            }
+        };
+        left ^= lost;
+        lost.members().for_each(|cell| suspects |= graph.around[cell as usize]);
+    }
+    empty ^ left
+}
+
+/// A position with its dead and captured cells filled in. It has the same winner, whoever moves,
+/// and a move that wins here wins there.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Filled<B> {
+    pub empty: B,
+    /// By colour.
+    pub graphs: [Graph<B>; 2],
+}
+
+impl<B: Cells> Filled<B> {
+    pub fn fill(&mut self, board: &Rhombus<B>, mut stones: [B; 2]) {
+        self.empty = board.cells() ^ stones[0] ^ stones[1];
+        let (mut stone, mut settled) = (Stone::Black, 0);
+        // A graph that gives nothing up stays as it is until the other graph does.
+        while settled < 2 {
+            let graph = &mut self.graphs[stone as usize];
+            graph.build(board, stone, stones[stone as usize], self.empty);
+            let on_a_path = graph.reachable(0, self.empty) & graph.reachable(1, self.empty);
+            let lost = match graph.joined {
+                true => self.empty,
+                false => self.empty ^ on_a_path ^ forfeited(graph, on_a_path, on_a_path),
+            };
+            debug_assert!(within(lost, self.empty));
+            stones[stone.other() as usize] |= lost;
+            self.empty ^= lost;
+            settled = if lost.any() { 1 } else { settled + 1 };
+            if lost.any() {
+                graph.build(board, stone, stones[stone as usize], self.empty);
+            }
+            stone = stone.other();
+        }
+    }
+}

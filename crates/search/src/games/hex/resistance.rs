@@ -1,0 +1,105 @@
+//! Shannon's move ordering: put a voltage across a colour's edges, and see where the current
+//! flows.
+
+use torneio_rules::hex::Cells;
+
+use super::graph::Graph;
+
+/// The conductance between a group and a cell that it touches, and one that it is only virtually
+/// connected to. Between neighbouring cells it is 1.
+const CONTACT: f32 = 2.0;
+const VIRTUAL: f32 = 0.4;
+
+/// A circuit whose nodes are the empty cells and the groups.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Circuit {
+    /// The upper triangle of the conductance matrix, each row followed by its right-hand side.
+    matrix: Vec<f32>,
+    voltages: Vec<f32>,
+    wires: Vec<(usize, usize, f32)>,
+    node_of: Vec<usize>,
+}
+
+impl Circuit {
+    /// Adds to `flows` the current through each cell. `reached`
+    /// gives, for the edges and then the groups, the cells virtually connected to them.
+    pub fn add_flows<B: Cells>(
+        &mut self,
+        graph: &Graph<B>,
+        empty: B,
+        reached: &[B],
+        flows: &mut [f32],
+    ) {
+        let cells = empty.count() as usize;
+        let nodes = cells + reached.len() - 2;
+        self.node_of.resize(64 * B::WORDS, 0);
+        empty.members().enumerate().for_each(|(node, cell)| self.node_of[cell as usize] = node);
+        // The near edge is node `nodes`, at one volt; the far edge is the next, at none.
+        self.wires.clear();
+        for (source, (&touching, &reached)) in
+            graph.shores.iter().chain(&graph.groups).zip(reached).enumerate()
+        {
+            let node = if source < 2 { nodes + source } else { cells + source - 2 };
+            for cell in reached.members() {
+                let conductance = if touching.has(cell) { CONTACT } else { VIRTUAL };
+                self.wires.push((self.node_of[cell as usize], node, conductance));
+            }
+        }
+        for cell in empty.members() {
+            for other in graph.around[cell as usize].members().take_while(|&other| other < cell) {
+                self.wires.push((self.node_of[other as usize], self.node_of[cell as usize], 1.0));
+            }
+        }
+        self.solve(nodes);
+
+        let mut through = vec![0.0; nodes + 2];
+        for &(low, high, conductance) in &self.wires {
+            let current = (self.voltages[low] - self.voltages[high]).abs() * conductance;
+            through[low] += current;
+            through[high] += current;
+        }
+        empty.members().zip(&through).for_each(|(cell, current)| flows[cell as usize] += current);
+    }
+
+    /// Kirchhoff's equations, by Gaussian elimination on the upper triangle.
+    fn solve(&mut self, nodes: usize) {
+        /// Keeps the equations solvable when some cells touch neither edge.
+        const LEAK: f32 = 1e-4;
+        let width = nodes + 1;
+        self.matrix.clear();
+        self.matrix.resize(nodes * width, 0.0);
+        (0..nodes).for_each(|node| self.matrix[node * width + node] = LEAK);
+        for &(low, high, conductance) in &self.wires {
+            self.matrix[low * width + low] += conductance;
+            if high < nodes {
+                self.matrix[high * width + high] += conductance;
+                self.matrix[low * width + high] -= conductance;
+            } else if high == nodes {
+                self.matrix[low * width + nodes] += conductance;
+            }
+        }
+        for pivot in 0..nodes {
+            let (above, below) = self.matrix.split_at_mut((pivot + 1) * width);
+            let pivot_row = &above[pivot * width..];
+            let inverse = 1.0 / pivot_row[pivot];
+            for (row, values) in (pivot + 1..).zip(below.chunks_exact_mut(width)) {
+                if pivot_row[row] != 0.0 {
+                    let factor = pivot_row[row] * inverse;
+                    values[row..]
+                        .iter_mut()
+                        .zip(&pivot_row[row..])
+                        .for_each(|(v, p)| *v -= factor * p);
+                }
+            }
+        }
+        self.voltages.clear();
+        self.voltages.resize(nodes, 0.0);
+        for node in (0..nodes).rev() {
+            let row = &self.matrix[node * width..][..width];
+            let known: f32 =
+                row[node + 1..].iter().zip(&self.voltages[node + 1..]).map(|(a, v)| a * v).sum();
+            self.voltages[node] = (row[nodes] - known) / row[node];
+        }
+        self.voltages.extend([1.0, 0.0]);
+    }
+}

@@ -1,0 +1,141 @@
+//! Hex for the solver.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use torneio_rules::hex::{Cells, Hex, Position, Stone};
+use torneio_rules::{Game, InputError, Key};
+
+use super::analysis::{Analysis, Analyst};
+use super::inferior::Filled;
+use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
+
+/// Virtual connections, the must-play region, inferior cells and ordering by resistance.
+#[derive(Clone, Debug, Default)]
+pub struct HexTheory<B> {
+    filled: Filled<B>,
+    analyst: Analyst<B>,
+    /// Proof-number search returns to a position many times. The threads share these.
+    analyses: Arc<Mutex<Memo>>,
+    /// By a hash of the position: that hash, and the position's key.
+    keys: Vec<[u128; 2]>,
+}
+
+/// Analyses in two generations. When the young one is full, the old one is dropped.
+#[derive(Debug, Default)]
+struct Memo {
+    young: HashMap<Key, Analysis>,
+    old: HashMap<Key, Analysis>,
+    generation_size: usize,
+}
+
+impl Memo {
+    fn get(&mut self, key: Key) -> Option<&Analysis> {
+        if !self.young.contains_key(&key) {
+            let analysis = self.old.remove(&key)?;
+            self.insert(key, analysis);
+        }
+        self.young.get(&key)
+    }
+
+    fn insert(&mut self, key: Key, analysis: Analysis) {
+        if self.young.len() >= self.generation_size {
+            self.old = std::mem::take(&mut self.young);
+        }
+        self.young.insert(key, analysis);
+    }
+}
+
+impl<B: Cells> HexTheory<B> {
+    fn fill(&mut self, game: &Hex<B>, position: &Position<B>) {
+        self.filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
+    }
+
+    /// Black's graph and the turn are the whole game: White wins exactly when Black does not.
+    fn graph_key(&self, turn: Stone, turned: impl Fn(B) -> B, [near, far]: [usize; 2]) -> Key {
+        let graph = &self.filled.graphs[Stone::Black as usize];
+        let groups = graph.groups.iter().map(|&group| Key::of(&turned(group)).0);
+        let cells = [self.filled.empty, graph.shores[near], graph.shores[far]].map(&turned);
+        let flags = turn as u64 * 2 + u64::from(graph.joined);
+        Key::of(&(cells[0], cells[1], cells[2], flags, groups.fold(0, u128::wrapping_add)))
+    }
+}
+
+impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
+    const PRUNING: Rule = "must-play-or-inferior";
+    const COST: u64 = 200;
+
+    fn style(&self) -> Style {
+        Style { method: Method::ProofNumber, epsilon: 0.15, focus: 0.25, history: 3000 }
+    }
+
+    fn prepare(&mut self, game: &Hex<B>, settings: &Settings) -> Result<u64, InputError> {
+        let for_keys = (settings.memory / 8 / settings.threads.max(1) as u64).min(4 << 20);
+        self.keys = vec![[0; 2]; (for_keys as usize / 32).max(1)];
+        // A hash map may be less than half full, and is held twice while it grows.
+        let each = 3 * size_of::<(Key, Analysis)>() + 2 * game.board().cells().count() as usize;
+        let generation_size = (settings.memory * 3 / 16) as usize / each;
+        self.analyses = Arc::new(Mutex::new(Memo { generation_size, ..Memo::default() }));
+        Ok(settings.memory / 2)
+    }
+
+    /// The key of the filled-in position's graph, the same after half a turn of the board.
+    fn key(&mut self, game: &Hex<B>, position: &Position<B>) -> Key {
+        let plain = game.key(position);
+        if game.before_swap(position) {
+            return plain;
+        }
+        let slot = (plain.low() % self.keys.len() as u64) as usize;
+        if self.keys[slot][0] != plain.0 {
+            self.fill(game, position);
+            let size = game.board().size();
+            let last = (size.height - 1) * B::STRIDE + size.width - 1;
+            let half_turn = |cells: B| B::of(cells.members().map(|cell| last - cell));
+            let upright = self.graph_key(position.turn(), |cells| cells, [0, 1]);
+            self.keys[slot] =
+                [plain.0, upright.min(self.graph_key(position.turn(), half_turn, [1, 0])).0];
+        }
+        Key(self.keys[slot][1])
+    }
+
+    /// One of the two colours wins after the first stone, and a player who may swap chooses it.
+    fn judge(&mut self, game: &Hex<B>, position: &Position<B>, _: i32) -> Verdict {
+        match game.can_swap(position) {
+            true => Verdict::by("swap-takes-the-winning-side", true),
+            false => Verdict::Open(Outlook::BLANK),
+        }
+    }
+
+    fn candidates(
+        &mut self,
+        game: &Hex<B>,
+        position: &Position<B>,
+        _: i32,
+        candidates: &mut Vec<Candidate>,
+    ) -> Option<Ruling> {
+        if game.before_swap(position) {
+            let priority = |step| i32::from(step == Hex::<B>::SWAP);
+            game.steps(position, |step| {
+                candidates.push(Candidate { step, priority: priority(step) })
+            });
+            return None;
+        }
+        let mut answer = |analysis: &Analysis| {
+            let ranked = (0..).zip(&analysis.steps);
+            candidates
+                .extend(ranked.map(|(rank, &step)| Candidate { step, priority: -100 * rank }));
+            analysis.ruling
+        };
+        let key = game.key(position);
+        if let Some(known) = self.analyses.lock().unwrap_or_else(PoisonError::into_inner).get(key) {
+            return answer(known);
+        }
+        self.fill(game, position);
+        let analysis = self.analyst.analyse(&self.filled, position.turn());
+        let ruling = answer(&analysis);
+        if ruling.is_none() {
+            self.analyses.lock().unwrap_or_else(PoisonError::into_inner).insert(key, analysis);
+        }
+        ruling
+    }
+}
