@@ -8,6 +8,7 @@ use crate::{Dice, Game, GameState, History, Key, Seat, State, Step, Trace, moves
 ///
 /// - the game ends, and until then has distinct steps below its limit;
 /// - moves and positions survive printing and parsing;
+/// - a move's spot lies on the diagram;
 /// - equal positions have equal keys, and positions with equal keys have the same future;
 /// - random steps are uniform;
 /// - the game's own rollout has the same distribution of outcomes as a plain one.
@@ -26,6 +27,8 @@ pub fn check<G: Game>(game: &G, games: u32) {
             let notation = state.notation(played);
             assert!(!notation.contains(char::is_whitespace), "`{notation}` is not one word");
             assert_eq!(state.read_move(&notation), Ok(played), "at {}", state.position_text());
+            let on_board = |spot| state.diagram().size().contains(spot);
+            assert!(state.spot(played).is_none_or(on_board), "`{notation}` is off the diagram");
             check_steps(state);
             check_text(state);
             keys.check(state);

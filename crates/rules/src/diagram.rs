@@ -47,6 +47,7 @@ pub struct Diagram {
     layout: Layout,
     size: Size,
     marks: Vec<Option<Mark>>,
+    notes: Vec<Option<Mark>>,
     caption: String,
 }
 
@@ -54,13 +55,20 @@ impl Diagram {
     /// An empty picture of `size` cells.
     pub fn new(layout: Layout, size: Size) -> Diagram {
         let marks = vec![None; (size.width * size.height) as usize];
-        Diagram { layout, size, marks, caption: String::new() }
+        Diagram { layout, size, notes: marks.clone(), marks, caption: String::new() }
     }
 
     /// Shows `text` in a cell, in place of what was there.
     pub fn put(&mut self, cell: Square, text: impl ToString, colour: Colour) {
         let text = text.to_string();
         self.marks[cell.index(self.size.width) as usize] = Some(Mark { text, colour });
+    }
+
+    /// Adds one character of comment to a cell, beside what stands there. It hides a drawn line of
+    /// [`Layout::Dots`] that leaves it no room.
+    pub fn note(&mut self, cell: Square, sign: char, colour: Colour) {
+        let text = sign.to_string();
+        self.notes[cell.index(self.size.width) as usize] = Some(Mark { text, colour });
     }
 
     /// The picture with a line below it that says what its marks mean.
@@ -89,12 +97,22 @@ impl Diagram {
         &self.caption
     }
 
-    /// The picture in text, with each mark passed through `paint`, which may wrap it in a
+    /// The picture in text, with each mark and note passed through `paint`, which may wrap it in a
     /// terminal's colour codes.
     pub fn render(&self, paint: &dyn Fn(&str, Colour) -> String) -> String {
-        let cell = |x, y, width: usize, empty: &str| match self.mark(Square { x, y }) {
-            Some(mark) => paint(&format!("{:^width$}", mark.text), mark.colour),
-            None => format!("{empty:^width$}"),
+        let cell = |x, y, width: usize, empty: &str| {
+            let index = Square { x, y }.index(self.size.width) as usize;
+            let mut shown: Vec<_> = self.marks[index].iter().chain(&self.notes[index]).collect();
+            let used = |shown: &[&Mark]| shown.iter().map(|mark| mark.text.chars().count()).sum();
+            if shown.len() == 2 && width < used(&shown) {
+                shown.remove(0);
+            }
+            if shown.is_empty() {
+                return format!("{empty:^width$}");
+            }
+            let text: String = shown.iter().map(|mark| paint(&mark.text, mark.colour)).collect();
+            let spare = width.saturating_sub(used(&shown));
+            format!("{}{text}{}", " ".repeat(spare / 2), " ".repeat(spare.div_ceil(2)))
         };
         let mut lines = match self.layout {
             Layout::Squares => self.grid((0..self.size.height).rev(), 0, &cell),
@@ -110,8 +128,8 @@ impl Diagram {
     fn grid(&self, ranks: impl Iterator<Item = u32>, slant: usize, cell: &Cell) -> Vec<String> {
         let mut lines = vec![format!("   {}", file_letters(self.size.width, " "))];
         for (row, y) in ranks.enumerate() {
-            let cells: Vec<_> = (0..self.size.width).map(|x| cell(x, y, 1, ".")).collect();
-            lines.push(format!("{}{:>2} {}", " ".repeat(row * slant), y + 1, cells.join(" ")));
+            let cells: String = (0..self.size.width).map(|x| cell(x, y, 2, ".")).collect();
+            lines.push(format!("{}{:>2} {cells}", " ".repeat(row * slant), y + 1));
         }
         if slant == 0 {
             lines.rotate_left(1);

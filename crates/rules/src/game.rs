@@ -3,7 +3,9 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::{Diagram, Dice, History, InputError, Key, Move, Outcome, Seat, Stakes, Step, Trace};
+use crate::{
+    Diagram, Dice, History, InputError, Key, Move, Outcome, Seat, Square, Stakes, Step, Trace,
+};
 
 /// The rules of a two-player game of perfect information.
 ///
@@ -45,6 +47,12 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// The board, for people to read.
     fn diagram(&self, position: &Self::Position) -> Diagram;
+
+    /// The cell of the [diagram](Game::diagram) that stands for a legal move, if one does: usually
+    /// where something is placed or lands. Several moves may share a cell.
+    fn spot(&self, _position: &Self::Position, _played: Move) -> Option<Square> {
+        None
+    }
 
     /// Reads a move's notation. The move need not be legal: the caller checks that.
     ///

@@ -31,6 +31,7 @@ pub mod bits;
 pub mod board;
 pub mod conformance;
 pub mod moves;
+pub mod proof;
 pub mod spec;
 
 mod diagram;

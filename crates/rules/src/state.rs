@@ -3,7 +3,9 @@
 use std::any::Any;
 
 use crate::error::{excerpt, nearest};
-use crate::{Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Stakes, moves};
+use crate::{
+    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Square, Stakes, moves,
+};
 
 /// A game in progress: its rules, where it began, the moves since, and where it stands.
 #[derive(Clone, Debug)]
@@ -107,6 +109,9 @@ pub trait State: Any + Send + Sync {
     /// The board, for people to read.
     fn diagram(&self) -> Diagram;
 
+    /// The cell of the diagram that stands for a move that is legal now, if one does.
+    fn spot(&self, legal: Move) -> Option<Square>;
+
     /// The number of sequences of exactly `depth` moves from here.
     fn perft(&self, depth: u32) -> u64;
 
@@ -204,6 +209,10 @@ impl<G: Game> State for GameState<G> {
 
     fn diagram(&self) -> Diagram {
         self.game.diagram(&self.position)
+    }
+
+    fn spot(&self, legal: Move) -> Option<Square> {
+        self.game.spot(&self.position, legal)
     }
 
     fn perft(&self, depth: u32) -> u64 {

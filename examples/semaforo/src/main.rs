@@ -83,6 +83,10 @@ impl Game for Semaforo {
         Ok(Position { lights, mover: read_side(mover, ["first", "second"])? })
     }
 
+    fn spot(&self, _: &Position, played: Move) -> Option<Square> {
+        Some(Square::from_index(played.first().0.into(), SIZE.width))
+    }
+
     fn diagram(&self, position: &Position) -> Diagram {
         let mut diagram = Diagram::new(Layout::Squares, SIZE);
         for square in SIZE.squares().filter(|&square| position.light(square) > 0) {

@@ -252,6 +252,11 @@ impl<B: Grid> Game for Amazons<B> {
         notation::read(self, text)
     }
 
+    /// Where the amazon lands.
+    fn spot(&self, _: &Position<B>, played: Move) -> Option<Square> {
+        Some(B::square(ends(played.first())[1]))
+    }
+
     fn diagram(&self, position: &Position<B>) -> Diagram {
         notation::diagram(self, position)
     }

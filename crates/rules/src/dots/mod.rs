@@ -220,6 +220,10 @@ impl<B: Bits> Game for Dots<B> {
         notation::read(self.lattice, text)
     }
 
+    fn spot(&self, _: &Position<B>, played: Move) -> Option<Square> {
+        Some(self.lattice.line_cell(played.first().0.into()))
+    }
+
     fn diagram(&self, position: &Position<B>) -> Diagram {
         notation::diagram(self.lattice, position)
     }

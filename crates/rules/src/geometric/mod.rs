@@ -31,7 +31,7 @@ pub use position::Position;
 
 use crate::bits::{Bits, Grid};
 use crate::spec::Options;
-use crate::{Diagram, Dice, Game, History, InputError, Move, Outcome, Seat, Step};
+use crate::{Diagram, Dice, Game, History, InputError, Move, Outcome, Seat, Square, Step};
 use geometry::{MAX_SLIDES, SQUARES, Slide};
 
 /// The rules of Geometric Chess, with a limit on the length of a game.
@@ -131,6 +131,10 @@ impl Game for Geometric {
 
     fn read_position(&self, text: &str) -> Result<Position, InputError> {
         notation::read_position(text, self.start.moves_left() as u16)
+    }
+
+    fn spot(&self, _: &Position, played: Move) -> Option<Square> {
+        Some(u128::square(ends(played.first())[1]))
     }
 
     fn diagram(&self, position: &Position) -> Diagram {

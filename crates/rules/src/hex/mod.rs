@@ -291,6 +291,11 @@ impl<B: Cells> Game for Hex<B> {
         notation::read(self, text)
     }
 
+    fn spot(&self, _: &Position<B>, played: Move) -> Option<Square> {
+        let step = played.first();
+        (step != Self::SWAP).then(|| Square::from_index(step.0.into(), B::STRIDE))
+    }
+
     fn diagram(&self, position: &Position<B>) -> Diagram {
         notation::diagram(self, position)
     }

@@ -7,7 +7,9 @@ pub use houses::{Houses, Rules, SEEDS, seeds_in, total};
 
 use crate::bits::Bits;
 use crate::spec::Options;
-use crate::{Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Step, Trace};
+use crate::{
+    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Square, Step, Trace,
+};
 
 /// A store that holds this many has won.
 pub const MAJORITY: u32 = SEEDS / 2 + 1;
@@ -280,6 +282,11 @@ impl Game for Ouri {
 
     fn read_position(&self, text: &str) -> Result<Position, InputError> {
         notation::read(self, text)
+    }
+
+    fn spot(&self, position: &Position, played: Move) -> Option<Square> {
+        let house = u32::from(played.first().0);
+        Some([Square { x: 1 + house, y: 0 }, Square { x: 6 - house, y: 1 }][position.mover])
     }
 
     fn diagram(&self, position: &Position) -> Diagram {

@@ -210,6 +210,10 @@ impl Game for Pawns {
         notation::read(self, text)
     }
 
+    fn spot(&self, position: &Position, played: Move) -> Option<Square> {
+        Some(u64::square(ends(position.mover, played.first())[1]))
+    }
+
     fn diagram(&self, position: &Position) -> Diagram {
         notation::diagram(self, position)
     }
