@@ -14,6 +14,15 @@ impl Interrupted {
     pub const STATUS: u8 = 130;
 }
 
+/// A command reached its time limit without the full answer, and has already said what it had.
+#[derive(Debug, thiserror::Error)]
+#[error("out of time")]
+pub(crate) struct OutOfTime;
+
+impl OutOfTime {
+    pub const STATUS: u8 = 3;
+}
+
 /// Makes Ctrl-C set the stop flag. If no command watches the flag, or the user insists with a
 /// second Ctrl-C, it ends the process at once.
 pub(crate) fn install() {

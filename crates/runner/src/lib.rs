@@ -24,11 +24,15 @@
 
 mod bench;
 mod commands;
+mod drawing;
 mod experiment;
+mod files;
 mod folder;
 mod interrupt;
+mod lines;
 mod output;
 pub mod rating;
+mod solving;
 mod text;
 mod tournament;
 
@@ -39,14 +43,14 @@ pub use torneio_rules as rules;
 pub use torneio_search as search;
 
 use crate::commands::Cli;
-use crate::interrupt::Interrupted;
+use crate::interrupt::{Interrupted, OutOfTime};
 use crate::rules::InputError;
 use crate::search::Registry;
 
 /// Runs the command in the process's arguments, with the games and agents of `registry`.
 ///
-/// The status is 0 when done, 1 after a failure while running, 2 for bad input and 130 after
-/// Ctrl-C.
+/// The status is 0 when done, 1 after a failure while running, 2 for bad input, 3 at a limit
+/// without the full answer, and 130 after Ctrl-C.
 pub fn main(registry: Registry) -> ExitCode {
     if std::env::var_os("TORNEIO_PORTABLE").is_some() {
         rules::bits::use_portable_instructions();
@@ -55,6 +59,9 @@ pub fn main(registry: Registry) -> ExitCode {
     let Err(error) = Cli::parse().run(registry) else { return ExitCode::SUCCESS };
     if error.is::<Interrupted>() {
         return ExitCode::from(Interrupted::STATUS);
+    }
+    if error.is::<OutOfTime>() {
+        return ExitCode::from(OutOfTime::STATUS);
     }
     output::note(format_args!("error: {error:#}"));
     ExitCode::from(if error.is::<InputError>() { 2 } else { 1 })

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::rules::InputError;
 
@@ -22,14 +22,18 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<String, InputError> {
 }
 
 fn decode(bytes: &[u8]) -> String {
-    // `decode` lets a byte-order mark overrule this guess, and drops the mark.
-    let guess = match bytes {
+    guess(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// The encoding of a text that begins with `bytes`. A decoder lets a byte-order mark overrule this,
+/// and drops the mark.
+pub(crate) fn guess(bytes: &[u8]) -> &'static Encoding {
+    match bytes {
         [_, 0, ..] => UTF_16LE,
         [0, _, ..] => UTF_16BE,
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
-    };
-    guess.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
+    }
 }
 
 #[cfg(test)]

@@ -3,12 +3,14 @@
 
 mod analyze;
 mod bench;
+mod check;
 mod list;
 mod r#match;
 mod perft;
 mod position;
 mod run;
 mod show;
+mod solve;
 mod tournament;
 
 use std::fmt::Display;
@@ -24,9 +26,10 @@ const EXAMPLES: &str = "\
 Examples:
   torneio run experiments/quickstart.toml
   torneio match hex:size=7 uct:playouts=1000 mcts:playouts=1000
-  torneio analyze ouri --agent alphabeta:depth=12";
+  torneio analyze ouri --agent alphabeta:depth=12
+  torneio solve hex:size=4 --all";
 
-/// Tournaments and analysis for research on game-playing programs
+/// Tournaments, analysis and solvers for research on game-playing programs
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub(crate) struct Cli {
@@ -45,6 +48,8 @@ enum Command {
     Show(show::Args),
     Perft(perft::Args),
     Analyze(analyze::Args),
+    Solve(solve::Args),
+    Check(check::Args),
     Bench(bench::Args),
 }
 
@@ -59,6 +64,8 @@ impl Cli {
             Command::Show(args) => args.run(context),
             Command::Perft(args) => args.run(context),
             Command::Analyze(args) => args.run(context),
+            Command::Solve(args) => args.run(context),
+            Command::Check(args) => args.run(context),
             Command::Bench(args) => args.run(context),
         }
     }

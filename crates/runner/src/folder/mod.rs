@@ -5,8 +5,8 @@ mod manifest;
 mod names;
 mod tables;
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -14,13 +14,11 @@ pub(crate) use games::GameLog;
 pub(crate) use manifest::Manifest;
 
 use crate::experiment::Plan;
+use crate::files::{self, DRAFT, LOCK};
 use crate::rules::InputError;
 use crate::tournament::{Ledger, Standings};
 
 const MANIFEST: &str = "run.json";
-const LOCK: &str = ".lock";
-/// Where a file is written before it takes its name. The lock makes one such name enough.
-const DRAFT: &str = ".draft";
 
 /// A folder that this process alone writes to, for as long as the value lives.
 pub(crate) struct Folder {
@@ -59,17 +57,7 @@ impl Folder {
                 other.display()
             ));
         }
-        let lock = File::options().create(true).append(true).open(path.join(LOCK));
-        let lock = lock.map_err(unusable)?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err("it is in use by another run".to_owned()),
-            // Some clusters' file systems have no locks, and must still be usable.
-            Err(TryLockError::Error(error)) => crate::output::warn([format!(
-                "cannot lock {} ({error}); see that no other run writes to it",
-                path.display()
-            )]),
-        }
+        let lock = files::lock(path).map_err(unusable)?.ok_or("it is in use by another run")?;
         Ok(Folder { path: path.to_owned(), _lock: lock })
     }
 
@@ -84,12 +72,9 @@ impl Folder {
         self.replace("pairings.csv", &tables::pairings(standings)?)
     }
 
-    /// Writes a file so that a reader, or a crash, finds either the old one or the new one whole.
     fn replace(&self, name: &str, contents: &[u8]) -> Result<()> {
-        let (draft, path) = (self.path.join(DRAFT), self.path.join(name));
-        File::create(&draft)
-            .and_then(|mut file| file.write_all(contents).and_then(|()| file.sync_all()))
-            .and_then(|()| fs::rename(&draft, &path))
+        let path = self.path.join(name);
+        files::replace(&path, &self.path.join(DRAFT), |out| out.write_all(contents))
             .with_context(|| format!("cannot write {}", path.display()))
     }
 }

@@ -1,8 +1,11 @@
 //! The `torneio` binary, used as a person or a script would use it.
 
+mod checkpoints;
 mod experiments;
 mod positions;
+mod proofs;
 mod resuming;
+mod solving;
 mod tournaments;
 
 use std::collections::BTreeMap;
@@ -59,6 +62,13 @@ impl Desk {
         serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
     }
 
+    /// The JSON of a command that stops at its limit.
+    #[track_caller]
+    fn stopped(&self, line: &str) -> Value {
+        let assert = self.command(&format!("{line} --json")).assert().code(3);
+        serde_json::from_slice(&assert.get_output().stdout).unwrap()
+    }
+
     /// Checks that the command exits with 2 and no result, and says each of `phrases`.
     #[track_caller]
     fn refuses(&self, line: &str, phrases: &[&str]) {
@@ -79,7 +89,7 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["run", "match", "list", "show", "perft", "analyze", "bench"] {
+    for command in ["run", "match", "list", "show", "perft", "analyze", "solve", "check", "bench"] {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }

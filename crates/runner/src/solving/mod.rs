@@ -1,0 +1,13 @@
+//! What goes on around a solver: the clock, the checkpoints, and its answer put into words.
+
+mod answer;
+mod checkpoint;
+mod map;
+mod report;
+mod watch;
+
+pub(crate) use answer::{Answer, notation};
+pub(crate) use checkpoint::{Checkpoints, TableFile};
+pub(crate) use map::{Medium, maps};
+pub(crate) use report::Report;
+pub(crate) use watch::Watch;
