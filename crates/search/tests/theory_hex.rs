@@ -5,12 +5,13 @@ mod support;
 use std::sync::atomic::AtomicBool;
 
 use serde_json::json;
-use support::{Setting, cases};
-use torneio_rules::bits::Wide;
-use torneio_rules::hex::{Cells, Hex, Setup, Stone, Swap};
-use torneio_rules::{Dice, Game, Seat, Size};
+use support::{Setting, audit_scale, cases};
+use torneio_rules::bits::{Bits, Wide};
+use torneio_rules::hex::{Cells, Hex, Position, Setup, Stone, Swap};
+use torneio_rules::{Dice, Game, GameState, History, Seat, Size, Step};
+use torneio_search::Ruleset;
 use torneio_search::games::hex::HexTheory;
-use torneio_search::solve::{Audit, Scope, Settings, Solution, audit};
+use torneio_search::solve::{Audit, Scope, Settings, Solution, Theory, audit};
 
 fn hex<B: Cells>(width: u32, height: u32, swap: Swap) -> Hex<B> {
     Hex::new(Setup { size: Size::new(width, height), swap }).unwrap()
@@ -18,7 +19,6 @@ fn hex<B: Cells>(width: u32, height: u32, swap: Swap) -> Hex<B> {
 
 /// Audits all positions below `roots` random undecided boards with `empty` empty cells.
 fn audit_random<B: Cells>(width: u32, height: u32, empty: u32, roots: u64) -> Audit {
-    let scale: u64 = std::env::var("TORNEIO_AUDIT").map_or(1, |text| text.parse().unwrap());
     let (game, mut dice) = (hex::<B>(width, height, Swap::None), Dice::new(width.into()));
     let boards = std::iter::repeat_with(|| {
         let (mut left, mut stones) = (game.board().cells(), [B::EMPTY; 2]);
@@ -30,7 +30,7 @@ fn audit_random<B: Cells>(width: u32, height: u32, empty: u32, roots: u64) -> Au
         game.position(stones, [Stone::Black, Stone::White][dice.below(2) as usize], Seat::First)
     });
     let open = boards.filter(|board| game.outcome(board).is_none());
-    audit(&game, HexTheory::default(), open.take((roots * scale) as usize))
+    audit(&game, HexTheory::default(), open.take((roots * audit_scale()) as usize))
 }
 
 #[test]
@@ -43,11 +43,76 @@ fn every_rule_agrees_with_exhaustive_search() {
         audit_random::<u128>(9, 3, 8, 20),
         audit_random::<Wide>(12, 12, 5, 20),
     ];
-    for rule in ["captured-cells", "virtual-connection", "must-play-or-inferior"] {
+    for rule in ["captured-cells", "virtual-connection"] {
         let uses: u64 = audits.iter().filter_map(|audit| audit.rules.get(rule)).sum();
         assert!(uses > 1000, "{rule}: {audits:?}");
     }
     assert!(audits.iter().all(|audit| audit.shared_keys > 0));
+}
+
+/// Adds random stones for as long as the theory cannot tell who wins.
+fn undecided(game: &Hex<u64>, theory: &mut HexTheory<u64>, dice: &mut Dice) -> Position<u64> {
+    let mut position = game.start();
+    for _ in 0..150 {
+        let mut stones = [Stone::Black, Stone::White].map(|stone| position.stones(stone));
+        for _ in 0..=dice.below(2) {
+            let empty = game.board().cells() ^ stones[0] ^ stones[1];
+            stones[dice.below(2) as usize] |= u64::bit(empty.pick(dice));
+        }
+        let turn = [Stone::Black, Stone::White][dice.below(2) as usize];
+        let next = game.position(stones, turn, Seat::First);
+        if game.outcome(&next).is_none() && theory.candidates(game, &next, 1, &mut vec![]).is_none()
+        {
+            position = next;
+        }
+    }
+    position
+}
+
+/// The theory decides nearly every position small enough for a full audit, and so prunes in none.
+/// These are the smallest positions that it leaves open, and their children, which take its
+/// deepest connections. A solver that knows only the rules gives the truth.
+#[test]
+fn pruning_and_deep_connections_agree_with_a_plain_solver() {
+    let (mut dice, mut pruned, mut ruled) = (Dice::new(1), 0, 0);
+    for (width, height) in [(4, 4), (5, 4), (5, 5), (6, 5)] {
+        let (game, settings) =
+            (hex::<u64>(width, height, Swap::None), Settings::with_memory(64 << 20));
+        let (plain, mut theory) =
+            (Ruleset::new(game.clone()).solver(&settings).unwrap(), HexTheory::default());
+        theory.prepare(&game, &settings).unwrap();
+        for _ in 0..150 * audit_scale() {
+            let position = undecided(&game, &mut theory, &mut dice);
+            if game.empty(&position).count() > 15 {
+                continue;
+            }
+            let (text, mut candidates) = (game.write_position(&position), Vec::new());
+            let state = GameState::from_text(game.clone(), &text).unwrap();
+            let truth = plain.solve(&state, Scope::AllMoves, &AtomicBool::new(false)).moves;
+            let wins = |step: Step| {
+                let found = truth.iter().find(|found| found.played.first() == step).unwrap();
+                found.winner.unwrap().sign(game.mover(&position)) == 1
+            };
+            theory.candidates(&game, &position, 1, &mut candidates);
+            let can_win = truth.iter().any(|found| wins(found.played.first()));
+            assert_eq!(candidates.iter().any(|tried| wins(tried.step)), can_win, "{text}");
+            pruned += truth.len() - candidates.len();
+            game.steps(&position, |step| {
+                let mut next = position;
+                game.play(&mut next, step, &mut History::default());
+                if let Some(ruling) = theory.candidates(&game, &next, 1, &mut vec![]) {
+                    assert_ne!(
+                        ruling.reached,
+                        wins(step),
+                        "{} after {step:?} at {text}",
+                        ruling.rule
+                    );
+                    ruled += 1;
+                }
+            });
+        }
+    }
+    assert!(pruned > 2000 && ruled > 2000, "{pruned} moves pruned, {ruled} ruled on");
 }
 
 #[test]

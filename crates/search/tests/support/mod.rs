@@ -103,3 +103,8 @@ pub fn small_positions(each: usize) -> Vec<(Setting, Outcome)> {
     }
     found
 }
+
+/// How many times more positions an audit should take than it does by default.
+pub fn audit_scale() -> u64 {
+    std::env::var("TORNEIO_AUDIT").map_or(1, |text| text.parse().unwrap())
+}
