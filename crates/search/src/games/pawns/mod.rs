@@ -1,15 +1,22 @@
 //! Knowledge of Pawns.
 
+mod board;
 mod evaluation;
+mod inputs;
+mod network;
+mod rulings;
+mod shape;
+mod theory;
 
 use torneio_rules::InputError;
 use torneio_rules::pawns::Pawns;
 use torneio_rules::spec::Options;
 
 pub use evaluation::PawnsKnowledge;
+pub use theory::PawnsTheory;
 
 use crate::Ruleset;
 
 pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
-    Ok(Ruleset::with_knowledge(Pawns::from_options(options)?, PawnsKnowledge))
+    Ok(Ruleset::with_theory(Pawns::from_options(options)?, PawnsKnowledge, PawnsTheory::default()))
 }
