@@ -1,6 +1,14 @@
 //! Knowledge of Amazons.
 
+mod endgame;
 mod evaluation;
+mod field;
+mod promise;
+mod regions;
+mod safe_moves;
+mod shape;
+mod territory;
+mod theory;
 
 use torneio_rules::InputError;
 use torneio_rules::amazons::{Amazons, size_from_options};
@@ -8,6 +16,7 @@ use torneio_rules::bits::Grid;
 use torneio_rules::spec::Options;
 
 pub use evaluation::AmazonsKnowledge;
+pub use theory::AmazonsTheory;
 
 use crate::Ruleset;
 
@@ -20,5 +29,5 @@ pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
 }
 
 fn ruleset<B: Grid>(game: Amazons<B>) -> Ruleset {
-    Ruleset::with_knowledge(game, AmazonsKnowledge)
+    Ruleset::with_theory(game, AmazonsKnowledge, AmazonsTheory::default())
 }

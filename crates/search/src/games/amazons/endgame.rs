@@ -1,0 +1,116 @@
+//! A search of fields so small that the solver's steps, keys and shared table would cost more
+//! than they save.
+
+use torneio_rules::bits::Grid;
+
+use super::field::Field;
+use super::promise::{promise, rough_promise};
+use super::safe_moves::{Turn, plods_to_win};
+use super::shape::{Shape, ShapeCache};
+
+/// The most empty squares that a field searched here may have.
+pub(super) const LARGEST: u32 = 12;
+
+/// Up to this many empty squares, a search is quicker than a look in the cache.
+const UNCACHED: u32 = 3;
+
+/// Up to this many, a player who is expected to lose tries his moves as they come.
+const UNORDERED: u32 = 4;
+
+/// Up to this many, the rough promise orders the moves.
+const ROUGHLY_ORDERED: u32 = 7;
+
+/// The squares of a move: from, to and the arrow's.
+type Squares = [u32; 3];
+
+/// Searches by whole moves, and remembers winners.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Endgames<B> {
+    pub cache: ShapeCache<B, bool>,
+    /// By the number of empty squares: the last two moves that won at once.
+    killers: [[Squares; 2]; LARGEST as usize + 1],
+    /// The fields still to try at each level of the search, with their promise.
+    waiting: Vec<(i32, Field<B>)>,
+}
+
+impl<B: Grid> Endgames<B> {
+    /// Whether the owner wins moving first.
+    pub fn wins(&mut self, field: Field<B>) -> bool {
+        self.killer_wins(field)
+            || self.remembered(field, |this| {
+                let base = this.waiting.len();
+                let wins = this.list_unless_won(field) || this.try_listed(field, base);
+                this.waiting.truncate(base);
+                wins
+            })
+    }
+
+    /// As [`Endgames::wins`], and quicker if the answer is no.
+    fn escapes(&mut self, field: Field<B>) -> bool {
+        if field.empty.count() > UNORDERED {
+            return self.wins(field);
+        }
+        self.remembered(field, |this| {
+            field.any_move(|_, next| {
+                !plods_to_win(next.turned(), Turn::Own)
+                    && (plods_to_win(next, Turn::Other) || !this.wins(next.turned()))
+            })
+        })
+    }
+
+    /// Reflections of a field hardly ever turn up in one short search, so none is looked for.
+    #[inline(always)]
+    fn remembered(&mut self, field: Field<B>, search: impl FnOnce(&mut Self) -> bool) -> bool {
+        if field.empty.count() <= UNCACHED {
+            return search(self);
+        }
+        let shape = Shape::in_place(field.live());
+        self.cache.get(shape).unwrap_or_else(|| {
+            let wins = search(self);
+            self.cache.put(shape, wins);
+            wins
+        })
+    }
+
+    #[inline(always)]
+    fn killer_wins(&mut self, field: Field<B>) -> bool {
+        let killers = &mut self.killers[field.empty.count() as usize];
+        let found = killers.iter().position(|&[from, to, target]| {
+            field.own.has(from) && B::queen_reach(from, field.empty).has(to) && {
+                let slid = field.after_slide(from, to);
+                B::queen_reach(to, slid.empty).has(target)
+                    && plods_to_win(slid.after_arrow(target), Turn::Other)
+            }
+        });
+        found.inspect(|&place| killers.swap(0, place)).is_some()
+    }
+
+    /// Lists the owner's moves, but stops at one after which he plods to win.
+    fn list_unless_won(&mut self, field: Field<B>) -> bool {
+        field.any_move(|[from, to], next| {
+            let won = plods_to_win(next, Turn::Other);
+            if won {
+                let target = (field.after_slide(from, to).empty ^ next.empty).lowest();
+                let killers = &mut self.killers[field.empty.count() as usize];
+                *killers = [[from, to, target], killers[0]];
+            } else {
+                self.waiting.push((0, next));
+            }
+            won
+        })
+    }
+
+    fn try_listed(&mut self, field: Field<B>, base: usize) -> bool {
+        let roughly = field.empty.count() <= ROUGHLY_ORDERED;
+        for (priority, next) in &mut self.waiting[base..] {
+            *priority = if roughly { rough_promise(*next) } else { promise(*next) };
+        }
+        while let Some(best) = (base..self.waiting.len()).max_by_key(|&n| self.waiting[n].0) {
+            let reply = self.waiting.swap_remove(best).1.turned();
+            if !plods_to_win(reply, Turn::Own) && !self.escapes(reply) {
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,170 @@
+//! What the solver knows of Amazons. `docs/solving-amazons.md` says why each rule is true.
+
+use torneio_rules::amazons::{Amazons, Position, slide};
+use torneio_rules::bits::Grid;
+use torneio_rules::{Game, InputError, Key};
+
+use super::endgame::{self, Endgames};
+use super::field::Field;
+use super::promise::outlook;
+use super::regions::Regions;
+use super::safe_moves::{Turn, plods_to_win};
+use super::shape::{Shape, ShapeCache};
+use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
+
+const SAFE_MOVES: Rule = "safe-moves";
+
+/// Regions, territories and safe moves.
+#[derive(Clone, Debug)]
+pub struct AmazonsTheory<B> {
+    regions: Regions<B>,
+    endgames: Endgames<B>,
+    endgame_squares: u32,
+}
+
+impl<B: Grid> AmazonsTheory<B> {
+    /// A theory that itself searches the positions with up to `squares` live empty squares, or
+    /// up to 12 if `squares` is more. With 0 it leaves all search to the solver.
+    pub fn with_endgames(squares: u32) -> Self {
+        let (regions, endgames) = Default::default();
+        AmazonsTheory { regions, endgames, endgame_squares: squares.min(endgame::LARGEST) }
+    }
+
+    /// Adds the slides worth trying. A territory with an exact count gives only its best one.
+    fn add_slides(&mut self, field: Field<B>, candidates: &mut Vec<Candidate>) {
+        let mut add = |[from, to]: [u32; 2]| {
+            candidates.push(Candidate { step: slide(from, to), priority: 0 });
+        };
+        let mut territory_slide = None;
+        for region in field.regions().filter(|region| region.own.any()) {
+            if !region.other.any()
+                && let Some(best) = self.regions.territories.best_slide(region)
+            {
+                territory_slide = Some(best);
+                continue;
+            }
+            for from in region.mobile().members() {
+                B::queen_reach(from, region.empty).members().for_each(|to| add([from, to]));
+            }
+        }
+        territory_slide.into_iter().for_each(add);
+    }
+}
+
+impl<B: Grid> Default for AmazonsTheory<B> {
+    fn default() -> Self {
+        AmazonsTheory::with_endgames(11)
+    }
+}
+
+impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
+    const PRUNING: Rule = "territory-move";
+
+    /// Most nodes are whole endgames.
+    const COST: u64 = 64;
+
+    fn style(&self) -> Style {
+        Style { method: Method::AlphaBeta, epsilon: 3.0, focus: 0.25, history: 100 }
+    }
+
+    fn prepare(&mut self, _: &Amazons<B>, settings: &Settings) -> Result<u64, InputError> {
+        let threads = settings.threads.max(1) as u64;
+        // Larger caches save few nodes, and fall out of the processor's.
+        let share = settings.memory / 2 / threads;
+        self.regions.territories.cache = ShapeCache::new((share / 8).min(2 << 20));
+        self.regions.small = ShapeCache::new((share / 8).min(1 << 20));
+        self.endgames.cache = ShapeCache::new((share / 2).min(8 << 20));
+        let regions = self.regions.territories.cache.bytes() + self.regions.small.bytes();
+        Ok(threads * (regions + self.endgames.cache.bytes()))
+    }
+
+    /// Between moves a position is the sum of its regions, wherever and however each lies; and
+    /// those that are worth whole numbers of moves are their total.
+    #[inline]
+    fn key(&mut self, game: &Amazons<B>, position: &Position<B>) -> Key {
+        let field = Field::of(position, game.mover(position));
+        if let Some(archer) = position.archer() {
+            return Key::of(&(Shape::in_place(field), u64::from(archer)));
+        }
+        let (mut shapes, mut balance) = (0u128, 0);
+        for region in field.regions() {
+            match self.regions.whole_value(region) {
+                Some(value) => balance += value,
+                // A key is a sum over words, so if it were not hashed again two regions could
+                // trade halves of their shapes unnoticed.
+                None => shapes = shapes.wrapping_add(Key::of(&Key::of(&Shape::of(region)).0).0),
+            }
+        }
+        Key::of(&(shapes, balance as u64))
+    }
+
+    #[inline]
+    fn judge(&mut self, game: &Amazons<B>, position: &Position<B>, _: i32) -> Verdict {
+        let field = Field::of(position, game.mover(position));
+        match position.archer() {
+            Some(archer) => judge_arrows(field, archer),
+            None => match judge_move(field.turned()) {
+                Verdict::Decided(ruling) => Verdict::by(ruling.rule, !ruling.reached),
+                Verdict::Open(Outlook { promise, to_reach, to_miss }) => Verdict::Open(Outlook {
+                    promise: -promise,
+                    to_reach: to_miss,
+                    to_miss: to_reach,
+                }),
+            },
+        }
+    }
+
+    fn candidates(
+        &mut self,
+        game: &Amazons<B>,
+        position: &Position<B>,
+        _: i32,
+        candidates: &mut Vec<Candidate>,
+    ) -> Option<Ruling> {
+        if position.archer().is_some() {
+            game.steps(position, |step| candidates.push(Candidate { step, priority: 0 }));
+            return None;
+        }
+        let field = Field::of(position, game.mover(position)).live();
+        let ruling = self.regions.decide(field).or_else(|| {
+            let small = field.empty.count() <= self.endgame_squares;
+            small.then(|| Ruling { reached: self.endgames.wins(field), rule: "endgame" })
+        });
+        if ruling.is_none() {
+            self.add_slides(field, candidates);
+        }
+        ruling
+    }
+}
+
+/// The verdict for the owner, who has just moved.
+#[inline]
+fn judge_move<B: Grid>(field: Field<B>) -> Verdict {
+    if plods_to_win(field, Turn::Other) {
+        Verdict::by(SAFE_MOVES, true)
+    } else if plods_to_win(field.turned(), Turn::Own) {
+        Verdict::by(SAFE_MOVES, false)
+    } else {
+        Verdict::Open(outlook(field))
+    }
+}
+
+/// A slide is as good as its best arrow, and fails only if all its arrows do.
+#[inline]
+fn judge_arrows<B: Grid>(field: Field<B>, archer: u32) -> Verdict {
+    let mut open: Option<Outlook> = None;
+    for target in B::queen_reach(archer, field.empty).members() {
+        match judge_move(field.after_arrow(target)) {
+            Verdict::Decided(ruling) if ruling.reached => return Verdict::Decided(ruling),
+            Verdict::Decided(_) => {}
+            Verdict::Open(one) => {
+                open = Some(open.map_or(one, |all| Outlook {
+                    promise: all.promise.max(one.promise),
+                    to_reach: all.to_reach.min(one.to_reach),
+                    to_miss: all.to_miss.saturating_add(one.to_miss),
+                }));
+            }
+        }
+    }
+    open.map_or(Verdict::by(SAFE_MOVES, false), Verdict::Open)
+}
