@@ -34,7 +34,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
             let (index, runner_up) = self.easiest(focused);
             let child = focused[index];
             let rival = runner_up.max(child.numbers.reach);
-            let patience = rival + 1 + (rival as f32 * style.epsilon) as u64;
+            let patience = (rival + 1).saturating_add((rival as f32 * style.epsilon) as u64);
             let child_limits = Numbers {
                 reach: patience.min(limits.reach).max(child.numbers.reach + 1),
                 miss: limits.miss - numbers.miss + child.numbers.miss,
