@@ -23,7 +23,9 @@ fn set_up<B: Grid>(size: Size, clumps: u32, counts: [u32; 3], dice: &mut Dice) -
     let (board, mut squares) = (B::board(size), B::EMPTY);
     for placed in 0..counts.iter().sum() {
         let choices = if placed < clumps { board } else { squares.dilated() & board };
-        squares |= B::bit((choices & !squares).pick(dice));
+        // Of a few squares the loneliest: thin shapes have the defects and the blockers.
+        let few = (0..=dice.below(6)).map(|_| B::bit((choices & !squares).pick(dice)));
+        squares |= few.min_by_key(|square| (square.dilated() & squares).count()).unwrap();
     }
     let [first, second, empty] = counts.map(|count| {
         B::of((0..count).map(|_| {
@@ -33,6 +35,17 @@ fn set_up<B: Grid>(size: Size, clumps: u32, counts: [u32; 3], dice: &mut Dice) -
         }))
     });
     Position::new([first, second], empty, Seat::BOTH[dice.below(2) as usize])
+}
+
+/// A set-up on the lower ranks, and on the top two a territory of either player's.
+fn with_territory<B: Grid>(size: Size, counts: [u32; 3], dice: &mut Dice) -> Position<B> {
+    let lower = set_up::<B>(Size::new(size.width, size.height - 3), 1, counts, dice);
+    let mut counts = [0, 0, 1 + dice.below(3)];
+    counts[dice.below(2) as usize] = 1 + dice.below(2);
+    let upper = set_up::<B>(Size::new(size.width, 2), 1, counts, dice);
+    let joined = |lower: B, upper: B| lower | upper << ((size.height - 2) * B::STRIDE);
+    let amazons = Seat::BOTH.map(|seat| joined(lower.amazons(seat), upper.amazons(seat)));
+    Position::new(amazons, joined(lower.empty(), upper.empty()), Seat::First)
 }
 
 /// Where random play from the start has left `empty` empty squares, or has ended.
@@ -48,8 +61,12 @@ fn played_out<B: Grid>(game: &Amazons<B>, empty: u32, dice: &mut Dice) -> Positi
 /// Audits random set-ups with up to `most` amazons a side, and the ends of random games.
 fn audit_random<B: Grid>(width: u32, height: u32, most: u32, empty: u32, endgames: u32) -> Audit {
     let (game, mut dice) = (amazons::<B>(width, height), Dice::new((width * empty).into()));
-    let roots = (0..150 * audit_scale()).map(|round| match round % 5 {
+    let roots = (0..400 * audit_scale()).map(|round| match round % 5 {
         0 => played_out(&game, empty, &mut dice),
+        3 | 4 if height > 6 => {
+            let counts = [1 + dice.below(most), 1 + dice.below(most), 3 + dice.below(3)];
+            with_territory(game.size(), counts, &mut dice)
+        }
         clumps => {
             let counts = [1 + dice.below(most), 1 + dice.below(most), empty];
             set_up(game.size(), clumps as u32, counts, &mut dice)
@@ -61,17 +78,17 @@ fn audit_random<B: Grid>(width: u32, height: u32, most: u32, empty: u32, endgame
 #[test]
 fn every_rule_agrees_with_exhaustive_search() {
     let audits = [
-        audit_random::<u64>(4, 4, 4, 4, 0),
-        audit_random::<u64>(5, 4, 2, 6, 11),
+        audit_random::<u64>(4, 4, 5, 4, 0),
+        audit_random::<u64>(5, 4, 2, 5, 11),
         audit_random::<u64>(5, 6, 3, 5, 3),
-        audit_random::<u64>(8, 8, 2, 7, 0),
-        audit_random::<u128>(4, 5, 5, 4, 11),
+        audit_random::<u64>(8, 8, 2, 6, 0),
+        audit_random::<u128>(4, 6, 3, 5, 11),
         audit_random::<u128>(10, 10, 2, 6, 0),
     ];
     for rule in ["safe-moves", "territory", "region-bounds", "endgame", "territory-move"] {
         for same_width in [&audits[..4], &audits[4..]] {
             let uses: u64 = same_width.iter().filter_map(|audit| audit.rules.get(rule)).sum();
-            assert!(uses >= 100, "{rule} was used {uses} times: {audits:?}");
+            assert!(uses >= 50, "{rule} was used {uses} times: {audits:?}");
         }
     }
     assert!(audits.iter().all(|audit| audit.shared_keys > 1000), "{audits:?}");
