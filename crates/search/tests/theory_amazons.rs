@@ -61,9 +61,10 @@ fn played_out<B: Grid>(game: &Amazons<B>, empty: u32, dice: &mut Dice) -> Positi
 /// Audits random set-ups with up to `most` amazons a side, and the ends of random games.
 fn audit_random<B: Grid>(width: u32, height: u32, most: u32, empty: u32, endgames: u32) -> Audit {
     let (game, mut dice) = (amazons::<B>(width, height), Dice::new((width * empty).into()));
-    let roots = (0..400 * audit_scale()).map(|round| match round % 5 {
+    let tall = height > 6;
+    let roots = (0..if tall { 1000 } else { 300 } * audit_scale()).map(|round| match round % 5 {
         0 => played_out(&game, empty, &mut dice),
-        3 | 4 if height > 6 => {
+        3 | 4 if tall => {
             let counts = [1 + dice.below(most), 1 + dice.below(most), 3 + dice.below(3)];
             with_territory(game.size(), counts, &mut dice)
         }
