@@ -1,18 +1,24 @@
 //! What a search may know about a game beyond its rules.
 
 use torneio_rules::spec::Options;
-use torneio_rules::{Game, InputError, Step};
+use torneio_rules::{Game, GameState, InputError, Outcome, Step};
 
+use crate::Decision;
 use crate::mcts::Tuning;
 
-/// A game's evaluation and move ordering.
+/// A game's evaluation, move ordering and endgames.
 ///
 /// Knowledge is a value: it holds its parameters and caches, and each agent gets a clone. Every
 /// method has a default, so an implementation gives only what it has.
 pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     /// Reads this knowledge's own options from an `alphabeta` or `mcts` spec. Under `plain`, its
     /// switches default to off.
-    fn read_options(&mut self, _options: &mut Options, _plain: bool) -> Result<(), InputError> {
+    fn read_options(
+        &mut self,
+        _game: &G,
+        _options: &mut Options,
+        _plain: bool,
+    ) -> Result<(), InputError> {
         Ok(())
     }
 
@@ -32,6 +38,20 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     #[inline]
     fn priority(&self, _game: &G, _position: &G::Position, _step: Step) -> i8 {
         0
+    }
+
+    /// The outcome of an unfinished position under best play, if it is certain and quick to find.
+    /// Both searches treat it as the end of the game, and report what follows from it as proven.
+    /// It must depend on the position alone, never on what a cache happens to hold.
+    #[inline]
+    fn outcome(&mut self, _game: &G, _position: &G::Position) -> Option<Outcome> {
+        None
+    }
+
+    /// A move that needs no search. A search that stops at known [outcomes](Knowledge::outcome)
+    /// cannot tell one winning move from another, so this is where an endgame is played out.
+    fn decide(&mut self, _state: &GameState<G>) -> Option<Decision> {
+        None
     }
 
     /// The defaults of `mcts` in this game.

@@ -94,9 +94,11 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
 
     fn search(&self, kind: Search, options: &mut Options) -> Result<Recipe, InputError> {
         match kind {
-            Search::Uct => crate::mcts::uct_recipe::<G>(options),
-            Search::Mcts => crate::mcts::recipe(self.knowledge.clone(), options),
-            Search::AlphaBeta => crate::alphabeta::recipe(self.knowledge.clone(), options),
+            Search::Uct => crate::mcts::uct_recipe::<G, K>(options),
+            Search::Mcts => crate::mcts::recipe(&self.game, self.knowledge.clone(), options),
+            Search::AlphaBeta => {
+                crate::alphabeta::recipe(&self.game, self.knowledge.clone(), options)
+            }
         }
     }
 

@@ -16,12 +16,13 @@ use search::{Iteration, Progress, Search, is_decisive};
 use table::Table;
 
 pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
+    game: &G,
     mut knowledge: K,
     options: &mut Options,
 ) -> Result<Recipe, InputError> {
     let plain = options.value("plain", false, "Make every technique default to off")?;
     let config = Config::read(options, plain)?;
-    knowledge.read_options(options, plain)?;
+    knowledge.read_options(game, options, plain)?;
     let timed = config.time.is_some();
     let make = move || AlphaBeta {
         knowledge: knowledge.clone(),
@@ -46,6 +47,9 @@ impl<G: Game, K: Knowledge<G>> Player<G> for AlphaBeta<K> {
     }
 
     fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision {
+        if let Some(decision) = self.knowledge.decide(state) {
+            return decision;
+        }
         let (game, root, config) = (state.game(), state.position(), &self.config);
         let deadline = Deadline::new(config.time, turn.stop);
         self.table.iter_mut().for_each(Table::new_turn);

@@ -10,6 +10,8 @@ use crate::budget::Deadline;
 
 /// A game won at the root. One won `n` steps away is worth `n` less.
 const WIN: i32 = 30_000;
+/// A win that the game's knowledge vouches for, but that has still to be played out.
+const KNOWN_WIN: i32 = 26_000;
 const INFINITY: i32 = WIN + 1;
 const MAX_EVALUATION: i32 = 20_000;
 
@@ -95,6 +97,9 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
         progress.lines[ply].clear();
         if let Some(outcome) = self.game.outcome(position) {
             return outcome.sign(parent) * (WIN - ply as i32);
+        }
+        if let Some(outcome) = self.knowledge.outcome(self.game, position) {
+            return outcome.sign(parent) * (KNOWN_WIN - ply as i32);
         }
         let (sign, window) = match self.game.mover(position) == parent {
             true => (1, window),

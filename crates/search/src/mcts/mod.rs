@@ -17,24 +17,31 @@ use config::{Config, MOST_VISITS};
 use simulate::Simulator;
 use tree::{Proof, ROOT};
 
-pub(crate) fn uct_recipe<G: Game>(options: &mut Options) -> Result<Recipe, InputError> {
-    Ok(recipe_for::<G>(Config::read_uct(options)?))
+pub(crate) fn uct_recipe<G: Game, K: Knowledge<G>>(
+    options: &mut Options,
+) -> Result<Recipe, InputError> {
+    Ok(recipe_for::<G, K>(Config::read_uct(options)?, None))
 }
 
 pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
-    knowledge: K,
+    game: &G,
+    mut knowledge: K,
     options: &mut Options,
 ) -> Result<Recipe, InputError> {
     let plain = options.value("plain", false, "Make every default that of uct")?;
-    Ok(recipe_for::<G>(Config::read_mcts(options, plain, knowledge.mcts_tuning())?))
+    let config = Config::read_mcts(options, plain, knowledge.mcts_tuning())?;
+    knowledge.read_options(game, options, plain)?;
+    Ok(recipe_for(config, Some(knowledge)))
 }
 
-fn recipe_for<G: Game>(config: Config) -> Recipe {
+fn recipe_for<G: Game, K: Knowledge<G>>(config: Config, knowledge: Option<K>) -> Recipe {
     let timed = config.time.is_some();
-    Recipe::typed(move || Mcts::<G>::new(config.clone())).timed(timed)
+    Recipe::typed(move || Mcts::new(config.clone(), knowledge.clone())).timed(timed)
 }
 
-struct Mcts<G: Game> {
+struct Mcts<G: Game, K> {
+    /// `uct` has none.
+    knowledge: Option<K>,
     config: Config,
     simulator: Simulator,
     /// The way to the tree's root, if the tree may be used again: a position and moves from it.
@@ -42,9 +49,15 @@ struct Mcts<G: Game> {
     moves: Vec<Move>,
 }
 
-impl<G: Game> Mcts<G> {
-    fn new(config: Config) -> Self {
-        Mcts { simulator: Simulator::new(&config), config, origin: None, moves: Vec::new() }
+impl<G: Game, K> Mcts<G, K> {
+    fn new(config: Config, knowledge: Option<K>) -> Self {
+        Mcts {
+            knowledge,
+            simulator: Simulator::new(&config),
+            config,
+            origin: None,
+            moves: Vec::new(),
+        }
     }
 
     /// Moves the root down to `state`, or starts a new tree if that is not in the old one.
@@ -117,12 +130,15 @@ impl<G: Game> Mcts<G> {
     }
 }
 
-impl<G: Game> Player<G> for Mcts<G> {
+impl<G: Game, K: Knowledge<G>> Player<G> for Mcts<G, K> {
     fn new_game(&mut self) {
         self.origin = None;
     }
 
     fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision {
+        if let Some(decision) = self.knowledge.as_mut().and_then(|known| known.decide(state)) {
+            return decision;
+        }
         let mut deadline = Deadline::new(self.config.time, turn.stop);
         let (game, root) = (state.game(), state.position());
         self.move_root(state);
@@ -130,7 +146,7 @@ impl<G: Game> Player<G> for Mcts<G> {
         let mut nodes = 0;
         while nodes < self.config.playouts && self.root_proof().is_none() && !deadline.passed(nodes)
         {
-            self.simulator.simulate(game, root, turn.random.dice());
+            self.simulator.simulate(game, self.knowledge.as_mut(), root, turn.random.dice());
             nodes += 1;
         }
 

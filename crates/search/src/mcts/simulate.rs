@@ -5,6 +5,7 @@ use torneio_rules::{Dice, Game, History, Outcome, Seat, Step, Trace};
 use super::config::Config;
 use super::select::Policy;
 use super::tree::{Proof, ROOT, Tree};
+use crate::Knowledge;
 
 /// A node on the way down, and who chose it.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +77,13 @@ impl Simulator {
     }
 
     #[inline]
-    pub fn simulate<G: Game>(&mut self, game: &G, root: &G::Position, mut dice: Dice) {
+    pub fn simulate<G: Game>(
+        &mut self,
+        game: &G,
+        mut knowledge: Option<&mut impl Knowledge<G>>,
+        root: &G::Position,
+        mut dice: Dice,
+    ) {
         let mut position = *root;
         let mut visit = Visit { node: ROOT, chooser: game.mover(root) };
         self.path.clear();
@@ -89,6 +96,13 @@ impl Simulator {
                 break (proof.outcome(visit.chooser), false);
             }
             if let Some(outcome) = game.outcome(&position) {
+                break (outcome, true);
+            }
+            // The root needs a move, not just an outcome.
+            if let Some(known) = knowledge.as_mut().filter(|_| visit.node != ROOT)
+                && self.tree.nodes[visit.node].children().is_empty()
+                && let Some(outcome) = known.outcome(game, &position)
+            {
                 break (outcome, true);
             }
             if !self.can_descend(game, &position, visit.node, &mut dice) {
