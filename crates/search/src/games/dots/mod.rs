@@ -1,5 +1,6 @@
 //! Knowledge of Dots-and-Boxes.
 
+pub mod endgame;
 mod evaluation;
 
 use torneio_rules::InputError;
