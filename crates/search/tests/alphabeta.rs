@@ -21,7 +21,8 @@ const SWITCHES: [&str; 8] = [
 fn is_exact_with_enough_depth() {
     for (setting, outcome) in small_positions(25) {
         // A win needs only the depth of its line, but a draw may need that of any line.
-        let needed = setting.decide("alphabeta:depth=200,table=false", 0).depth.unwrap();
+        let needed =
+            setting.decide("alphabeta:depth=200,plain=true,deepening=true", 0).depth.unwrap();
         let enough = if outcome == Outcome::Draw { 200 } else { needed + 2 };
         for switches in SWITCHES {
             let decision = setting.decide(&format!("alphabeta:depth={enough}{switches}"), 0);
@@ -55,8 +56,10 @@ fn switches_leave_the_value_at_a_fixed_depth_alone() {
     for (game, depth) in [("amazons:size=5", 2), ("dots:size=3", 5), ("hex:size=5,swap=none", 3)] {
         for _ in 0..10 {
             let setting = Setting::new(game, None, "").near_end(12, &mut dice);
-            let value =
-                |switches| setting.decide(&format!("alphabeta:depth={depth}{switches}"), 0).value;
+            let horizon = if game.starts_with("dots") { ",chains=false" } else { "" };
+            let value = |switches| {
+                setting.decide(&format!("alphabeta:depth={depth}{switches}{horizon}"), 0).value
+            };
             let plain = value(",plain=true");
             assert!(SWITCHES[..7].iter().all(|switches| value(switches) == plain), "{game}");
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use torneio_rules::{Game, History, Key, Step};
+use torneio_rules::{Game, History, Key, Seat, Step};
 
 use super::{Rule, Ruling, Settings, Theory, Verdict};
 
@@ -16,6 +16,8 @@ pub struct Audit {
     pub rules: BTreeMap<Rule, u64>,
     /// The positions that shared a key with a different one.
     pub shared_keys: u64,
+    /// The positions that were replaced by simpler ones.
+    pub simplified: u64,
 }
 
 /// Solves each of `roots` by plain minimax with no cut-offs, and checks all that `theory` says
@@ -64,23 +66,37 @@ impl<G: Game, T: Theory<G>> Auditor<'_, G, T> {
         game.steps(position, |step| {
             let mut next = *position;
             game.play(&mut next, step, &mut self.history);
-            let value = match game.outcome(&next) {
-                Some(outcome) => game.stakes().value(outcome, game.score(&next), mover),
-                None if game.mover(&next) == mover => self.value(&next),
-                None => -self.value(&next),
-            };
-            steps.push((step, value));
+            steps.push((step, self.value_for(&next, mover)));
         });
         let value = steps.iter().map(|step| step.1).max().expect("an unfinished game has a step");
         self.values.insert(key, value);
         self.audit.positions += 1;
         self.check_key(position, past, value);
+        self.check_simplified(position, value);
         let (most, stride) = (game.stakes().most(), game.stakes().stride());
         // The questions nearest the value are the ones that a rule can get wrong.
         for need in [value, value + stride].into_iter().filter(|&n| -most < n && n <= most) {
             self.check_question(position, need, value >= need, &steps);
         }
         value
+    }
+
+    fn value_for(&mut self, position: &G::Position, seat: Seat) -> i32 {
+        match self.game.outcome(position) {
+            Some(outcome) => self.game.stakes().value(outcome, self.game.score(position), seat),
+            None if self.game.mover(position) == seat => self.value(position),
+            None => -self.value(position),
+        }
+    }
+
+    fn check_simplified(&mut self, position: &G::Position, value: i32) {
+        let (mut simple, mover) = (*position, self.game.mover(position));
+        self.theory.simplify(self.game, &mut simple);
+        if simple != *position {
+            let found = (self.game.mover(&simple), self.value_for(&simple, mover));
+            assert_eq!(found, (mover, value), "wrongly simplified: {}", self.place(position));
+            self.audit.simplified += 1;
+        }
     }
 
     fn check_key(&mut self, position: &G::Position, past: Key, value: i32) {

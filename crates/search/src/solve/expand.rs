@@ -32,16 +32,19 @@ pub(super) fn movers_need<G: Game>(game: &G, position: &G::Position, seat: Seat,
 }
 
 /// Whether `seat` gets `need` from `position`, if the rules or the theory's quick look say; and
-/// otherwise the question for its mover. The history is part of the key, so that a result that
+/// otherwise the question for its mover, once it is simplified. The history is part of the key, so that a result that
 /// rests on a repetition is never used on another path.
 #[inline(always)]
 pub(super) fn glance<G: Game, T: Theory<G>>(
     game: &G,
     theory: &mut T,
-    (position, history): (&G::Position, &History),
+    (position, history): (&mut G::Position, &History),
     seat: Seat,
     need: i32,
 ) -> Glance {
+    if game.outcome(position).is_none() {
+        theory.simplify(game, position);
+    }
     if let Some(outcome) = game.outcome(position) {
         return Glance::Answered(game.stakes().value(outcome, game.score(position), seat) >= need);
     }
@@ -105,7 +108,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         for &Candidate { step, priority } in &kit.candidates {
             let mut next = *position;
             game.play(&mut next, step, &mut kit.history);
-            match glance(game, &mut kit.theory, (&next, &kit.history), mover, need) {
+            match glance(game, &mut kit.theory, (&mut next, &kit.history), mover, need) {
                 Glance::Answered(true) => {
                     kit.experience.learn(ply, mover, step, true);
                     return Some(true);

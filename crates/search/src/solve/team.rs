@@ -49,6 +49,7 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
         need: i32,
         budget: u64,
     ) -> Option<bool> {
+        let position = &mut position.clone();
         let question = match self.glance(position, seat, need) {
             Glance::Answered(reached) => return Some(reached),
             Glance::Open(question, _) => question,
@@ -62,7 +63,7 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
         reached.map(|reached| reached == (self.game.mover(position) == seat))
     }
 
-    fn glance(&mut self, position: &G::Position, seat: Seat, need: i32) -> Glance {
+    fn glance(&mut self, position: &mut G::Position, seat: Seat, need: i32) -> Glance {
         glance(self.game, &mut self.kits[0].theory, (position, &self.history), seat, need)
     }
 
@@ -98,7 +99,7 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
 
     /// What is known of `seat` getting `need` from `position`, and the work that went into it.
     fn recall(&mut self, position: &G::Position, seat: Seat, need: i32) -> (Option<bool>, u32) {
-        match self.glance(position, seat, need) {
+        match self.glance(&mut position.clone(), seat, need) {
             Glance::Answered(reached) => (Some(reached), 0),
             Glance::Open(question, _) => {
                 self.shared.lookups.fetch_add(1, Relaxed);

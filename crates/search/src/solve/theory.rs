@@ -107,6 +107,12 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
         Ok(0)
     }
 
+    /// Replaces the position by a simpler one with the same mover and value, such as the one
+    /// after captures that cannot be wrong. It may finish the game, and must not need the history.
+    /// The other methods must be true of positions that have not been simplified, too.
+    #[inline]
+    fn simplify(&mut self, _game: &G, _position: &mut G::Position) {}
+
     /// A key that positions share only if they have the same value *for their movers*, less what
     /// each has [banked](Theory::banked). This is where symmetry enters.
     #[inline]

@@ -150,6 +150,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
     ) -> Result<Numbers, Halt> {
         let mut next = *position;
         self.game.play(&mut next, child.step, &mut self.kit.history);
+        self.kit.theory.simplify(self.game, &mut next);
         let found = self.visit(&next, child.question, limits.turned_if(child.turns))?;
         let found = found.turned_if(child.turns);
         if let Some(reached) = found.answer() {

@@ -1,20 +1,62 @@
-//! The score once the mover has taken every box on offer.
+//! Dots-and-Boxes for the agents.
 
-use torneio_rules::Step;
 use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Position};
+use torneio_rules::spec::Options;
+use torneio_rules::{Game, GameState, InputError, Outcome, Step};
 
-use crate::Knowledge;
+use super::coins::Frame;
+use super::perfect::Endgames;
 use crate::mcts::Tuning;
+use crate::{Decision, Knowledge};
 
-/// Evaluates by the score after all captures, and tries captures first and third sides last.
+/// Evaluates by the score after all captures, tries captures first and third sides last, and
+/// knows the endgame exactly.
 #[derive(Clone, Debug, Default)]
 pub struct DotsKnowledge<B> {
     /// The sides of each box, filled on first use.
     boxes: Vec<B>,
+    /// The chain analyzer, if it is switched on.
+    endgames: Option<Endgames<B>>,
+}
+
+/// The outcome when the mover is to gain `net` more boxes than the opponent.
+fn outcome_with<B: Bits>(game: &Dots<B>, position: &Position<B>, net: i32) -> Outcome {
+    match (position.lead() + net).signum() {
+        0 => Outcome::Draw,
+        1 => Outcome::Win(game.mover(position)),
+        _ => Outcome::Win(game.mover(position).other()),
+    }
 }
 
 impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
+    fn read_options(
+        &mut self,
+        game: &Dots<B>,
+        options: &mut Options,
+        plain: bool,
+    ) -> Result<(), InputError> {
+        let on =
+            options.value("chains", !plain, "Value and play endgames by the chain analyzer")?;
+        self.endgames = on.then(|| Endgames::new(Frame::new(game.lattice())));
+        Ok(())
+    }
+
+    #[inline]
+    fn outcome(&mut self, game: &Dots<B>, position: &Position<B>) -> Option<Outcome> {
+        Some(outcome_with(game, position, self.endgames.as_mut()?.formula(position.free())?))
+    }
+
+    fn decide(&mut self, state: &GameState<Dots<B>>) -> Option<Decision> {
+        let (game, position) = (state.game(), state.position());
+        let (line, net) = self.endgames.as_mut()?.best_line(position.free())?;
+        let (mut decision, outcome) =
+            (Decision::new(Step(line as u16).into()), outcome_with(game, position, net));
+        (decision.value, decision.proven) =
+            (Some(outcome.sign(game.mover(position)).into()), Some(outcome));
+        Some(decision)
+    }
+
     #[inline]
     fn evaluate(&mut self, game: &Dots<B>, position: &Position<B>) -> i32 {
         if self.boxes.is_empty() {

@@ -1,7 +1,12 @@
 //! Knowledge of Dots-and-Boxes.
 
+mod coins;
 pub mod endgame;
 mod evaluation;
+mod perfect;
+mod shape;
+mod theory;
+mod values;
 
 use torneio_rules::InputError;
 use torneio_rules::bits::Bits;
@@ -9,6 +14,7 @@ use torneio_rules::dots::{Dots, lattice_from_options};
 use torneio_rules::spec::Options;
 
 pub use evaluation::DotsKnowledge;
+pub use theory::DotsTheory;
 
 use crate::Ruleset;
 
@@ -21,5 +27,6 @@ pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
 }
 
 fn ruleset<B: Bits>(game: Dots<B>) -> Ruleset {
-    Ruleset::with_knowledge(game, DotsKnowledge::default())
+    let theory = DotsTheory::new(&game);
+    Ruleset::with_theory(game, DotsKnowledge::default(), theory)
 }

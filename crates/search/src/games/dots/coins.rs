@@ -1,0 +1,218 @@
+//! The board as strings and coins: each open box is a coin, held by its undrawn lines.
+
+use torneio_rules::bits::Bits;
+use torneio_rules::dots::Lattice;
+
+use super::endgame::Part;
+
+/// The sides of a box, in the order of [`Lattice::sides`].
+const DOWN: usize = 0;
+const UP: usize = 1;
+const LEFT: usize = 2;
+const RIGHT: usize = 3;
+
+/// What does not change during a game.
+#[derive(Clone, Debug)]
+pub(super) struct Frame<B> {
+    pub lattice: Lattice,
+    /// By side: the boxes that have another box there.
+    inner: [u64; 4],
+    /// By box: its lines.
+    sides: Vec<B>,
+    /// The two outer lines of each corner box, which tie the same coin to the ground.
+    twins: Vec<[B; 2]>,
+}
+
+/// A position's coins, as sets of boxes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Coins {
+    /// By side: the coins with a string there to another coin.
+    linked: [u64; 4],
+    /// By side: the coins with a string there to the ground.
+    pub grounded: [u64; 4],
+    /// The coins with one string, which can be taken.
+    pub loose: u64,
+    /// The coins with two strings, which chains and loops are made of.
+    pub links: u64,
+    /// The coins with three or four.
+    pub joints: u64,
+}
+
+/// What the mover should do about the coins on offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Offer {
+    Nothing,
+    /// Draw this line: taking its coin cannot be wrong.
+    Take(u32),
+    /// The last two coins of a chain or four of a loop: take them, or decline with one line and
+    /// make the opponent move on.
+    Choice {
+        take: u32,
+        decline: u32,
+        coins: u64,
+    },
+}
+
+impl Coins {
+    #[inline]
+    pub fn count(&self) -> i32 {
+        (self.loose | self.links | self.joints).count() as i32
+    }
+}
+
+impl<B: Bits> Frame<B> {
+    pub fn new(lattice: Lattice) -> Self {
+        let (width, boxes) = (lattice.size.width, || 0..lattice.boxes());
+        let inner = [DOWN, UP, LEFT, RIGHT].map(|side| {
+            u64::of(boxes().filter(|&number| match side {
+                DOWN => number >= width,
+                UP => number + width < lattice.boxes(),
+                LEFT => number % width > 0,
+                _ => number % width + 1 < width,
+            }))
+        });
+        let sides = boxes().map(|number| B::of(lattice.sides(number))).collect();
+        let outer = |number: u32| {
+            let outer = (0..4).filter(move |&side| !inner[side].has(number));
+            let mut lines = outer.map(|side| B::bit(lattice.sides(number)[side]));
+            Some([lines.next()?, lines.next()?])
+        };
+        Frame { lattice, inner, sides, twins: boxes().filter_map(outer).collect() }
+    }
+
+    #[inline]
+    pub fn coins(&self, free: B) -> Coins {
+        let (width, boxes) = (self.lattice.size.width, self.lattice.boxes());
+        let (all, row) = ((1 << boxes) - 1, (1 << width) - 1);
+        let (down, up) = (free.word(0) & all, (free >> width).word(0) & all);
+        let (mut left, mut right, mut vertical) = (0, 0, free >> (boxes + width));
+        for y in 0..self.lattice.size.height {
+            left |= (vertical.word(0) & row) << (y * width);
+            right |= (vertical.word(0) >> 1 & row) << (y * width);
+            vertical = vertical >> (width + 1);
+        }
+        let odd = down ^ up ^ left ^ right;
+        let several = down & up | left & right | (down | up) & (left | right);
+        let joints = down & up & (left | right) | left & right & (down | up);
+        let strings = [down, up, left, right];
+        let linked = std::array::from_fn(|side| strings[side] & self.inner[side]);
+        let grounded = std::array::from_fn(|side| strings[side] & !self.inner[side]);
+        Coins { linked, grounded, loose: odd & !several, links: several & !joints, joints }
+    }
+
+    /// The coins that share a string with any of `set`.
+    #[inline]
+    pub fn beside(&self, coins: &Coins, set: u64) -> u64 {
+        let ([down, up, left, right], width) =
+            (coins.linked.map(|s| s & set), self.lattice.size.width);
+        down >> width | up << width | left >> 1 | right << 1
+    }
+
+    /// `seeds`, and all of `within` that they reach through it.
+    #[inline]
+    pub fn flood(&self, coins: &Coins, mut seeds: u64, within: u64) -> u64 {
+        loop {
+            let next = seeds | self.beside(coins, seeds) & within;
+            if next == seeds {
+                return seeds;
+            }
+            seeds = next;
+        }
+    }
+
+    /// Calls `visit` with the ends of each string that joins two coins of `set`.
+    #[inline]
+    pub fn for_each_string(&self, coins: &Coins, set: u64, mut visit: impl FnMut([u32; 2])) {
+        for (side, step) in [(UP, self.lattice.size.width), (RIGHT, 1)] {
+            (coins.linked[side] & set & set >> step)
+                .members()
+                .for_each(|one| visit([one, one + step]));
+        }
+    }
+
+    /// The lines that give nothing away when nothing is on offer, with one of any twins.
+    #[inline]
+    pub fn safe_lines(&self, coins: &Coins, free: B) -> B {
+        let safe = free & !self.lines(coins.links);
+        self.twins
+            .iter()
+            .fold(safe, |safe, &[one, other]| if (safe & one).any() { safe & !other } else { safe })
+    }
+
+    /// The lines of the boxes in `set`, drawn or not.
+    #[inline]
+    pub fn lines(&self, set: u64) -> B {
+        set.members().fold(B::EMPTY, |lines, number| lines | self.sides[number as usize])
+    }
+
+    /// The line that two neighbouring coins share.
+    #[inline]
+    fn between(&self, one: u64, other: u64) -> u32 {
+        (self.sides[one.lowest() as usize] & self.sides[other.lowest() as usize]).lowest()
+    }
+
+    /// Splits `set`, which holds only links, into its chains or loops.
+    #[inline]
+    pub fn runs(&self, coins: &Coins, mut set: u64) -> impl Iterator<Item = u64> {
+        std::iter::from_fn(move || {
+            let run = set.any().then(|| self.flood(coins, set & set.wrapping_neg(), set))?;
+            set ^= run;
+            Some(run)
+        })
+    }
+
+    /// What a run that touches no other coin is. A loop has as many inner strings as coins.
+    #[inline]
+    pub fn part(&self, coins: &Coins, run: u64) -> Part {
+        let inner_strings = (coins.linked[UP] & run).count() + (coins.linked[RIGHT] & run).count();
+        if inner_strings == run.count() {
+            Part::Loop(run.count())
+        } else {
+            Part::Chain(run.count())
+        }
+    }
+
+    /// The capture rules: take every coin on offer but the last two of one chain or, if there is
+    /// no chain, the last four of one loop. Only there can declining be right.
+    #[inline]
+    pub fn offer(&self, coins: &Coins, free: B) -> Offer {
+        let mut kept = Offer::Nothing;
+        for number in coins.loose.members() {
+            let (first, take) = (1 << number, (self.sides[number as usize] & free).lowest());
+            let second = self.beside(coins, first) & coins.links;
+            let third = self.beside(coins, second) & !first;
+            let fourth = self.beside(coins, third & coins.links) & coins.loose;
+            let group = match () {
+                () if second.any() && !(third & !coins.joints).any() => first | second,
+                () if fourth.any() => first | second | third | fourth,
+                () => return Offer::Take(take),
+            };
+            match kept {
+                Offer::Choice { coins, .. } if coins == group => {}
+                Offer::Choice { coins, take: earlier, .. } => {
+                    return Offer::Take(if coins.count() == 4 { earlier } else { take });
+                }
+                _ => {
+                    let decline =
+                        (self.sides[second.lowest() as usize] & free ^ B::bit(take)).lowest();
+                    kept = Offer::Choice { take, decline, coins: group };
+                }
+            }
+        }
+        kept
+    }
+
+    /// Calls `visit` with one line for each way to give coins away, and those coins. All lines
+    /// of a chain give the opponent the same choices, except that the middle one of a chain of two
+    /// (the hard-hearted handout) gives him fewer.
+    #[inline]
+    pub fn sacrifices(&self, coins: &Coins, free: B, mut visit: impl FnMut(u32, u64)) {
+        for run in self.runs(coins, coins.links) {
+            let line = match run.count() {
+                2 => self.between(run, run.without_lowest()),
+                _ => (self.sides[run.lowest() as usize] & free).lowest(),
+            };
+            visit(line, run);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Dots-and-Boxes for the solver.
+
+use torneio_rules::bits::Bits;
+use torneio_rules::dots::{Dots, Position};
+use torneio_rules::{Game, History, Key, Step};
+
+use super::coins::{Coins, Frame, Offer};
+use super::shape::Shape;
+use super::values::Values;
+use crate::solve::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
+
+/// The capture rules, one move for each chain, the values of chains and loops, and keys that
+/// know only the graph of the undrawn lines: not the score, the mover or the place on the board.
+#[derive(Clone, Debug)]
+pub struct DotsTheory<B> {
+    frame: Frame<B>,
+    shape: Shape,
+    values: Values,
+    /// By line: its priority, highest in the centre. Central lines cut the board into pieces,
+    /// whose graphs recur; a fixed order makes them recur more than a learned one does.
+    centrality: Vec<i32>,
+    /// The lines last asked about, with their coins: several methods ask in turn.
+    last: (B, Coins),
+    /// Keys by a hash of the lines. Neighbours in the search share most of their children.
+    recent_keys: Vec<(B, Key)>,
+}
+
+const RECENT_KEYS: usize = 1 << 14;
+
+impl<B: Bits> DotsTheory<B> {
+    /// The theory of one board.
+    pub fn new(game: &Dots<B>) -> Self {
+        let lattice = game.lattice();
+        let centrality = |line| {
+            let (cell, size) = (lattice.line_cell(line), lattice.size);
+            -((cell.x.abs_diff(size.width).pow(2) + cell.y.abs_diff(size.height).pow(2)) as i32)
+        };
+        DotsTheory {
+            frame: Frame::new(lattice),
+            shape: Shape::new(),
+            values: Values::new(),
+            centrality: (0..lattice.lines()).map(centrality).collect(),
+            last: Default::default(),
+            recent_keys: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn coins(&mut self, free: B) -> Coins {
+        if self.last.0 != free {
+            self.last = (free, self.frame.coins(free));
+        }
+        self.last.1
+    }
+}
+
+impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
+    const PRUNING: Rule = "capture-rules-or-inferior-move";
+
+    fn style(&self) -> Style {
+        Style { history: 0, ..Style::PLAIN }
+    }
+
+    #[inline]
+    fn simplify(&mut self, game: &Dots<B>, position: &mut Position<B>) {
+        loop {
+            let coins = self.coins(position.free());
+            let Offer::Take(line) = self.frame.offer(&coins, position.free()) else { return };
+            game.play(position, Step(line as u16), &mut History::default());
+        }
+    }
+
+    #[inline]
+    fn key(&mut self, _: &Dots<B>, position: &Position<B>) -> Key {
+        let free = position.free();
+        // An empty slot stands for the finished game, whose key is never asked for.
+        self.recent_keys.resize(RECENT_KEYS, (B::EMPTY, Key(0)));
+        let slot = Key::of(&free).low() as usize % RECENT_KEYS;
+        if self.recent_keys[slot].0 != free {
+            let coins = self.coins(free);
+            self.recent_keys[slot] = (free, self.shape.key(&self.frame, &coins));
+        }
+        self.recent_keys[slot].1
+    }
+
+    #[inline]
+    fn banked(&self, _: &Dots<B>, position: &Position<B>) -> i32 {
+        position.lead()
+    }
+
+    #[inline]
+    fn judge(&mut self, _: &Dots<B>, position: &Position<B>, need: i32) -> Verdict {
+        let (coins, wanted) = (self.coins(position.free()), need - position.lead());
+        if wanted > coins.count() || wanted <= -coins.count() {
+            return Verdict::by("boxes-left", wanted <= 0);
+        }
+        if !coins.joints.any() {
+            let value = self.values.without_joints(&self.frame, &coins);
+            return Verdict::by("chains-and-loops", value >= wanted);
+        }
+        // A player who may take or decline chooses between a value and its negative.
+        if wanted <= 0 && matches!(self.frame.offer(&coins, position.free()), Offer::Choice { .. })
+        {
+            return Verdict::by("loony-move", true);
+        }
+        Verdict::Open(Outlook::BLANK)
+    }
+
+    #[inline]
+    fn candidates(
+        &mut self,
+        _: &Dots<B>,
+        position: &Position<B>,
+        need: i32,
+        candidates: &mut Vec<Candidate>,
+    ) -> Option<Ruling> {
+        let (free, coins) = (position.free(), self.coins(position.free()));
+        let mut add = |line: u32, bonus: i32| {
+            let priority = self.centrality[line as usize] + bonus;
+            candidates.push(Candidate { step: Step(line as u16), priority });
+        };
+        match self.frame.offer(&coins, free) {
+            Offer::Take(line) => add(line, 0),
+            Offer::Choice { take, decline, .. } => {
+                add(decline, 1000);
+                add(take, 0);
+            }
+            Offer::Nothing => {
+                self.frame.safe_lines(&coins, free).members().for_each(|line| add(line, 0));
+                self.frame.sacrifices(&coins, free, |line, run| {
+                    // Opening three or more is loony, so it costs all but the last four at least.
+                    let given = run.count() as i32;
+                    if given < 3 || need - position.lead() <= (4 - given).min(0) {
+                        add(line, 4 * given - 4);
+                    }
+                });
+            }
+        }
+        None
+    }
+}
