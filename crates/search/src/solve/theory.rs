@@ -150,4 +150,11 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
     }
 }
 
-impl<G: Game> Theory<G> for RulesOnly {}
+impl<G: Game> Theory<G> for RulesOnly {
+    /// Decides nothing. In any game, a player with few steps is quicker to refute.
+    #[inline]
+    fn judge(&mut self, game: &G, position: &G::Position, _: i32) -> Verdict {
+        let steps = game.step_count(position);
+        Verdict::Open(Outlook { promise: 150 * steps as i32, to_reach: 1, to_miss: steps })
+    }
+}
