@@ -3,6 +3,7 @@
 
 mod analyze;
 mod bench;
+mod chains;
 mod check;
 mod list;
 mod r#match;
@@ -50,6 +51,7 @@ enum Command {
     Analyze(analyze::Args),
     Solve(solve::Args),
     Check(check::Args),
+    Chains(chains::Args),
     Bench(bench::Args),
 }
 
@@ -66,6 +68,7 @@ impl Cli {
             Command::Analyze(args) => args.run(context),
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
+            Command::Chains(args) => args.run(context),
             Command::Bench(args) => args.run(context),
         }
     }

@@ -41,7 +41,7 @@ impl Figure {
 }
 
 /// Breaks a paragraph between words into lines of at most `width` characters, where it can.
-fn wrap(paragraph: &str, width: usize) -> Vec<String> {
+pub(crate) fn wrap(paragraph: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in paragraph.split_whitespace() {
         match lines.last_mut() {

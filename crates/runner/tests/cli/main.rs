@@ -1,5 +1,6 @@
 //! The `torneio` binary, used as a person or a script would use it.
 
+mod chains;
 mod checkpoints;
 mod experiments;
 mod positions;

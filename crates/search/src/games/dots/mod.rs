@@ -1,5 +1,6 @@
 //! Knowledge of Dots-and-Boxes.
 
+pub mod chains;
 pub mod endgame;
 mod evaluation;
 
