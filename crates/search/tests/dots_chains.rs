@@ -171,9 +171,32 @@ fn every_position_inside_a_board_of_loops_agrees_with_exhaustive_search() {
     assert!(fours > 0);
 }
 
+/// Width, height and Nimstring value. `amdw/dotsandboxes` gives others for 2x2, 2x4 and 3x3, but
+/// also unequal values to moves that mirror each other.
+const EMPTY_BOARDS: [(u32, u32, u8); 5] = [(2, 2, 0), (2, 3, 1), (3, 2, 1), (2, 4, 0), (3, 3, 2)];
+
 #[test]
-fn empty_boards_have_their_known_nimstring_values() {
-    for (width, height, heap) in [(2, 2, 2), (2, 3, 1), (3, 2, 1), (2, 4, 2), (3, 3, 3)] {
+#[ignore = "visits all 16 million positions of 3x3"]
+fn the_rules_alone_give_the_same_values_for_empty_boards() {
+    for (width, height, heap) in EMPTY_BOARDS {
+        let oracle = Oracle::new(&board(width, height));
+        // Bit h of an entry is set if the mover wins beside a Nim heap of h.
+        let mut wins = vec![0u8; 1 << oracle.game.lattice().lines()];
+        for free in 0..wins.len() {
+            let by_a_line = (free as u64).members().fold(0, |won, line| {
+                let after = wins[free ^ 1 << line];
+                won | if oracle.closed(free as Lines, line) > 0 { after } else { !after }
+            });
+            // From any heap above the least that loses, the mover leaves that one.
+            wins[free] = by_a_line | (0xfe_u32 << by_a_line.trailing_ones()) as u8;
+        }
+        assert_eq!(wins[wins.len() - 1], !(1 << heap), "{width}x{height}");
+    }
+}
+
+#[test]
+fn empty_boards_have_their_nimstring_values() {
+    for (width, height, heap) in EMPTY_BOARDS {
         let game = board(width, height);
         let analysis = Analysis::of(game.lattice(), game.start().free(), AMPLE);
         assert_eq!(analysis.nimstring.value, Some(Nimber::Heap(heap)), "{width}x{height}");

@@ -74,13 +74,17 @@ fn control_is_kept_apart_from_the_result() {
     assert_eq!(found["long_chain_rule"]["control"], "second");
     assert_eq!(found["nimstring"]["control"], "second");
     assert_eq!(found["endgame"]["winner"], "draw");
+
+    // The second seat has the last chain, and so control, but is too far behind.
+    let found = desk.json("chains dots --position 1111/1F1F1F1F1/1111/0.0.0.1F1/1101_first");
+    assert_eq!([&found["nimstring"]["control"], &found["endgame"]["winner"]], ["second", "first"]);
 }
 
 #[test]
 fn a_region_past_the_budget_is_said_to_be_too_large() {
     let desk = Desk::new();
     let found = desk.json("chains dots:size=2");
-    assert_eq!(found["nimstring"]["value"], 2);
+    assert_eq!(found["nimstring"]["value"], 0);
     assert_eq!(found["safe"].as_array().unwrap().len(), 12);
     assert!(found["endgame"].is_null() && found["long_chain_rule"]["control"].is_null());
     let line = "chains dots:size=7x8 --budget 100";

@@ -26,12 +26,11 @@ pub(super) fn marked(report: &Report) -> Figure {
         let kind = analysis.runs.iter().filter(|run| is_kind(run.part));
         boxes(kind.fold(0, |all, run| all | run.boxes))
     };
-    // Red and blue tints are the seats' own.
     mark('C', Colour::Green, false, "long chain", runs(|part| matches!(part, Part::Chain(3..))));
     mark('c', Colour::Black, false, "short chain", runs(|part| matches!(part, Part::Chain(..3))));
     mark('O', Colour::Yellow, false, "loop", runs(|part| matches!(part, Part::Loop(_))));
     mark('J', Colour::Grey, false, "joint", boxes(analysis.joints));
-    mark('$', Colour::Red, true, "on offer", boxes(analysis.offer.boxes));
+    mark('$', Colour::Red, false, "on offer", boxes(analysis.offer.boxes));
     // Where the best line is known, a mark for control would only tempt the reader away from it.
     match (analysis.finish, analysis.nimstring.winning) {
         (Some(finish), _) => mark('!', Colour::Blue, true, "best line", lines(1 << finish.best)),

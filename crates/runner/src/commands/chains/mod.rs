@@ -39,8 +39,8 @@ pub(super) struct Args {
     #[arg(conflicts_with_all = ["position", "moves", "svg", "budget"])]
     parts: Option<String>,
     /// Call a region too large for Nimstring after searching so many positions
-    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
-    #[arg(value_parser = clap::value_parser!(u64).range(..=100_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 250_000)]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=50_000_000))]
     budget: u64,
     /// Draw the marked board in this file
     #[arg(long, value_name = "FILE")]

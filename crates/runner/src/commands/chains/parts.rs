@@ -16,10 +16,10 @@ const MOST_BOXES: u32 = 1_000_000;
 #[derive(Serialize)]
 pub(super) struct Endgame {
     pub parts: Vec<String>,
-    pub chains: Vec<u32>,
-    pub loops: Vec<u32>,
+    chains: Vec<u32>,
+    loops: Vec<u32>,
     pub value: i32,
-    pub controlled_value: Option<i32>,
+    controlled_value: Option<i32>,
     pub open: Vec<String>,
     pub openings: Vec<Opening>,
 }
@@ -79,6 +79,11 @@ impl Endgame {
         }
     }
 
+    /// The controlled value in words.
+    pub fn controlled(&self) -> String {
+        self.controlled_value.map_or("none, as there are short chains".to_owned(), signed)
+    }
+
     pub fn of(mut parts: Vec<Part>) -> Endgame {
         parts.sort_unstable();
         let opening = |equal: &[Part]| {
@@ -99,6 +104,11 @@ impl Endgame {
             openings: parts.chunk_by(Part::eq).map(opening).collect(),
         }
     }
+}
+
+/// `+2`, `0`, `-2`.
+pub(super) fn signed(boxes: i32) -> String {
+    if boxes == 0 { "0".to_owned() } else { format!("{boxes:+}") }
 }
 
 /// The lengths of the chains, and those of the loops.
@@ -130,12 +140,10 @@ impl fmt::Display for Endgame {
         let boxes: u32 = self.chains.iter().chain(&self.loops).sum();
         let chains = counted(self.chains.len() as u64, "chain");
         let loops = counted(self.loops.len() as u64, "loop");
-        let controlled = self
-            .controlled_value
-            .map_or("none, as there are short chains".to_owned(), |value| format!("{value:+}"));
+        let (value, controlled) = (signed(self.value), self.controlled());
         let [controller, opener] = [self.value, -self.value].map(|net| (boxes as i32 + net) / 2);
         writeln!(f, "parts             {chains} and {loops}")?;
-        writeln!(f, "value             {:+} for the player in control (not to move)", self.value)?;
+        writeln!(f, "value             {value} for the player in control (not to move)")?;
         writeln!(f, "controlled value  {controlled}")?;
         writeln!(f, "boxes             {controller} to that player, {opener} to the mover")?;
         writeln!(f, "best to open      {}", self.open.join(" or "))?;
@@ -144,7 +152,7 @@ impl fmt::Display for Endgame {
         }
         let head = ["opening", "reply", "count", "value"].map(String::from);
         let rows = self.openings.iter().map(|Opening { part, count, value, reply }| {
-            [part.clone(), reply.advice().to_owned(), count.to_string(), format!("{value:+}")]
+            [part.clone(), reply.advice().to_owned(), count.to_string(), signed(*value)]
         });
         write!(f, "\n{}", table(2, [head].into_iter().chain(rows)))
     }

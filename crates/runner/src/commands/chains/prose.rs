@@ -4,7 +4,7 @@
 use std::fmt;
 
 use super::figure;
-use super::parts::Reply;
+use super::parts::{Reply, signed};
 use super::report::{Control, Ending, Report, Rule, box_name};
 use crate::drawing;
 use crate::output::{counted, grouped};
@@ -54,7 +54,8 @@ impl Prose<'_> {
             ("on offer", self.list(&report.on_offer)),
         ];
         rows.extend(report.handout.as_ref().map(|handout| {
-            ("handout", format!("{} declines the last {} boxes", handout.line, handout.boxes))
+            let (line, boxes) = (&handout.line, handout.boxes);
+            ("handout", format!("{line} leaves the last {boxes} boxes, once any others are taken"))
         }));
         Section { heading: "Parts", rows }
     }
@@ -73,7 +74,9 @@ impl Prose<'_> {
         rows.extend(nimstring.regions.iter().map(|region| ("region", self.region(region))));
         let budget = format!("the budget of {} (--budget)", counted(control.budget, "position"));
         rows.push(match nimstring.value.zip(control.control) {
-            Some((value, seat)) => ("Nimstring", format!("{value}, so {seat} can have control")),
+            Some((value, seat)) => {
+                ("Nimstring", format!("{value} in all, so {seat} can have control"))
+            }
             None => ("Nimstring", format!("unknown: a region is too large for {budget}")),
         });
         if control.control == Some(mover.name()) {
@@ -118,13 +121,13 @@ impl Prose<'_> {
     fn ending(&self, ending: &Ending, finish: Finish) -> Vec<(&'static str, String)> {
         let (mover, unopened, mut rows) = (self.mover, &ending.unopened, Vec::new());
         if let Some(reply) = ending.reply {
-            let (advice, all) = (reply.advice(), finish.taking_all);
-            rows.push(match finish.declining {
+            let (advice, all) = (reply.advice(), signed(finish.taking_all));
+            rows.push(match finish.declining.map(signed) {
                 Some(gain) => {
-                    let gains = format!("{all:+} by taking all, {gain:+} by declining");
+                    let gains = format!("{all} by taking all, {gain} by declining");
                     ("the offer", format!("{advice}: {mover} nets {gains}"))
                 }
-                None => ("the offer", format!("{advice}: {mover} nets {all:+}")),
+                None => ("the offer", format!("{advice}: {mover} nets {all}")),
             });
         }
         if !unopened.parts.is_empty() {
@@ -132,15 +135,12 @@ impl Prose<'_> {
                 Some(Reply::LeaveTwo | Reply::LeaveFour) => (mover, mover.other()),
                 _ => (mover.other(), mover),
             };
-            let (parts, value) = (unopened.parts.join(" "), unopened.value);
-            let controlled = unopened
-                .controlled_value
-                .map_or("none, as there are short chains".to_owned(), |value| format!("{value:+}"));
+            let (parts, value) = (unopened.parts.join(" "), signed(unopened.value));
             rows.push((
                 "exact value",
-                format!("{value:+} for {waiter}, when {opener} opens one of {parts}"),
+                format!("{value} for {waiter}, when {opener} opens one of {parts}"),
             ));
-            rows.push(("controlled", controlled));
+            rows.push(("controlled", unopened.controlled()));
             for opening in unopened.openings.iter().filter(|it| unopened.open.contains(&it.part)) {
                 let how = if opening.part == "2" { ", between its boxes" } else { "" };
                 let advice = opening.reply.advice();
