@@ -69,6 +69,12 @@ impl Position {
         self.past_start == self.past_end
     }
 
+    /// The positions that can still recur, oldest first: each as its mover's row and the other.
+    #[inline]
+    pub fn past<'a>(&self, history: &'a History) -> &'a [[u64; 2]] {
+        history.between(self.past_start, self.past_end)
+    }
+
     fn collect_own_rows(&mut self) {
         self.stores[self.mover] += total(self.houses.own) as u8;
         self.stores[self.mover.other()] += total(self.houses.other) as u8;

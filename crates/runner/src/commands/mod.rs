@@ -11,6 +11,7 @@ mod position;
 mod run;
 mod show;
 mod solve;
+mod table;
 mod tournament;
 
 use std::fmt::Display;
@@ -50,6 +51,7 @@ enum Command {
     Analyze(analyze::Args),
     Solve(solve::Args),
     Check(check::Args),
+    Table(table::Args),
     Bench(bench::Args),
 }
 
@@ -66,6 +68,7 @@ impl Cli {
             Command::Analyze(args) => args.run(context),
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
+            Command::Table(args) => args.run(context),
             Command::Bench(args) => args.run(context),
         }
     }

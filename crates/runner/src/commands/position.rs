@@ -23,8 +23,13 @@ pub(super) struct Position {
 }
 
 impl PositionArgs {
+    /// The position as the user wrote it.
+    pub fn text(&self) -> Option<&str> {
+        self.position.as_deref().map(str::trim)
+    }
+
     pub fn load(&self, registry: &Registry) -> Result<Position, InputError> {
-        let text = self.position.as_deref().map(str::trim);
+        let text = self.text();
         let game = registry.game(&self.game, text)?;
         output::warn(&game.spec.warnings);
         let mut state = match text {

@@ -50,6 +50,9 @@ pub(super) struct Args {
     /// Use nothing but the rules: no theory of the game, and no symmetry
     #[arg(long)]
     plain: bool,
+    /// Use the Ouri tables that `table build` put in this folder [default: small ones in memory]
+    #[arg(long, value_name = "DIR", conflicts_with = "plain")]
+    tables: Option<PathBuf>,
     /// Draw the map of the moves in this file; implies --all
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -94,6 +97,9 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut work = self.work();
         let root = self.position.load(&context.registry)?;
+        if self.tables.is_some() {
+            super::table::as_ouri(&*root.state).map_err(|error| error.at("--tables"))?;
+        }
         let twin = without_swap(&root, work.scope, &context.registry)?;
         let folder = self.checkpoint.as_ref().map(|path| Checkpoints::claim(path, self.plain));
         let folder = folder.transpose()?;
@@ -132,6 +138,7 @@ impl Args {
     fn work(&self) -> Work {
         let mut settings = Settings::with_memory(self.memory.0);
         (settings.plain, settings.threads) = (self.plain, self.threads.into());
+        settings.tables.clone_from(&self.tables);
         settings.method = self.method.map(|name| match name {
             MethodName::Dfpn => Method::ProofNumber,
             MethodName::Alphabeta => Method::AlphaBeta,

@@ -6,6 +6,7 @@ mod positions;
 mod proofs;
 mod resuming;
 mod solving;
+mod tables;
 mod tournaments;
 
 use std::collections::BTreeMap;
@@ -89,7 +90,9 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["run", "match", "list", "show", "perft", "analyze", "solve", "check", "bench"] {
+    for command in
+        ["run", "match", "list", "show", "perft", "analyze", "solve", "check", "table", "bench"]
+    {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }

@@ -93,7 +93,8 @@ impl<G: Game, T: Theory<G>> Auditor<'_, G, T> {
     }
 
     fn check_question(&mut self, at: &G::Position, need: i32, truth: bool, steps: &[(Step, i32)]) {
-        if let Verdict::Decided(ruling) = self.theory.judge(self.game, at, need) {
+        let verdict = self.theory.judge_after(self.game, at, &self.history, need);
+        if let Verdict::Decided(ruling) = verdict {
             return self.check_ruling(at, ruling, truth);
         }
         let mut candidates = Vec::new();

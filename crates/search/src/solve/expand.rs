@@ -46,7 +46,7 @@ pub(super) fn glance<G: Game, T: Theory<G>>(
         return Glance::Answered(game.stakes().value(outcome, game.score(position), seat) >= need);
     }
     let need = movers_need(game, position, seat, need);
-    match theory.judge(game, position, need) {
+    match theory.judge_after(game, position, history, need) {
         Verdict::Decided(ruling) => {
             Glance::Answered(ruling.reached == (game.mover(position) == seat))
         }

@@ -30,6 +30,7 @@ mod theory;
 mod worker;
 
 use std::io::{self, Read, Write};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 
 use torneio_rules::{Move, Outcome, State};
@@ -59,12 +60,14 @@ pub struct Settings {
     pub threads: usize,
     /// The bytes of the table and the theory's caches together.
     pub memory: u64,
+    /// A folder of endgame tables, for a game that has them.
+    pub tables: Option<PathBuf>,
 }
 
 impl Settings {
     /// The game's own method and theory, on one thread.
     pub fn with_memory(memory: u64) -> Settings {
-        Settings { method: None, plain: false, threads: 1, memory }
+        Settings { method: None, plain: false, threads: 1, memory, tables: None }
     }
 }
 

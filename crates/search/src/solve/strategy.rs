@@ -88,7 +88,7 @@ impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
     fn consult(&mut self, position: &G::Position) -> Result<Vec<Candidate>, Rule> {
         let (game, mut candidates) = (self.team.game, Vec::new());
         let need = movers_need(game, position, self.seat, self.need);
-        let ruling = match self.team.theory().judge(game, position, need) {
+        let ruling = match self.team.judge(position, need) {
             Verdict::Decided(ruling) => Some(ruling),
             Verdict::Open(_) => {
                 self.team.theory().candidates(game, position, need, &mut candidates)

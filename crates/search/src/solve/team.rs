@@ -7,7 +7,7 @@ use torneio_rules::{Game, History, Move, Seat, Step};
 
 use super::expand::{Glance, glance};
 use super::worker::{Kit, Question, STACK_BYTES, Shared, Worker};
-use super::{Candidate, Theory};
+use super::{Candidate, Theory, Verdict};
 
 /// The threads of a solver, and the history of the position that they are asked about.
 pub(super) struct Team<'a, G, T> {
@@ -32,6 +32,10 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
 
     pub fn theory(&mut self) -> &mut T {
         &mut self.kits[0].theory
+    }
+
+    pub fn judge(&mut self, position: &G::Position, need: i32) -> Verdict {
+        self.kits[0].theory.judge_after(self.game, position, &self.history, need)
     }
 
     pub fn after(&mut self, position: &G::Position, step: Step) -> G::Position {

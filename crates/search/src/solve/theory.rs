@@ -1,6 +1,6 @@
 //! What a solver may know about a game beyond its rules.
 
-use torneio_rules::{Game, InputError, Key, Step};
+use torneio_rules::{Game, History, InputError, Key, Step};
 
 use super::{Method, Settings};
 use crate::RulesOnly;
@@ -125,6 +125,18 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
     #[inline]
     fn judge(&mut self, _game: &G, _position: &G::Position, _need: i32) -> Verdict {
         Verdict::Open(Outlook::BLANK)
+    }
+
+    /// The same, for a theory that must see the history. This is what the solver calls.
+    #[inline]
+    fn judge_after(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        _history: &History,
+        need: i32,
+    ) -> Verdict {
+        self.judge(game, position, need)
     }
 
     /// A closer look, taken only at positions that the solver enters. It adds to `candidates`

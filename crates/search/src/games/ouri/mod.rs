@@ -1,15 +1,27 @@
 //! Knowledge of Ouri.
 
-mod evaluation;
+mod knowledge;
+pub mod tables;
+mod theory;
 
-use torneio_rules::InputError;
-use torneio_rules::ouri::Ouri;
+use torneio_rules::ouri::{Ouri, Position};
 use torneio_rules::spec::Options;
+use torneio_rules::{Game, InputError};
 
-pub use evaluation::OuriKnowledge;
+pub use knowledge::OuriKnowledge;
+pub use theory::OuriTheory;
 
 use crate::Ruleset;
 
 pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
-    Ok(Ruleset::with_knowledge(Ouri::from_options(options)?, OuriKnowledge))
+    let game = Ouri::from_options(options)?;
+    Ok(Ruleset::with_theory(game, OuriKnowledge::default(), OuriTheory::default()))
+}
+
+/// The mover's store less the opponent's. Adding a table's value gives the final margin, since
+/// playing on past 25 never changes the winner.
+#[inline]
+fn lead(game: &Ouri, position: &Position) -> i32 {
+    let mover = game.mover(position);
+    position.store(mover) as i32 - position.store(mover.other()) as i32
 }

@@ -1,0 +1,35 @@
+//! `torneio table verify`.
+
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::summary::Summary;
+use super::{Context, Job, room};
+use crate::search::games::ouri::tables::{Folder, positions};
+
+/// Check every checksum, and every entry against its successors
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(flatten)]
+    job: Job,
+    /// Also build each table again and compare, which catches values that only support each other
+    #[arg(long)]
+    rebuild: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context, directory: &Path) -> Result<()> {
+        let (began, (game, spec)) = (Instant::now(), self.job.game(context)?);
+        let mut folder = Folder::open(game, directory)?;
+        if self.rebuild {
+            room::check_memory(game, folder.count() - 1)?;
+        }
+        let work = (0..folder.count()).map(positions).sum::<u64>() * (1 + u64::from(self.rebuild));
+        self.job.run(work, |crew, _| Ok(folder.verify(self.rebuild, crew)?))?;
+        let mut summary = Summary::new((game, spec), directory, &mut folder, &[], began)?;
+        summary.verified = Some(if self.rebuild { "rebuild" } else { "successors" });
+        context.print(&summary)
+    }
+}
