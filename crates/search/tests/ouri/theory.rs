@@ -27,7 +27,7 @@ fn is_small(game: &Ouri, position: &Position, history: &mut History, budget: &mu
 fn the_theory_passes_its_audit() {
     let mut dice = Dice::new(4);
     for (game, spec) in GAMES {
-        let roots = (0..300 * audit_scale()).map(|_| {
+        let roots = (0..2000 * audit_scale()).map(|_| {
             let houses = random_houses(2 + dice.below(6), &mut dice);
             leading_by(game, houses, dice.below(7) as i32 - 3, &mut dice)
         });

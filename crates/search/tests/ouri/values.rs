@@ -9,20 +9,15 @@ use crate::{GAMES, all_houses, plain, random_houses};
 
 #[test]
 fn the_vectors_agree() {
-    // The larger tables take seconds each without optimisation.
-    let most = if audit_scale() > 1 { 12 } else { 10 };
-    let [own, split] = [0, 1].map(|index| Endgames::in_memory(GAMES[index].0, most));
-    let mut checked = 0;
+    let [own, split] = [0, 1].map(|index| Endgames::in_memory(GAMES[index].0, 12));
     for case in cases("ouri-endgames") {
         let number = |key: &str| case[key].as_i64().unwrap();
         if let Ok(counts) = serde_json::from_value(case["houses"].clone()) {
             let houses = Houses::from_counts(counts);
-            let (Some(own), Some(split)) = (own.value(houses), split.value(houses)) else {
-                continue;
-            };
+            let (own, split) = (own.value(houses).unwrap(), split.value(houses).unwrap());
             let found = [own.floor, own.ceiling, split.floor, split.ceiling].map(i64::from);
             assert_eq!(found, ["floor", "ceiling", "split", "split"].map(number), "{case}");
-        } else if number("seeds") <= most.into() {
+        } else {
             let mut sums = [0; 4];
             for houses in all_houses(number("seeds") as u8).into_iter().filter(|h| h.own != 0) {
                 let (own, split) = (own.value(houses).unwrap(), split.value(houses).unwrap());
@@ -33,9 +28,7 @@ fn the_vectors_agree() {
             let keys = ["positions", "split_sum", "own_exact", "own_width_sum"];
             assert_eq!(sums, keys.map(number), "{case}");
         }
-        checked += 1;
     }
-    assert!(checked > 50);
 }
 
 #[test]

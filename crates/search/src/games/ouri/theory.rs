@@ -22,8 +22,9 @@ pub struct OuriTheory {
 impl Theory<Ouri> for OuriTheory {
     const COST: u64 = 8;
 
+    /// Lines without a capture can be very long, and a depth-first search gets lost in them.
     fn style(&self) -> Style {
-        Style { method: Method::AlphaBeta, history: 20, ..Style::PLAIN }
+        Style { method: Method::ProofNumber, history: 20, ..Style::PLAIN }
     }
 
     fn prepare(&mut self, game: &Ouri, settings: &Settings) -> Result<u64, InputError> {

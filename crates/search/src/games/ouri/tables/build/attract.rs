@@ -3,14 +3,13 @@
 //! Each stored house leads to an earlier layer, so following the houses makes progress. Among the
 //! houses that lead to the same layer the lowest is kept, whichever thread comes first.
 
-use std::ops::Range;
-
+use torneio_rules::bits::Bits;
 use torneio_rules::ouri::{Cycle, Houses};
 
 use super::cell::{Cell, Slot};
 use super::unmove::unmoves;
 use super::{Batches, Contest};
-use crate::games::ouri::tables::crew::spans;
+use crate::games::ouri::tables::crew::{Crew, SPAN};
 use crate::games::ouri::tables::entry::surplus;
 use crate::games::ouri::tables::ranking::{rank, unrank};
 
@@ -49,47 +48,50 @@ pub(super) fn regrouped(batches: Batches) -> Vec<Batches> {
     groups
 }
 
-/// Calls `visit` with each rank of `span` that passes `test`, without a branch on each.
+/// Calls `visit` with each item that passes `test`, and its index. Few do, so the tests are made
+/// 64 at a time, in a form that compiles to vector instructions.
 #[inline(always)]
 pub(super) fn sift<T>(
-    items: &[T],
-    span: Range<usize>,
-    test: impl Fn(&T) -> bool,
-    mut visit: impl FnMut(usize),
+    items: &mut [T],
+    test: impl Fn(&mut T) -> bool,
+    mut visit: impl FnMut(usize, &mut T),
 ) {
-    for (first, group) in span.clone().step_by(256).zip(items[span].chunks(256)) {
-        let (mut passed, mut count) = ([0u8; 256], 0);
-        for (offset, item) in group.iter().enumerate() {
-            passed[count % 256] = offset as u8;
-            count += usize::from(test(item));
+    /// Multiplying by this gathers the lowest bits of a word's bytes in its top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    for (first, group) in (0..).step_by(64).zip(items.chunks_mut(64)) {
+        let mut flags = [0u8; 64];
+        flags.iter_mut().zip(&mut *group).for_each(|(flag, item)| *flag = test(item).into());
+        let bytes = |index| u64::from_le_bytes(flags.as_chunks().0[index]).wrapping_mul(GATHER);
+        let passed = u64::from_le_bytes(std::array::from_fn(|index| (bytes(index) >> 56) as u8));
+        for offset in passed.members().map(|bit| bit as usize) {
+            visit(first + offset, &mut group[offset]);
         }
-        passed[..count].iter().for_each(|&offset| visit(first + usize::from(offset)));
     }
 }
 
-impl Contest<'_> {
-    /// Settles the positions in which a capture, or the end, gives exactly the threshold: for the
-    /// claimant at once, and for a defender who has no quiet move left.
-    pub(super) fn settle_by_exits(self) -> Layer {
-        let settle = |slots: &[Slot], mask: u16, value: i32| {
-            let wanted = Cell::new(value, 0, 0).0;
-            self.crew.each(spans(slots.len()), |span| {
-                let mut found = Vec::new();
-                let is_due = |slot: &Slot| slot.get().0 & mask == wanted;
-                sift(slots, span, is_due, |rank| {
-                    slots[rank].set(slots[rank].get().with(Cell::SETTLED));
-                    found.push(unrank(self.seeds, rank));
-                });
-                found
-            })
-        };
-        let mask = Cell::VALUE | Cell::SETTLED;
-        Layer {
-            claimant: settle(self.claimant, mask, self.threshold),
-            defender: settle(self.defender, mask | Cell::MOVES, -self.threshold),
-        }
-    }
+/// Settles the positions in which a capture, or the end, gives the mover exactly `value`: the
+/// claimant's at once, and the defender's if he has no quiet move left.
+pub(super) fn settle_by_exits(
+    slots: &mut [Slot],
+    seeds: u32,
+    (value, claims): (i32, bool),
+    crew: Crew,
+) -> Batches {
+    let mask = Cell::VALUE | Cell::SETTLED | if claims { 0 } else { Cell::MOVES };
+    let wanted = Cell::new(value, 0, 0).0;
+    crew.each(slots.chunks_mut(SPAN).enumerate(), |(task, slots)| {
+        let mut found = Vec::new();
+        let is_due = |slot: &mut Slot| slot.get_alone().0 & mask == wanted;
+        sift(slots, is_due, |offset, slot| {
+            slot.set(slot.get().with(Cell::SETTLED));
+            found.push(unrank(seeds, task * SPAN + offset));
+        });
+        found.shrink_to_fit();
+        found
+    })
+}
 
+impl Contest<'_> {
     /// Settles all that follows from `layer`. Returns the defender's positions that lost a move
     /// and might now lie in a haven.
     pub(super) fn attract(self, mut layer: Layer) -> Batches {

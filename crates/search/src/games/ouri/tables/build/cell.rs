@@ -67,6 +67,12 @@ impl Slot {
         Cell(self.0.load(Relaxed))
     }
 
+    /// Unlike an atomic load, this can be vectorised.
+    #[inline]
+    pub fn get_alone(&mut self) -> Cell {
+        Cell(*self.0.get_mut())
+    }
+
     /// For a slot that no other thread changes in this phase.
     #[inline]
     pub fn set(&self, cell: Cell) {

@@ -15,7 +15,7 @@ use torneio_rules::ouri::Houses;
 use super::attract::{Layer, regrouped, sift};
 use super::cell::{Cell, Slot};
 use super::{Batches, Contest};
-use crate::games::ouri::tables::crew::spans;
+use crate::games::ouri::tables::crew::SPAN;
 use crate::games::ouri::tables::entry::surplus;
 use crate::games::ouri::tables::ranking::{rank, unrank};
 
@@ -38,11 +38,12 @@ struct Scout<'a> {
 
 impl<'a> Contest<'a> {
     /// The defender's unsettled positions that no higher threshold allowed in a haven.
-    pub(super) fn newly_eligible(self, limits: &[i8]) -> Batches {
-        self.crew.each(spans(limits.len()), |span| {
-            let mut found = Vec::new();
-            let is_due = |&limit: &i8| i32::from(limit) == self.threshold;
-            sift(limits, span, is_due, |rank| {
+    pub(super) fn newly_eligible(self, limits: &mut [i8]) -> Batches {
+        self.crew.each(limits.chunks_mut(SPAN).enumerate(), |(task, limits)| {
+            let (mut found, threshold) = (Vec::new(), self.threshold as i8);
+            let is_due = |limit: &mut i8| *limit == threshold;
+            sift(limits, is_due, |offset, _| {
+                let rank = task * SPAN + offset;
                 if !self.defender[rank].get().has(Cell::SETTLED) {
                     found.push(unrank(self.seeds, rank));
                 }
@@ -57,7 +58,9 @@ impl<'a> Contest<'a> {
         let (mut scouts, survivors): (Vec<_>, Batches) = (self.crew)
             .each(regrouped(roots), |task| {
                 let (mut scout, roots) = (scout(), task.into_iter().flatten());
-                let survivors = roots.filter(|&root| scout.may_hold((root, false), 0)).collect();
+                let survivors = roots
+                    .filter(|&root| scout.may_hold((root, false), self.slot((root, false)), 0))
+                    .collect();
                 (scout, survivors)
             })
             .into_iter()
@@ -119,22 +122,13 @@ impl<'a> Contest<'a> {
     }
 }
 
-impl Scout<'_> {
+impl<'a> Scout<'a> {
     /// False only if `node` is certainly neither settled nor in a haven.
     #[inline(always)]
-    fn may_hold(&mut self, node @ (houses, claims): Node, depth: u32) -> bool {
-        let most = -self.contest.threshold;
-        if !claims && surplus(houses) > most {
-            // Were it settled, so would be the claimant's position that led here.
-            return false;
-        }
-        let slot = self.contest.slot(node);
+    fn may_hold(&mut self, node: Node, slot: &'a Slot, depth: u32) -> bool {
         let cell = slot.get();
         if cell.has(Cell::SETTLED | Cell::VISITED) {
             return !cell.has(Cell::REFUTED);
-        }
-        if !claims && cell.value() > most {
-            return false;
         }
         slot.set(cell.with(Cell::VISITED));
         self.marked.push(slot);
@@ -147,11 +141,30 @@ impl Scout<'_> {
         true
     }
 
+    /// Looks at all the successors before it enters any: their reads then overlap, and one that is
+    /// already refuted spares the defender a search.
     fn examine(&mut self, (houses, claims): Node, depth: u32) -> bool {
-        let mut moves = self.contest.quiet_moves(houses);
-        match claims {
-            true => moves.any(|(_, next)| self.may_hold((next, false), depth)),
-            false => moves.all(|(_, next)| self.may_hold((next, true), depth)),
+        let (contest, most) = (self.contest, -self.contest.threshold);
+        let (mut open, mut count) = ([(houses, &contest.claimant[0]); 8], 0);
+        if claims {
+            for (_, next) in contest.quiet_moves(houses).filter(|found| surplus(found.1) <= most) {
+                let slot = contest.slot((next, false));
+                open[count % 8] = (next, slot);
+                // None is settled, or this position would be too.
+                count += usize::from(!slot.get().has(Cell::REFUTED) & (slot.get().value() <= most));
+            }
+            open[..count].iter().any(|&(next, slot)| self.may_hold((next, false), slot, depth))
+        } else {
+            let mut flags = 0;
+            for (_, next) in contest.quiet_moves(houses) {
+                let slot = contest.slot((next, true));
+                open[count % 8] = (next, slot);
+                flags |= slot.get().0;
+                count += usize::from(!slot.get().has(Cell::SETTLED | Cell::VISITED));
+            }
+            let mut open = open[..count].iter();
+            flags & Cell::REFUTED == 0
+                && open.all(|&(next, slot)| self.may_hold((next, true), slot, depth))
         }
     }
 

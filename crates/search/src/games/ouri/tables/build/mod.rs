@@ -20,6 +20,7 @@ use torneio_rules::ouri::{Cycle, Houses, Ouri, Rules};
 use super::crew::{Crew, SPAN, spans};
 use super::entry::{Entry, Value, backed_up, play, surplus};
 use super::ranking::{positions, seeds, walk};
+use attract::{Layer, settle_by_exits};
 use cell::{Cell, Slot};
 
 /// Positions, in the batches in which tasks found them.
@@ -42,87 +43,93 @@ struct Contest<'a> {
 /// About the most memory that building the table for `seeds` takes, in bytes.
 pub fn memory_to_build(game: Ouri, seeds: u32) -> u64 {
     // The slots and the result, and a measured allowance for the lists of positions.
-    positions(seeds) * if game.cycle == Cycle::Split { 5 } else { 12 }
+    let each = match (game.cycle, game.rules) {
+        (Cycle::Split, _) => 6,
+        (Cycle::Own, Rules::Cnjm) => 14,
+        (Cycle::Own, Rules::Abapa) => 20,
+    };
+    each * positions(seeds)
 }
 
 /// The packed entries for one seed more than `lower`, which has those for each count from 0.
 /// They do not depend on the crew.
 pub fn build(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
-    let seeds = lower.len() as u32;
-    let count = positions(seeds) as usize;
-    let slots = |count| std::iter::repeat_with(Slot::default).take(count).collect::<Vec<_>>();
-    let floors = slots(count);
-    let ceilings = slots(if game.cycle == Cycle::Own { count } else { 0 });
-    let defender = if game.cycle == Cycle::Own { &ceilings } else { &floors };
-    let contest = Contest { game, seeds, threshold: 0, claimant: &floors, defender, crew };
     match game.cycle {
-        Cycle::Split => contest.solve_split(lower),
-        Cycle::Own => contest.solve_own(lower),
+        Cycle::Split => build_split(game, lower, crew),
+        Cycle::Own => build_own(game, lower, crew),
     }
 }
 
-impl Contest<'_> {
-    fn solve_split(mut self, lower: &[&[u8]]) -> Vec<u8> {
-        let count = self.claimant.len();
-        self.crew.each(spans(count), |span| {
-            for (slot, houses) in
-                self.claimant[span.clone()].iter().zip(walk(self.seeds, span.start))
-            {
-                let (exit, quiet_moves) = best_exit(self.game.rules, Cycle::Split, lower, houses);
-                slot.set(Cell::new(exit.value.floor, exit.house, quiet_moves));
-            }
-        });
-        for threshold in (1..=self.seeds as i32).rev() {
-            self.threshold = threshold;
-            self.attract(self.settle_by_exits());
-        }
-        let mut entries = vec![0; count];
-        self.crew.each(entries.chunks_mut(SPAN).zip(self.claimant.chunks(SPAN)), |(out, slots)| {
-            let mut won = 0;
-            for (byte, cell) in out.iter_mut().zip(slots.iter().map(Slot::get)) {
-                let value = if cell.has(Cell::SETTLED) { cell.value() } else { 0 };
-                *byte = Entry { value: Value::exactly(value), house: cell.house() }.pack_split();
-                won += u64::from(value > 0);
-            }
-            (self.crew.advance)(slots.len() as u64 - won);
-        });
-        entries
-    }
+fn blank_slots(seeds: u32) -> Vec<Slot> {
+    std::iter::repeat_with(Slot::default).take(positions(seeds) as usize).collect()
+}
 
-    fn solve_own(mut self, lower: &[&[u8]]) -> Vec<u8> {
-        let count = self.claimant.len();
-        // The highest threshold at which the defender, to move, could be in a haven.
-        let mut limits = vec![0; count];
-        self.crew.each(spans(count).zip(limits.chunks_mut(SPAN)), |(span, limits)| {
-            let places = span.clone().zip(limits);
-            for ((rank, limit), houses) in places.zip(walk(self.seeds, span.start)) {
-                let (exit, quiet_moves) = best_exit(self.game.rules, Cycle::Own, lower, houses);
-                self.claimant[rank].set(Cell::new(exit.value.floor, exit.house, 0));
-                self.defender[rank].set(Cell::new(exit.value.ceiling, 0, quiet_moves));
-                *limit = -exit.value.ceiling.max(surplus(houses)) as i8;
-            }
-        });
-        // Every seed goes to someone, so values have the parity of the count.
-        for threshold in (-(self.seeds as i32)..=self.seeds as i32).rev().step_by(2) {
-            self.threshold = threshold;
-            let mut changed = self.attract(self.settle_by_exits());
-            changed.extend(self.newly_eligible(&limits));
-            while changed.iter().any(|batch| !batch.is_empty()) {
-                changed = self.attract(self.settle_havens(changed));
-            }
+fn build_split(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
+    let seeds = lower.len() as u32;
+    let mut slots = blank_slots(seeds);
+    crew.each(spans(slots.len()), |span| {
+        for (slot, houses) in slots[span.clone()].iter().zip(walk(seeds, span.start)) {
+            let (exit, quiet_moves) = best_exit(game.rules, Cycle::Split, lower, houses);
+            slot.set(Cell::new(exit.value.floor, exit.house, quiet_moves));
         }
-        drop(limits);
-        let mut entries = vec![[0; 2]; count];
-        self.crew.each(spans(count).zip(entries.chunks_mut(SPAN)), |(span, out)| {
-            for (rank, bytes) in span.zip(out) {
-                let (floor, ceiling) = (self.claimant[rank].get(), self.defender[rank].get());
-                debug_assert!(floor.has(Cell::SETTLED) && ceiling.has(Cell::SETTLED));
-                let value = Value { floor: floor.value(), ceiling: ceiling.value() };
-                *bytes = Entry { value, house: floor.house() }.pack_own();
-            }
-        });
-        entries.into_flattened()
+    });
+    for threshold in (1..=seeds as i32).rev() {
+        let claimant = settle_by_exits(&mut slots, seeds, (threshold, true), crew);
+        let defender = settle_by_exits(&mut slots, seeds, (-threshold, false), crew);
+        let contest = Contest { game, seeds, threshold, claimant: &slots, defender: &slots, crew };
+        contest.attract(Layer { claimant, defender });
     }
+    let mut entries = vec![0; slots.len()];
+    crew.each(entries.chunks_mut(SPAN).zip(slots.chunks(SPAN)), |(out, slots)| {
+        let mut won = 0;
+        for (byte, cell) in out.iter_mut().zip(slots.iter().map(Slot::get)) {
+            let value = if cell.has(Cell::SETTLED) { cell.value() } else { 0 };
+            *byte = Entry { value: Value::exactly(value), house: cell.house() }.pack_split();
+            won += u64::from(value > 0);
+        }
+        (crew.advance)(slots.len() as u64 - won);
+    });
+    entries
+}
+
+fn build_own(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
+    let seeds = lower.len() as u32;
+    let (mut floors, mut ceilings) = (blank_slots(seeds), blank_slots(seeds));
+    // The highest threshold at which the defender, to move, could be in a haven.
+    let mut limits = vec![0; floors.len()];
+    crew.each(spans(floors.len()).zip(limits.chunks_mut(SPAN)), |(span, limits)| {
+        for ((rank, limit), houses) in span.clone().zip(limits).zip(walk(seeds, span.start)) {
+            let (exit, quiet_moves) = best_exit(game.rules, Cycle::Own, lower, houses);
+            floors[rank].set(Cell::new(exit.value.floor, exit.house, 0));
+            ceilings[rank].set(Cell::new(exit.value.ceiling, 0, quiet_moves));
+            *limit = -exit.value.ceiling.max(surplus(houses)) as i8;
+        }
+    });
+    // Every seed goes to someone, so values have the parity of the count.
+    for threshold in (-(seeds as i32)..=seeds as i32).rev().step_by(2) {
+        let layer = Layer {
+            claimant: settle_by_exits(&mut floors, seeds, (threshold, true), crew),
+            defender: settle_by_exits(&mut ceilings, seeds, (-threshold, false), crew),
+        };
+        let (claimant, defender) = (&floors[..], &ceilings[..]);
+        let contest = Contest { game, seeds, threshold, claimant, defender, crew };
+        let mut changed = contest.attract(layer);
+        changed.extend(contest.newly_eligible(&mut limits));
+        while changed.iter().any(|batch| !batch.is_empty()) {
+            changed = contest.attract(contest.settle_havens(changed));
+        }
+    }
+    drop(limits);
+    let mut entries = vec![[0; 2]; floors.len()];
+    crew.each(spans(floors.len()).zip(entries.chunks_mut(SPAN)), |(span, out)| {
+        for (rank, bytes) in span.zip(out) {
+            let (floor, ceiling) = (floors[rank].get(), ceilings[rank].get());
+            debug_assert!(floor.has(Cell::SETTLED) && ceiling.has(Cell::SETTLED));
+            let value = Value { floor: floor.value(), ceiling: ceiling.value() };
+            *bytes = Entry { value, house: floor.house() }.pack_own();
+        }
+    });
+    entries.into_flattened()
 }
 
 /// The best that the mover gets by capturing or by the end of the game, and his quiet moves.
