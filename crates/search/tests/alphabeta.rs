@@ -3,7 +3,8 @@
 mod support;
 
 use support::{Setting, after, cases, minimax, small_positions};
-use torneio_rules::{Dice, Outcome, Seat};
+use torneio_rules::ouri::Ouri;
+use torneio_rules::{Dice, Outcome, Seat, State};
 use torneio_search::{Random, Registry, Turn};
 
 const SWITCHES: [&str; 8] = [
@@ -17,14 +18,20 @@ const SWITCHES: [&str; 8] = [
     ",plain=true,ordering=true,eval=false",
 ];
 
+/// The start of a spec that always searches. Within its tables, an Ouri agent does not.
+fn searching(state: &dyn State) -> &'static str {
+    if state.downcast::<Ouri>().is_some() { "alphabeta:endgames=false," } else { "alphabeta:" }
+}
+
 #[test]
 fn is_exact_with_enough_depth() {
     for (setting, outcome) in small_positions(25) {
         // A win needs only the depth of its line, but a draw may need that of any line.
-        let needed = setting.decide("alphabeta:depth=200,table=false", 0).depth.unwrap();
+        let agent = searching(&*setting.state);
+        let needed = setting.decide(&format!("{agent}depth=200,table=false"), 0).depth.unwrap();
         let enough = if outcome == Outcome::Draw { 200 } else { needed + 2 };
         for switches in SWITCHES {
-            let decision = setting.decide(&format!("alphabeta:depth={enough}{switches}"), 0);
+            let decision = setting.decide(&format!("{agent}depth={enough}{switches}"), 0);
             let place = format!("{switches} at {}", setting.state.position_text());
             assert_eq!(decision.proven, Some(outcome), "{place}");
             let kept = minimax(&*after(&*setting.state, decision.best), &mut 50_000);
@@ -36,8 +43,8 @@ fn is_exact_with_enough_depth() {
 #[test]
 fn stays_exact_with_the_table_of_earlier_moves() {
     for (Setting { game, mut state }, outcome) in small_positions(25) {
-        let mut agent =
-            Registry::standard().agent("alphabeta:depth=200", &game).unwrap().item.make();
+        let spec = format!("{}depth=200", searching(&*state));
+        let mut agent = Registry::standard().agent(&spec, &game).unwrap().item.make();
         while state.outcome().is_none() {
             let decision = agent.choose(&*state, Turn::new(&mut Random::seeded(0)));
             assert_eq!(decision.proven, Some(outcome), "at {}", state.position_text());
