@@ -17,6 +17,9 @@ const HISTORY_BUDGET: usize = 2000;
 #[derive(Clone, Debug, Default)]
 pub struct OuriTheory {
     endgames: Option<Endgames>,
+    /// Good-looking moves keep seeds at home, and so lead a depth-first search down the longest
+    /// lines, past a quick end. It gets no ordering.
+    is_depth_first: bool,
 }
 
 impl Theory<Ouri> for OuriTheory {
@@ -24,10 +27,14 @@ impl Theory<Ouri> for OuriTheory {
 
     /// Lines without a capture can be very long, and a depth-first search gets lost in them.
     fn style(&self) -> Style {
-        Style { method: Method::ProofNumber, history: 20, ..Style::PLAIN }
+        match self.is_depth_first {
+            true => Style::PLAIN,
+            false => Style { method: Method::ProofNumber, history: 20, ..Style::PLAIN },
+        }
     }
 
     fn prepare(&mut self, game: &Ouri, settings: &Settings) -> Result<u64, InputError> {
+        self.is_depth_first = settings.method == Some(Method::AlphaBeta);
         if let Some(directory) = &settings.tables {
             self.endgames = Some(Endgames::open(*game, directory, MOST_SEEDS)?);
             return Ok(0);
@@ -68,7 +75,7 @@ impl Theory<Ouri> for OuriTheory {
             let worth = |houses: Houses| {
                 (20 * total(houses.own) + 25 * houses.playable(game.rules).count()) as i32
             };
-            return outlook(120 * lead + worth(houses) - worth(houses.turned()));
+            return self.outlook(120 * lead + worth(houses) - worth(houses.turned()));
         };
         if value.floor >= gain || value.ceiling < gain {
             let by_mover = value.floor >= gain;
@@ -78,7 +85,9 @@ impl Theory<Ouri> for OuriTheory {
                 return Verdict::by("endgame-table", by_mover);
             }
         }
-        outlook(120 * lead + 60 * (value.floor + value.ceiling) + 10 * total(houses.own) as i32)
+        self.outlook(
+            120 * lead + 60 * (value.floor + value.ceiling) + 10 * total(houses.own) as i32,
+        )
     }
 
     /// Among moves that look equal, a capture goes first: it leaves no history.
@@ -92,16 +101,19 @@ impl Theory<Ouri> for OuriTheory {
     ) -> Option<Ruling> {
         let houses = position.houses();
         game.steps(position, |step: Step| {
-            let captures = houses.sow(step.0.into(), game.rules).1 > 0;
+            let captures = !self.is_depth_first && houses.sow(step.0.into(), game.rules).1 > 0;
             candidates.push(Candidate { step, priority: 50 * i32::from(captures) });
         });
         None
     }
 }
 
-/// The further a player is behind, the harder his side of the question is to prove.
-#[inline]
-fn outlook(promise: i32) -> Verdict {
-    let effort = |deficit: i32| 1 + (deficit.max(0) as u32 / 60).pow(2);
-    Verdict::Open(Outlook { promise, to_reach: effort(-promise), to_miss: effort(promise) })
+impl OuriTheory {
+    /// The further a player is behind, the harder his side of the question is to prove.
+    #[inline]
+    fn outlook(&self, promise: i32) -> Verdict {
+        let promise = if self.is_depth_first { 0 } else { promise };
+        let effort = |deficit: i32| 1 + (deficit.max(0) as u32 / 60).pow(2);
+        Verdict::Open(Outlook { promise, to_reach: effort(-promise), to_miss: effort(promise) })
+    }
 }
