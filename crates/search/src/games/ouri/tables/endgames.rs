@@ -51,7 +51,7 @@ impl Endgames {
     pub fn best(&self, houses: Houses) -> Option<Step> {
         self.value(houses)?;
         let moves = houses.playable(self.game.rules).members().map(|flag| {
-            let (next, captured, again) = play(houses, flag as u32 / 8, self.game.rules);
+            let (next, captured, again) = play(houses, flag / 8, self.game.rules);
             let value = backed_up(self.entry(next).value, captured, again);
             (Step(flag as u16 / 8), captured as u32, value)
         });

@@ -158,7 +158,7 @@ impl Folder {
         };
         let entry = read(houses)?;
         let mut moves = Vec::new();
-        for house in houses.playable(self.game.rules).members().map(|flag| flag as u32 / 8) {
+        for house in houses.playable(self.game.rules).members().map(|flag| flag / 8) {
             let (next, captured, again) = play(houses, house, self.game.rules);
             let value = backed_up(read(next)?.value, captured, again);
             moves.push((Step(house as u16), captured as u32, value));

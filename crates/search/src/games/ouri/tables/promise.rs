@@ -43,7 +43,7 @@ impl Endgames {
         let (mut seen, mut stack) = (HashSet::from([root]), vec![root]);
         while let Some((houses, claims)) = stack.pop() {
             let stored = claims.then(|| self.entry(houses).house);
-            let playable = houses.playable(self.game.rules).members().map(|flag| flag as u32 / 8);
+            let playable = houses.playable(self.game.rules).members().map(|flag| flag / 8);
             for house in playable.filter(|&house| stored.is_none_or(|stored| stored == house)) {
                 let (next, captured, _) = play(houses, house, self.game.rules);
                 let node = (next, !claims);

@@ -26,7 +26,7 @@ fn follows(game: Ouri, tables: &[&[u8]], houses: Houses, entry: Entry) -> bool {
         return entry.value == Value::exactly(surplus(houses));
     }
     let (mut best, mut house_is_good) = (Value::NOTHING, false);
-    for house in playable.members().map(|flag| flag as u32 / 8) {
+    for house in playable.members().map(|flag| flag / 8) {
         let (next, captured, again) = play(houses, house, game.rules);
         let found = Entry::read(game.cycle, tables[seeds(next) as usize], next);
         let value = backed_up(found.value, captured, again);

@@ -116,8 +116,8 @@ impl<'a> Contest<'a> {
     fn quiet_moves(self, houses: Houses) -> impl Iterator<Item = (u32, Houses)> {
         let rules = self.game.rules;
         houses.playable(rules).members().filter_map(move |flag| {
-            let (after, captured) = houses.sow(flag as u32 / 8, rules);
-            (captured == 0).then_some((flag as u32 / 8, after.turned()))
+            let (after, captured) = houses.sow(flag / 8, rules);
+            (captured == 0).then_some((flag / 8, after.turned()))
         })
     }
 }

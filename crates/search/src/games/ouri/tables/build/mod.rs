@@ -138,7 +138,7 @@ fn best_exit(rules: Rules, cycle: Cycle, lower: &[&[u8]], houses: Houses) -> (En
     let playable = houses.playable(rules);
     let value = if playable == 0 { Value::exactly(surplus(houses)) } else { Value::NOTHING };
     let (mut best, mut quiet_moves) = (Entry { value, house: Entry::NO_HOUSE }, 0);
-    for house in playable.members().map(|flag| flag as u32 / 8) {
+    for house in playable.members().map(|flag| flag / 8) {
         let (next, captured, again) = play(houses, house, rules);
         if captured == 0 {
             quiet_moves += 1;

@@ -37,7 +37,7 @@ pub(super) fn unmoves(houses: Houses, rules: Rules, mut visit: impl FnMut(Houses
     let vacant = empty(after.own);
     let next_vacant = vacant >> 8 | (empty(after.other) & 1) << 40;
     for bit in (vacant & !next_vacant).members() {
-        let (house, mut before) = (bit as u32 / 8, after);
+        let (house, mut before) = (bit / 8, after);
         for fall in &FALLS[house as usize % 8] {
             if (before.own & (fall.own * 255)) | (before.other & (fall.other * 255)) == 0 {
                 break;
