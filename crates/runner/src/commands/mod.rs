@@ -12,6 +12,7 @@ mod position;
 mod run;
 mod show;
 mod solve;
+mod table;
 mod tournament;
 
 use std::fmt::Display;
@@ -52,6 +53,7 @@ enum Command {
     Solve(solve::Args),
     Check(check::Args),
     Chains(chains::Args),
+    Table(table::Args),
     Bench(bench::Args),
 }
 
@@ -69,6 +71,7 @@ impl Cli {
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
             Command::Chains(args) => args.run(context),
+            Command::Table(args) => args.run(context),
             Command::Bench(args) => args.run(context),
         }
     }

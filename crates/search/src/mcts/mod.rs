@@ -136,8 +136,9 @@ impl<G: Game, K: Knowledge<G>> Player<G> for Mcts<G, K> {
     }
 
     fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision {
-        if let Some(decision) = self.knowledge.as_mut().and_then(|known| known.decide(state)) {
-            return decision;
+        let mut advice = self.knowledge.as_mut().and_then(|known| known.decide(state));
+        if let Some(proven) = advice.take_if(|advice| advice.proven.is_some()) {
+            return proven;
         }
         let mut deadline = Deadline::new(self.config.time, turn.stop);
         let (game, root) = (state.game(), state.position());
@@ -158,6 +159,7 @@ impl<G: Game, K: Knowledge<G>> Player<G> for Mcts<G, K> {
             .map(|child| f64::from(child.reward) / f64::from(child.visits) - 1.0);
         let value = proven.map(|outcome| outcome.sign(game.mover(root)).into()).or(mean);
         Decision { best: line[0], nodes, depth: None, value, proven, line }
+            .against(advice, game.mover(root))
     }
 
     fn memory(&self) -> u64 {
