@@ -33,7 +33,10 @@ impl<B: Bits> DotsTheory<B> {
         let lattice = game.lattice();
         let centrality = |line| {
             let (cell, size) = (lattice.line_cell(line), lattice.size);
-            -((cell.x.abs_diff(size.width).pow(2) + cell.y.abs_diff(size.height).pow(2)) as i32)
+            let [x, y] = [cell.x.abs_diff(size.width), cell.y.abs_diff(size.height)];
+            // The shortest cut runs across the middle of the longer side.
+            let [along, across] = if size.width > size.height { [x, y] } else { [y, x] };
+            -((3 * along.pow(2) + across.pow(2)) as i32)
         };
         DotsTheory {
             frame: Frame::new(lattice),
@@ -131,7 +134,7 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
                     // Opening three or more is loony, so it costs all but the last four at least.
                     let given = run.count() as i32;
                     if given < 3 || need - position.lead() <= (4 - given).min(0) {
-                        add(line, 4 * given - 4);
+                        add(line, 10 * given - 10);
                     }
                 });
             }
