@@ -32,6 +32,7 @@ mod interrupt;
 mod lines;
 mod output;
 pub mod rating;
+mod report;
 mod solving;
 mod text;
 mod tournament;

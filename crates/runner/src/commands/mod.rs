@@ -8,6 +8,7 @@ mod list;
 mod r#match;
 mod perft;
 mod position;
+mod report;
 mod run;
 mod show;
 mod solve;
@@ -44,6 +45,7 @@ pub(crate) struct Cli {
 enum Command {
     Run(run::Args),
     Match(r#match::Args),
+    Report(report::Args),
     List(list::Args),
     Show(show::Args),
     Perft(perft::Args),
@@ -60,6 +62,7 @@ impl Cli {
         match self.command {
             Command::Run(args) => args.run(context),
             Command::Match(args) => args.run(context),
+            Command::Report(args) => args.run(context),
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
             Command::Perft(args) => args.run(context),

@@ -1,16 +1,16 @@
 //! The few SVG elements that figures are made of.
 
-use crate::rules::Colour;
+use crate::rules::{Colour, Square};
 
 /// Right, and down.
-pub(super) type Point = [f64; 2];
+pub(crate) type Point = [f64; 2];
 
-pub(super) const INK: &str = "#1a1a1a";
-pub(super) const PAPER: &str = "#ffffff";
-pub(super) const FAINT: &str = "#8c8c8c";
+pub(crate) const INK: &str = "#1a1a1a";
+pub(crate) const PAPER: &str = "#ffffff";
+pub(crate) const FAINT: &str = "#8c8c8c";
 
 /// A shade that white shows on, and a tint that the shade shows on, in grey print as well.
-pub(super) fn shades(colour: Colour) -> [&'static str; 2] {
+pub(crate) fn shades(colour: Colour) -> [&'static str; 2] {
     match colour {
         Colour::White => [INK, PAPER],
         Colour::Black => [INK, "#d9d9d9"],
@@ -24,11 +24,27 @@ pub(super) fn shades(colour: Colour) -> [&'static str; 2] {
 
 /// Elements, in the order of painting.
 #[derive(Default)]
-pub(super) struct Canvas(pub String);
+pub(crate) struct Canvas {
+    pub elements: String,
+    /// Whether [`Canvas::cell`] makes groups.
+    pub groups_cells: bool,
+    in_cell: bool,
+}
 
 impl Canvas {
+    /// Says which cell of a board, if any, the next elements draw.
+    pub fn cell(&mut self, cell: Option<Square>) {
+        if std::mem::take(&mut self.in_cell) {
+            self.elements += "</g>\n";
+        }
+        if let Some(Square { x, y }) = cell.filter(|_| self.groups_cells) {
+            self.elements += &format!("<g data-cell=\"{x} {y}\">");
+            self.in_cell = true;
+        }
+    }
+
     fn shape(&mut self, shape: String, fill: &str, stroke: &str) {
-        self.0 += &format!("<{shape} fill=\"{fill}\" stroke=\"{stroke}\"/>\n");
+        self.elements += &format!("<{shape} fill=\"{fill}\" stroke=\"{stroke}\"/>\n");
     }
 
     pub fn circle(&mut self, [x, y]: Point, radius: f64, fill: &str, stroke: &str) {
@@ -52,6 +68,12 @@ impl Canvas {
         self.shape(shape, "none", stroke);
     }
 
+    /// A line whose `dashes` are lengths drawn and skipped in turn, or `none`.
+    pub fn dashed(&mut self, points: &[Point], width: f64, stroke: &str, dashes: &str) {
+        let style = format!(r#"stroke-width="{width:.1}" stroke-dasharray="{dashes}""#);
+        self.shape(format!(r#"polyline points="{}" {style}"#, listed(points)), "none", stroke);
+    }
+
     /// Text about its centre. Renderers disagree on `dominant-baseline`, so it is not used.
     pub fn label(&mut self, [x, y]: Point, size: f64, fill: &str, text: &str) {
         self.text([x, y + 0.36 * size], size, fill, r#" text-anchor="middle""#, text);
@@ -60,12 +82,14 @@ impl Canvas {
     /// Text from the left end of its baseline, unless `attributes` say otherwise.
     pub fn text(&mut self, [x, y]: Point, size: f64, fill: &str, attributes: &str, text: &str) {
         let place = format!(r#"x="{x:.1}" y="{y:.1}" font-size="{size:.1}""#);
-        self.0 += &format!("<text {place} fill=\"{fill}\"{attributes}>{}</text>\n", escaped(text));
+        self.elements +=
+            &format!("<text {place} fill=\"{fill}\"{attributes}>{}</text>\n", escaped(text));
     }
 
     /// Adds another canvas, moved by an offset.
     pub fn place(&mut self, other: &Canvas, [x, y]: Point) {
-        self.0 += &format!("<g transform=\"translate({x:.1} {y:.1})\">\n{}</g>\n", other.0);
+        self.elements +=
+            &format!("<g transform=\"translate({x:.1} {y:.1})\">\n{}</g>\n", other.elements);
     }
 }
 
@@ -73,7 +97,7 @@ fn listed(points: &[Point]) -> String {
     points.iter().map(|[x, y]| format!("{x:.1},{y:.1}")).collect::<Vec<_>>().join(" ")
 }
 
-pub(super) fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let mut safe = String::new();
     for letter in text.chars() {
         match letter {

@@ -1,11 +1,11 @@
 //! Boards with some cells flagged, for a terminal and as SVG.
 
 mod board;
-mod canvas;
+pub(crate) mod canvas;
 mod svg;
 mod terminal;
 
-pub(crate) use svg::svg;
+pub(crate) use svg::{svg, svg_in_cells};
 pub(crate) use terminal::wants_colour;
 
 use crate::rules::{Colour, Diagram, Square};

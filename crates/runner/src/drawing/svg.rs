@@ -14,7 +14,7 @@ const PITCH: f64 = 0.6;
 /// One `<svg>` element with the figures side by side. It uses no ids, styles or scripts, so it is
 /// a file as it stands and can also be put inside HTML.
 pub(crate) fn svg(figures: &[Figure]) -> String {
-    let boards: Vec<_> = figures.iter().map(board::draw).collect();
+    let boards: Vec<_> = figures.iter().map(|figure| board::draw(figure, false)).collect();
     let title = |(figure, (_, [width, _])): (&Figure, &(Canvas, Point))| -> Vec<String> {
         figure.title.lines().flat_map(|line| wrap(line, columns(*width, TITLE))).collect()
     };
@@ -41,7 +41,19 @@ pub(crate) fn svg(figures: &[Figure]) -> String {
          stroke-linecap=\"round\" stroke-linejoin=\"round\" role=\"img\">\n<title>{}</title>\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"{PAPER}\"/>\n{}</svg>\n",
         name.join("; "),
-        page.0
+        page.elements
+    )
+}
+
+/// The board alone, as an `<svg>` element for a page. What each cell shows is a group marked
+/// `data-cell="x y"`, which a script can exchange for that of another board of the same shape.
+pub(crate) fn svg_in_cells(figure: &Figure) -> String {
+    let (board, size) = board::draw(figure, true);
+    let [width, height] = size.map(|side| (side + 2.0 * MARGIN).ceil());
+    format!(
+        "<svg width=\"{width}\" height=\"{height}\" viewBox=\"-{MARGIN} -{MARGIN} {width} {height}\" \
+         stroke-linecap=\"round\" stroke-linejoin=\"round\" role=\"img\">\n{}</svg>",
+        board.elements
     )
 }
 

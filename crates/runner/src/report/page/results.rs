@@ -1,0 +1,123 @@
+//! The tables of one game's results.
+
+use super::table::{Cell, Table};
+use crate::output::{counted, grouped};
+use crate::report::input::{Estimate, Pairing, Played, Rating, Results, Run};
+use crate::report::wording::{clipped, decimal, percent, time};
+
+const MISSING: &str = "–";
+
+/// The number of games, their lengths and their endings, in words.
+pub(super) fn summary(played: &Played) -> String {
+    let (games, lengths) = (played.first_seat.games(), &played.lengths);
+    let Some((least, most)) = lengths.keys().next().zip(lengths.keys().next_back()) else {
+        return "No game has been played.".to_owned();
+    };
+    let moves: f64 = lengths.iter().map(|(&length, &games)| length as f64 * games as f64).sum();
+    let range = match least == most {
+        true => counted(*most as u64, "move"),
+        false => {
+            format!("{least} to {most} moves, {} on average", decimal(moves / games as f64, 1))
+        }
+    };
+    let endings = played.endings.iter().map(|(how, &n)| format!(" {} ended {how}.", grouped(n)));
+    format!("{} of {range}.{}", counted(games, "game"), endings.collect::<String>())
+}
+
+/// The value and the interval.
+fn written(Estimate { elo, low, high }: Estimate) -> [String; 2] {
+    let is_fixed = low == high;
+    match [elo, low, high].map(|known| known.map(|known| decimal(known, 0))) {
+        [Some(elo), Some(_), _] if is_fixed => [elo, "sets the scale".to_owned()],
+        [elo, Some(low), Some(high)] => [elo.unwrap_or(MISSING.into()), format!("{low} to {high}")],
+        [elo, Some(low), None] => [elo.unwrap_or(MISSING.into()), format!("above {low}")],
+        [elo, None, Some(high)] => [elo.unwrap_or(MISSING.into()), format!("below {high}")],
+        [elo, None, None] => [elo.unwrap_or(MISSING.into()), MISSING.to_owned()],
+    }
+}
+
+fn known(text: Option<String>) -> Cell {
+    Cell::number(text.unwrap_or(MISSING.to_owned()))
+}
+
+fn head(first: &str, numbers: &[&str]) -> Vec<Cell> {
+    [Cell::text(first)].into_iter().chain(numbers.iter().copied().map(Cell::number)).collect()
+}
+
+pub(super) fn ratings(run: &Run, game: usize) -> Table {
+    let row = |rating: &Rating| {
+        let Rating { games, wins, draws, losses, .. } = *rating;
+        let [elo, interval] = written(rating.estimate).map(Cell::number);
+        let mut row = vec![Cell::text(run.agent_name(rating.agent)), elo.class("key"), interval];
+        row.extend([games, wins, draws, losses].map(|count| Cell::number(grouped(count))));
+        let nodes = rating.nodes_per_move.map(|nodes| grouped(nodes.round() as u64));
+        let costs = [rating.seconds_per_move.map(time), nodes, rating.forfeits.map(grouped)];
+        row.into_iter().chain(costs.map(known)).collect()
+    };
+    let results = ["Elo", "95% interval", "Games", "Wins", "Draws", "Losses"];
+    let head =
+        head("Agent", &[&results[..], &["Time a move", "Nodes a move", "Forfeits"]].concat());
+    let ratings = &run.ratings[game];
+    let note = match ratings.iter().all(|rating| rating.estimate.elo.is_some()) {
+        true => "",
+        false => "Where the games give no finite Elo, “above” or “below” is a 97.5% bound.",
+    };
+    Table::new("Ratings and costs", head, ratings.iter().map(row).collect(), note)
+}
+
+pub(super) fn cross(run: &Run, game: usize) -> Table {
+    let cross = &run.crosses[game];
+    let rank =
+        |agent| run.ratings[game].iter().take_while(|rated| rated.agent != agent).count() + 1;
+    let column = |&agent: &usize| {
+        let name = run.agent_name(agent);
+        let cell = Cell::number(rank(agent).to_string()).hint(clipped(name, 100)).class("middle");
+        if cross.columns.len() <= 8 { cell.below(clipped(name, 20)) } else { cell }
+    };
+    let row = |(&agent, cells): (&usize, &Vec<Option<Pairing>>)| {
+        let name = Cell::text(&format!("{}. {}", rank(agent), run.agent_name(agent)));
+        let cells = cells.iter().map(|cell| cell.as_ref().map_or_else(Cell::default, pairing));
+        [name].into_iter().chain(cells).collect()
+    };
+    let head = [Cell::text("Agent")].into_iter().chain(cross.columns.iter().map(column)).collect();
+    let has_games = cross.cells.iter().flatten().any(Option::is_some);
+    let rows = cross.rows.iter().zip(&cross.cells).filter(|_| has_games).map(row).collect();
+    let note = format!(
+        "The row’s score against the column, and its lead in Elo (95% interval). A cell’s tooltip \
+         has the games and the likelihood of superiority.{}",
+        if cross.is_cut { " Only the first agents are here; pairings.csv has all." } else { "" }
+    );
+    Table::new("Cross-table", head, rows, &note)
+}
+
+fn pairing(&Pairing { games, score, lead, los }: &Pairing) -> Cell {
+    let shades = ["lost2", "lost1", "even", "won1", "won2"];
+    let shade = [score > 0.25, score > 0.45, score >= 0.55, score >= 0.75];
+    let los = los.map(|los| format!("; likelihood of superiority {}", percent(los)));
+    let [_, interval] = written(lead);
+    let interval = if lead.low == lead.high { String::new() } else { interval };
+    Cell::number(percent(score))
+        .below(interval)
+        .hint(counted(games, "game") + &los.unwrap_or_default())
+        .class(shades[shade.into_iter().filter(|&is_above| is_above).count()])
+}
+
+pub(super) fn seats(run: &Run, game: usize) -> Table {
+    let played = &run.played[game];
+    let score = |results: Results| {
+        let Results { wins, draws, losses } = results;
+        let [wins, draws, losses] = [wins, draws, losses].map(grouped);
+        [known(results.score().map(percent)), Cell::number(format!("{wins} / {draws} / {losses}"))]
+    };
+    let row = |name: Cell, seats: [Results; 2]| -> Vec<Cell> {
+        [name].into_iter().chain(seats.into_iter().flat_map(score)).collect()
+    };
+    let mut agents: Vec<_> = played.agents.iter().collect();
+    let rank = |agent| run.ratings[game].iter().position(|rated| rated.agent == agent);
+    agents.sort_by_cached_key(|&(&agent, _)| rank(agent).unwrap_or(usize::MAX));
+    let all = [played.first_seat, played.first_seat.reversed()];
+    let all = (!agents.is_empty()).then(|| row(Cell::text("All games").class("text key"), all));
+    let each = agents.iter().map(|&(&agent, &seats)| row(Cell::text(run.agent_name(agent)), seats));
+    let head = head("Agent", &["As first", "W / D / L", "As second", "W / D / L"]);
+    Table::new("Each seat’s score", head, all.into_iter().chain(each).collect(), "")
+}
