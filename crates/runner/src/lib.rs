@@ -33,6 +33,7 @@ mod lines;
 mod output;
 pub mod rating;
 mod solving;
+pub mod sprt;
 mod text;
 mod tournament;
 
