@@ -26,12 +26,12 @@ pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
 }
 
 /// Rows in indented columns. The first `text_columns` lie to the left and the rest to the right.
-pub(crate) fn table<const N: usize>(
+pub(crate) fn table(
     text_columns: usize,
-    rows: impl IntoIterator<Item = [String; N]>,
+    rows: impl IntoIterator<Item: IntoIterator<Item = String>>,
 ) -> String {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).add_rows(rows);
+    table.load_style(presets::NOTHING).add_rows(rows.into_iter().map(Vec::from_iter));
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((2, 0));
         if index >= text_columns {

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use torneio_rules::{Game, GameState, Move, Outcome, State};
 
-use crate::Random;
+use crate::{Clock, Random};
 
 /// What an agent is handed with each position.
 #[derive(Debug)]
@@ -16,13 +16,15 @@ pub struct Turn<'a> {
     pub random: &'a mut Random,
     /// When set, the agent should answer at once. The caller then discards the game.
     pub stop: &'a AtomicBool,
+    /// The seat's clock as it stands, if its [recipe](Recipe::clocked) has one.
+    pub clock: Option<Clock>,
 }
 
 impl<'a> Turn<'a> {
     /// A turn that nothing interrupts.
     pub fn new(random: &'a mut Random) -> Turn<'a> {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Turn { random, stop: &NEVER }
+        Turn { random, stop: &NEVER, clock: None }
     }
 }
 
@@ -101,12 +103,13 @@ impl<G: Game, P: Player<G>> Agent for Erased<G, P> {
 pub struct Recipe {
     make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
     timed: bool,
+    clock: Option<Clock>,
 }
 
 impl Recipe {
     /// A recipe for agents that need only the [`State`] trait.
     pub fn new<A: Agent + 'static>(make: impl Fn() -> A + Send + Sync + 'static) -> Recipe {
-        Recipe { make: Arc::new(move || Box::new(make())), timed: false }
+        Recipe { make: Arc::new(move || Box::new(make())), timed: false, clock: None }
     }
 
     /// A recipe for players of one game.
@@ -120,6 +123,17 @@ impl Recipe {
         Recipe { timed, ..self }
     }
 
+    /// Gives the agents a clock for each game. A referee keeps it, and they lose if it runs out.
+    #[must_use]
+    pub fn clocked(self, clock: Option<Clock>) -> Recipe {
+        Recipe { clock, ..self }
+    }
+
+    /// The clock with which an agent starts a game.
+    pub fn clock(&self) -> Option<Clock> {
+        self.clock
+    }
+
     /// A new agent.
     pub fn make(&self) -> Box<dyn Agent> {
         (self.make)()
@@ -127,7 +141,7 @@ impl Recipe {
 
     /// Whether the agents' moves depend on the passing of time.
     pub fn is_timed(&self) -> bool {
-        self.timed
+        self.timed || self.clock.is_some()
     }
 }
 

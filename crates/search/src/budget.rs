@@ -6,10 +6,38 @@ use std::time::{Duration, Instant};
 use torneio_rules::InputError;
 use torneio_rules::spec::Options;
 
-/// Reads the budget `time`.
-pub(crate) fn read_time(options: &mut Options) -> Result<Option<Duration>, InputError> {
-    let range = Duration::from_micros(1)..=Duration::from_secs(7 * 24 * 3600);
-    options.optional_number("time", None, range, "Budget: time for a move")
+use crate::{Clock, Recipe, Turn};
+
+/// The budgets `time` and `clock`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timing {
+    time: Option<Duration>,
+    clock: Option<Clock>,
+}
+
+impl Timing {
+    pub(crate) fn is_given(options: &Options) -> bool {
+        options.is_given("time") || options.is_given("clock")
+    }
+
+    pub(crate) fn read(options: &mut Options) -> Result<Timing, InputError> {
+        let range = Duration::from_micros(1)..=Duration::from_secs(7 * 24 * 3600);
+        Ok(Timing {
+            time: options.optional_number("time", None, range, "Budget: time for a move")?,
+            clock: options.optional("clock", "Budget: time for a game, and an increment")?,
+        })
+    }
+
+    pub(crate) fn declare(self, recipe: Recipe) -> Recipe {
+        recipe.timed(self.time.is_some()).clocked(self.clock)
+    }
+
+    /// Starts a move. Outside a refereed game the clock is taken to be full.
+    pub(crate) fn deadline<'a>(self, turn: &Turn<'a>) -> Deadline<'a> {
+        let share = turn.clock.or(self.clock).map(Clock::allowance);
+        let allowed = self.time.into_iter().chain(share).min();
+        Deadline { began: Instant::now(), allowed, stop: turn.stop, next_look: 1 }
+    }
 }
 
 /// Refuses a budget that belongs to another kind of search, naming those that this one has.
@@ -30,11 +58,7 @@ pub(crate) struct Deadline<'a> {
     next_look: u64,
 }
 
-impl<'a> Deadline<'a> {
-    pub(crate) fn new(allowed: Option<Duration>, stop: &'a AtomicBool) -> Deadline<'a> {
-        Deadline { began: Instant::now(), allowed, stop, next_look: 1 }
-    }
-
+impl Deadline<'_> {
     /// Whether to stop, after `work` nodes or simulations.
     #[inline]
     pub(crate) fn passed(&mut self, work: u64) -> bool {

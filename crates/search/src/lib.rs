@@ -34,6 +34,7 @@
 mod agent;
 mod alphabeta;
 mod budget;
+mod clock;
 pub mod games;
 mod knowledge;
 pub mod mcts;
@@ -43,6 +44,7 @@ mod ruleset;
 pub mod solve;
 
 pub use agent::{Agent, Decision, Player, Recipe, Turn};
+pub use clock::Clock;
 pub use knowledge::{Knowledge, RulesOnly};
 pub use random::Random;
 pub use registry::{Loaded, Registry};

@@ -28,7 +28,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "SPEC")]
     agent: String,
     /// The seed of the agent's random numbers
-    #[arg(long, value_name = "N", default_value_t = experiment::SEED.default)]
+    #[arg(long, value_name = "N", default_value_t = experiment::DEFAULT_SEED)]
     seed: u64,
 }
 

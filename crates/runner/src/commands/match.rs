@@ -1,17 +1,21 @@
 //! `torneio match`.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 
 use super::Context;
 use super::tournament::TournamentArgs;
-use crate::experiment::{Entry, Experiment, OPENING_PLIES, PAIRS, SEED};
-use crate::rules::Key;
-use crate::rules::spec::Spec;
+use crate::experiment::{Design, Entry, Experiment, Mention, Terms};
+use crate::rules::{InputError, Key};
+use crate::sprt::{Model, Test};
 
 const EXAMPLES: &str = "\
 Examples:
   torneio match hex:size=7 uct:playouts=1000 mcts:playouts=1000
-  torneio match ouri random uct:playouts=500 alphabeta:depth=4 --pairs 200 --out runs/ouri";
+  torneio match ouri random uct:playouts=500 alphabeta:depth=4 --pairs 200 --out runs/ouri
+  torneio match pawns mcts:playouts=500 mcts:playouts=500,solver=false --sprt 0,20
+  torneio match ouri alphabeta:depth=4 \"uct:playouts=[100,1000]\" --gauntlet";
 
 /// Play a round robin among agents in one game, or resume it
 #[derive(clap::Args)]
@@ -19,41 +23,81 @@ Examples:
 pub(super) struct Args {
     /// The game, such as `ouri` or `hex:size=7`
     game: String,
-    /// Two or more agents, such as `uct:playouts=1000`
-    #[arg(value_name = "AGENT", required = true, num_args = 2..)]
+    /// Two or more agents, such as `uct:playouts=1000`; a list such as `c=[0.5,1]` makes several
+    #[arg(value_name = "AGENT", required = true)]
     agents: Vec<String>,
-    /// Pairs for each pairing: one opening played twice, seats exchanged
-    #[arg(long, value_name = "N", default_value_t = PAIRS.default, value_parser = PAIRS.parser())]
-    pairs: u64,
-    /// Random moves that start each pair
-    #[arg(long, value_name = "N", default_value_t = OPENING_PLIES.default)]
-    #[arg(value_parser = OPENING_PLIES.parser())]
-    opening_plies: u64,
-    /// The seed of the openings and the agents' random numbers
-    #[arg(long, value_name = "N", default_value_t = SEED.default)]
-    seed: u64,
+    #[command(flatten)]
+    terms: Terms,
+    /// The seed of the openings and the agents' random numbers [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Let only the first agent meet the others
+    #[arg(long)]
+    gauntlet: bool,
+    /// Stop once a sequential test of the first agent's Elo less the second's decides between these
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = read_bounds)]
+    sprt: Option<[f64; 2]>,
+    /// The Elo of the sequential test
+    #[arg(long, default_value_t = Model::Logistic, ignore_case = true, requires = "sprt")]
+    model: Model,
+    /// The chance of accepting H1 when H0 is true
+    #[arg(long, value_name = "A", default_value_t = 0.05, requires = "sprt")]
+    alpha: f64,
+    /// The chance of accepting H0 when H1 is true
+    #[arg(long, value_name = "B", default_value_t = 0.05, requires = "sprt")]
+    beta: f64,
     #[command(flatten)]
     tournament: TournamentArgs,
 }
 
+fn read_bounds(text: &str) -> Result<[f64; 2], &'static str> {
+    let number = |text: &str| text.trim().parse().ok();
+    let bounds = text.split_once(',').and_then(|(elo0, elo1)| number(elo0).zip(number(elo1)));
+    bounds.map(Into::into).ok_or("it must be two numbers, such as 0,10")
+}
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Args { game, agents, pairs, opening_plies, seed, tournament } = self;
-        let games = vec![Entry::new(game.trim(), &game)];
-        let experiment = Experiment { games, agents: named(&agents), pairs, opening_plies, seed };
-        let plan = experiment.plan(&context.registry)?;
-        // The same command finds its folder again, and any other gets its own.
-        let digest = Key::of(&(&game, &agents, pairs, opening_plies, seed)).low() as u32;
-        tournament.play(context, &plan, format!("{}-{digest:08x}", game.parse::<Spec>()?.name()))
+        let Args { terms, seed, model, alpha, beta, .. } = self;
+        let sprt = self.sprt.map(|[elo0, elo1]| Test { elo0, elo1, alpha, beta, model }.checked());
+        let agents = named(&self.agents)?;
+        let experiment = Experiment {
+            games: Entry::expand(None, &self.game)?,
+            gauntlet: Vec::from_iter(self.gauntlet.then(|| Mention::new(&agents[0].label.family))),
+            sprt: sprt.transpose().map_err(|error| error.at("--sprt"))?,
+            agents,
+            terms,
+            seed,
+            ..Experiment::default()
+        };
+        self.tournament.play(context, &experiment, folder_name)
     }
 }
 
+/// The same command finds its folder again, and any other gets its own.
+fn folder_name(design: &Design) -> String {
+    let whole =
+        serde_json::to_string(&Design { shard: None, ..design.clone() }).unwrap_or_default();
+    let game = design.games[0].spec.split(':').next().unwrap_or_default();
+    format!("{game}-{:08x}", Key::of(&whole).low() as u32)
+}
+
 /// Names each agent by its spec, with `#2`, `#3`… after a repeat.
-fn named(specs: &[String]) -> Vec<Entry> {
-    let mut seen = std::collections::HashMap::new();
-    let entry = |spec| match *seen.entry(spec).and_modify(|count| *count += 1).or_insert(1) {
-        1 => Entry::new(spec, spec),
-        count => Entry::new(&format!("{spec}#{count}"), spec),
-    };
-    specs.iter().map(|spec| spec.trim()).map(entry).collect()
+fn named(specs: &[String]) -> Result<Vec<Entry>, InputError> {
+    let (mut agents, mut seen) = (Vec::new(), HashMap::new());
+    for spec in specs {
+        for mut agent in Entry::expand(None, spec)? {
+            let count = *seen.entry(agent.label.name.clone()).and_modify(|n| *n += 1).or_insert(1);
+            if count > 1 {
+                agent.label.name += &format!("#{count}");
+                agent.label.family += &format!("#{count}");
+            }
+            agents.push(agent);
+        }
+    }
+    if agents.len() < 2 {
+        Err(InputError::new("a match needs two or more agents"))
+    } else {
+        Ok(agents)
+    }
 }

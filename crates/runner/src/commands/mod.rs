@@ -6,11 +6,13 @@ mod bench;
 mod check;
 mod list;
 mod r#match;
+mod merge;
 mod perft;
 mod position;
 mod run;
 mod show;
 mod solve;
+mod summary;
 mod tournament;
 
 use std::fmt::Display;
@@ -44,6 +46,7 @@ pub(crate) struct Cli {
 enum Command {
     Run(run::Args),
     Match(r#match::Args),
+    Merge(merge::Args),
     List(list::Args),
     Show(show::Args),
     Perft(perft::Args),
@@ -60,6 +63,7 @@ impl Cli {
         match self.command {
             Command::Run(args) => args.run(context),
             Command::Match(args) => args.run(context),
+            Command::Merge(args) => args.run(context),
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
             Command::Perft(args) => args.run(context),

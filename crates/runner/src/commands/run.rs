@@ -11,6 +11,7 @@ use crate::experiment::Experiment;
 const EXAMPLES: &str = r#"Examples:
   torneio run experiments/quickstart.toml
   torneio run question.toml --out runs/question --threads 8
+  torneio run question.toml --dry-run
 
 An experiment:
   games = ["hex:size=7", "ouri"]
@@ -35,7 +36,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let plan = Experiment::read(&self.file)?.plan(&context.registry)?;
-        self.tournament.play(context, &plan, self.file.file_stem().unwrap_or_default())
+        let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
+        self.tournament.play(context, &Experiment::read(&self.file)?, |_| name.to_string())
     }
 }

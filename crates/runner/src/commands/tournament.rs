@@ -1,4 +1,4 @@
-//! What `run` and `match` share: their flags, the course of a run, and its summary.
+//! What `run` and `match` share: their flags, and the course of a run.
 
 use std::fmt;
 use std::num::NonZero;
@@ -9,10 +9,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::experiment::Plan;
+use super::summary::{Effort, conclude};
+use crate::experiment::{Design, Experiment, Plan, Shard};
 use crate::folder::{Folder, Manifest};
 use crate::output::{self, counted, grouped};
-use crate::tournament::{self, Ledger, Standings};
+use crate::tournament::{self, Ledger};
 use crate::{bench, interrupt};
 
 #[derive(clap::Args)]
@@ -23,37 +24,65 @@ pub(super) struct TournamentArgs {
     /// Games to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Play only part I of N, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Check every spec and print the schedule's size, but play and write nothing
+    #[arg(long)]
+    dry_run: bool,
     /// Resume although this build's bench signature is not the run's
     #[arg(long)]
     accept_signature: bool,
 }
 
-#[derive(Serialize)]
-struct Summary {
-    folder: String,
-    planned: u64,
-    finished: u64,
-    /// By this command, leaving out the games that it resumed from.
-    played: u64,
-    seconds: f64,
-    #[serde(flatten)]
-    standings: Standings,
-}
-
 impl TournamentArgs {
-    /// Plays what is left of `plan` and prints the standings. Without `--out`, the run's folder is
-    /// `name` under `runs`.
-    pub fn play(self, context: &Context, plan: &Plan, name: impl AsRef<Path>) -> Result<()> {
-        let path = self.out.unwrap_or_else(|| Path::new("runs").join(name));
-        let manifest = Manifest::new(plan, bench::signature(&context.registry)?);
-        let folder = Folder::claim(&path, manifest, self.accept_signature)?;
-        let mut ledger = Ledger::new(plan);
-        let log = folder.open_games(plan, &mut ledger)?;
-
-        let (planned, resumed) = (plan.schedule.len(), ledger.finished());
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.map_or(cores, usize::from).min((planned - resumed) as usize);
+    /// Plays what is left of `experiment` and prints the standings. Without `--out`, the run's
+    /// folder is under `runs`, and `name` names it.
+    pub fn play(
+        self,
+        context: &Context,
+        experiment: &Experiment,
+        name: impl Fn(&Design) -> String,
+    ) -> Result<()> {
+        let plan = experiment.plan(&context.registry, self.shard)?;
+        let (schedule, design) = (&plan.schedule, plan.schedule.design());
         output::warn(&plan.warnings);
+        if self.dry_run {
+            let (planned, pairings) = (schedule.len(), schedule.pairings() as u64);
+            return context.print(&DryRun { planned, pairings, design });
+        }
+        let part =
+            self.shard.map(|Shard(number, of)| format!("-{number}of{of}")).unwrap_or_default();
+        let path = self.out.clone().unwrap_or_else(|| Path::new("runs").join(name(design) + &part));
+        let manifest = Manifest::new(design.clone(), bench::signature(&context.registry)?);
+        let (folder, mut ledger) = (Folder::claim(&path)?, Ledger::new(schedule));
+        let log = folder.open(&manifest, self.accept_signature, schedule, &mut ledger)?;
+
+        let (began, resumed) = (Instant::now(), ledger.finished());
+        if !ledger.is_complete() {
+            if resumed > 0 {
+                output::note(format!(
+                    "Resuming with {} of {} games",
+                    grouped(resumed),
+                    grouped(schedule.len())
+                ));
+            }
+            let threads = self.threads(&plan, schedule.len() - resumed);
+            tournament::play(&plan, &log, &mut ledger, threads, interrupt::watch())?;
+        }
+        let effort =
+            Effort { played: ledger.finished() - resumed, seconds: began.elapsed().as_secs_f64() };
+        conclude(context, &folder, schedule, &ledger, effort)?;
+        if !ledger.is_complete() {
+            output::note("Interrupted. The same command resumes the run.");
+            interrupt::check()?;
+        }
+        Ok(())
+    }
+
+    fn threads(&self, plan: &Plan, games_left: u64) -> usize {
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = self.threads.map_or(cores, usize::from).min(games_left as usize);
         if threads > cores && plan.is_timed() {
             output::warn([format!(
                 "{threads} timed games at once share {}, so the agents get less time than their \
@@ -61,45 +90,37 @@ impl TournamentArgs {
                 counted(cores as u64, "core")
             )]);
         }
-
-        let began = Instant::now();
-        if resumed > 0 {
-            output::note(format!(
-                "Resuming with {} of {} games",
-                grouped(resumed),
-                grouped(planned)
-            ));
-        }
-        if threads > 0 {
-            tournament::play(plan, &log, &mut ledger, threads, interrupt::watch())?;
-        }
-        let (seconds, finished) = (began.elapsed().as_secs_f64(), ledger.finished());
-
-        let standings = ledger.standings()?;
-        folder.write_tables(&standings)?;
-        output::warn(&standings.warnings);
-        let (folder, played) = (path.display().to_string(), finished - resumed);
-        context.print(&Summary { folder, planned, finished, played, seconds, standings })?;
-        if finished < planned {
-            output::note("Interrupted. The same command resumes the run.");
-            interrupt::check()?;
-        }
-        Ok(())
+        threads
     }
 }
 
-impl fmt::Display for Summary {
+#[derive(Serialize)]
+struct DryRun<'a> {
+    /// The games to play.
+    planned: u64,
+    /// In each game.
+    pairings: u64,
+    #[serde(flatten)]
+    design: &'a Design,
+}
+
+impl fmt::Display for DryRun<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
+        let Design { agents, games, shard, sprt, .. } = self.design;
+        writeln!(
             f,
-            "{}Played {} in {:.1} s",
-            self.standings,
-            counted(self.played, "game"),
-            self.seconds
+            "{} in {}",
+            counted(agents.len() as u64, "agent"),
+            counted(self.pairings, "pairing")
         )?;
-        if self.played < self.planned {
-            write!(f, "; the run has {} of {}", grouped(self.finished), grouped(self.planned))?;
-        }
-        write!(f, ".\ngames.csv, elo.csv and pairings.csv are in {}", self.folder)
+        agents.iter().try_for_each(|agent| writeln!(f, "  {}", agent.name))?;
+        let rows = games.iter().map(|game| {
+            [game.label.name.clone(), grouped(game.pairs), grouped(2 * game.pairs * self.pairings)]
+        });
+        let header = ["game", "pairs", "games"].map(String::from);
+        writeln!(f, "\n{}\n", output::table(1, [header].into_iter().chain(rows)))?;
+        let whole = shard.map_or("The run".to_owned(), |shard| format!("Shard {shard}"));
+        let limit = if sprt.is_some() { "at most " } else { "" };
+        write!(f, "Every spec is valid. {whole} has {limit}{}.", counted(self.planned, "game"))
     }
 }

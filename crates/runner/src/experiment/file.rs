@@ -1,139 +1,214 @@
-//! Reads an experiment from TOML. Every refusal names the file and the line.
+//! Reads an experiment from TOML.
 
 use std::path::Path;
 
+use clap::ValueEnum;
 use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Experiment, OPENING_PLIES, PAIRS, SEED, Setting};
+use super::source::{Key, Source, Value, in_order, items, scalar};
+use super::{Entry, Experiment, Mention, OPENING_PLIES, Override, PAIRS, Place, Terms};
 use crate::rules::{InputError, excerpt};
+use crate::sprt::{Model, Test};
 
 const MAX_BYTES: u64 = 1 << 20;
-const KEYS: [&str; 5] = ["games", "pairs", "opening_plies", "seed", "agents"];
-
-type Key<'a> = Spanned<DeString<'a>>;
-type Value<'a> = Spanned<DeValue<'a>>;
+/// Far more than a plan accepts, but few enough to stop a file of sweeps from filling the memory.
+const MOST_ENTRIES: usize = 10_000;
+const GAME_KEYS: [&str; 6] =
+    ["pairs", "opening_plies", "opening_file", "opening_filter", "opening_margin", "agents"];
+const RUN_KEYS: [&str; 6] = ["games", "seed", "gauntlet", "anchor", "sprt", "game"];
 
 impl Experiment {
     pub fn read(path: &Path) -> Result<Experiment, InputError> {
-        let text = crate::text::read(path, MAX_BYTES)?;
-        let breaks = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        Source { path, text: &text, breaks }.experiment()
+        Source::new(path, &crate::text::read(path, MAX_BYTES)?).experiment()
     }
-}
-
-struct Source<'a> {
-    path: &'a Path,
-    text: &'a str,
-    /// The offsets of the line ends.
-    breaks: Vec<usize>,
 }
 
 impl Source<'_> {
     fn experiment(&self) -> Result<Experiment, InputError> {
         let table = DeTable::parse(self.text).map_err(|error| self.syntax(&error))?;
-        let mut experiment = Experiment {
-            games: Vec::new(),
-            agents: Vec::new(),
-            pairs: PAIRS.default,
-            opening_plies: OPENING_PLIES.default,
-            seed: SEED.default,
-        };
+        let mut run = Experiment::default();
         for (key, value) in in_order(table.get_ref()) {
             match key.get_ref().as_ref() {
-                "games" => experiment.games = self.games(value)?,
-                "agents" => experiment.agents = self.agents(value)?,
-                "pairs" => experiment.pairs = self.number(key, value, &PAIRS)?,
-                "opening_plies" => {
-                    experiment.opening_plies = self.number(key, value, &OPENING_PLIES)?;
+                "games" => run.games = self.games(key, value)?,
+                "agents" => run.agents = self.agents(key, value)?,
+                "seed" => run.seed = Some(self.whole(key, value, 0..=u64::MAX)?),
+                "gauntlet" => {
+                    let mention = |item| Ok(self.mention(self.string(key, item)?, item));
+                    run.gauntlet = items(value).iter().map(mention).collect::<Result<_, _>>()?;
                 }
-                "seed" => experiment.seed = self.number(key, value, &SEED)?,
-                other => return Err(InputError::unknown("key", other, KEYS).at(self.place(key))),
+                "anchor" => run.anchor = Some(self.anchor(key, value)?),
+                "sprt" => run.sprt = Some(self.sprt(key, value)?),
+                "game" => run.overrides = self.overrides(key, value)?,
+                _ => self.term(&mut run.terms, key, value, &[GAME_KEYS, RUN_KEYS].concat())?,
             }
         }
-        let missing = match &experiment {
+        let missing = match &run {
             Experiment { games, .. } if games.is_empty() => r#"a game, as in games = ["ouri"]"#,
             Experiment { agents, .. } if agents.len() < 2 => {
                 r#"two or more agents under [agents], such as baseline = "uct:playouts=1000""#
             }
-            _ => return Ok(experiment),
+            _ => return Ok(run),
         };
         Err(InputError::new(format!("an experiment needs {missing}")).at(self.path.display()))
     }
 
-    fn games(&self, value: &Value) -> Result<Vec<Entry>, InputError> {
-        let game = |item: &Value| match item.get_ref().as_str() {
-            Some(spec) => Ok(self.entry(spec.trim(), spec, item)),
-            None => Err(self.mismatch("`games`", r#"a list of specs, such as ["ouri"]"#, item)),
+    fn term(
+        &self,
+        terms: &mut Terms,
+        key: &Key,
+        value: &Value,
+        valid: &[&str],
+    ) -> Result<(), InputError> {
+        match key.get_ref().as_ref() {
+            "pairs" => terms.pairs = Some(self.whole(key, value, PAIRS)?),
+            "opening_plies" => terms.opening_plies = Some(self.whole(key, value, OPENING_PLIES)?),
+            "opening_file" => {
+                let beside = self.path.parent().unwrap_or(Path::new(""));
+                terms.opening_file = Some(beside.join(self.string(key, value)?));
+            }
+            "opening_filter" => terms.opening_filter = Some(self.string(key, value)?.to_owned()),
+            "opening_margin" => terms.opening_margin = Some(self.number(key, value)?),
+            _ => return Err(self.unknown(key, valid)),
+        }
+        Ok(())
+    }
+
+    fn overrides(&self, key: &Key, value: &Value) -> Result<Vec<Override>, InputError> {
+        let form = "a table for one game, such as [game.ouri]; the list of games is `games`";
+        let (mut overrides, mut entries) = (Vec::new(), 0);
+        for (game, table) in self.table(key, value, form)? {
+            let (mut terms, mut agents) = (Terms::default(), Vec::new());
+            for (key, value) in self.table(game, table, form)? {
+                match key.get_ref().as_ref() {
+                    "agents" => agents = self.agents(key, value)?,
+                    _ => self.term(&mut terms, key, value, &GAME_KEYS)?,
+                }
+            }
+            entries += agents.len();
+            self.limit(entries, game)?;
+            overrides.push(Override { game: self.mention(game.get_ref(), game), terms, agents });
+        }
+        Ok(overrides)
+    }
+
+    fn games(&self, key: &Key, value: &Value) -> Result<Vec<Entry>, InputError> {
+        let mut games = Vec::new();
+        for item in items(value) {
+            let wrong = || self.wrong(key, r#"a list of specs, such as ["ouri"]"#, item);
+            self.add(&mut games, None, &self.spec(item)?.ok_or_else(wrong)?, item)?;
+        }
+        Ok(games)
+    }
+
+    fn agents(&self, key: &Key, value: &Value) -> Result<Vec<Entry>, InputError> {
+        let mut agents = Vec::new();
+        for (key, value) in self.table(key, value, r#"a table of name = "spec" lines"#)? {
+            let name = key.get_ref().as_ref();
+            let is_setting = GAME_KEYS.contains(&name) || RUN_KEYS.contains(&name);
+            let cause = match (self.spec(value)?, value.get_ref()) {
+                (Some(spec), _) => {
+                    self.add(&mut agents, Some(name), &spec, key)?;
+                    continue;
+                }
+                _ if is_setting => "is a setting, and must come before [agents]",
+                (_, DeValue::Table(_)) => {
+                    "is a table without `spec`; a name with a dot needs quotes"
+                }
+                _ => r#"must be an agent's spec in quotes, such as "uct:playouts=1000""#,
+            };
+            return Err(InputError::new(format!("`{}` {cause}", excerpt(name))).at(self.place(key)));
+        }
+        Ok(agents)
+    }
+
+    /// A spec's text, from a string or from a table such as `{ spec = "uct", c = [0.5, 1] }`.
+    fn spec(&self, value: &Value) -> Result<Option<String>, InputError> {
+        let DeValue::Table(table) = value.get_ref() else {
+            return Ok(value.get_ref().as_str().map(str::to_owned));
         };
-        match value.get_ref() {
-            DeValue::Array(items) => items.iter().map(game).collect(),
-            _ => Ok(vec![game(value)?]),
+        let (specs, options): (Vec<_>, _) =
+            in_order(table).into_iter().partition(|(key, _)| key.get_ref() == "spec");
+        let Some(&(key, value)) = specs.first() else { return Ok(None) };
+        let mut spec = self.string(key, value)?.to_owned();
+        for (key, value) in options {
+            let plain = |item| scalar(item).filter(|text| !text.contains([',', '[', ']']));
+            let values: Option<Vec<_>> = items(value).iter().map(plain).collect();
+            let list =
+                values.ok_or_else(|| self.wrong(key, "a value or a list of values", value))?;
+            let [open, close] = if value.get_ref().is_array() { ["[", "]"] } else { [""; 2] };
+            let separator = if spec.contains(':') { ',' } else { ':' };
+            spec += &format!("{separator}{}={open}{}{close}", key.get_ref(), list.join(","));
+        }
+        Ok(Some(spec))
+    }
+
+    fn add<T>(
+        &self,
+        entries: &mut Vec<Entry>,
+        family: Option<&str>,
+        spec: &str,
+        source: &Spanned<T>,
+    ) -> Result<(), InputError> {
+        let place = Place(Some(self.place(source)));
+        let expanded = Entry::expand(family, spec).map_err(|error| place.blame(error))?;
+        entries.extend(expanded.into_iter().map(|entry| Entry { place: place.clone(), ..entry }));
+        self.limit(entries.len(), source)
+    }
+
+    fn limit<T>(&self, entries: usize, source: &Spanned<T>) -> Result<(), InputError> {
+        let cause = || InputError::new(format!("the file has more than {MOST_ENTRIES} specs"));
+        if entries <= MOST_ENTRIES { Ok(()) } else { Err(cause().at(self.place(source))) }
+    }
+
+    /// `"NAME"`, which gets 0, or `"NAME=ELO"` as `rate` takes it, or `{ NAME = ELO }`.
+    fn anchor(&self, key: &Key, value: &Value) -> Result<(Mention, f64), InputError> {
+        let form = r#""NAME=ELO", or { NAME = ELO }"#;
+        if let Some(text) = value.get_ref().as_str() {
+            let split = text
+                .rsplit_once('=')
+                .and_then(|(name, elo)| Some((name, elo.trim().parse().ok()?)));
+            let (name, elo) = split.unwrap_or((text, 0.0));
+            return Ok((self.mention(name.trim(), value), elo));
+        }
+        match self.table(key, value, form)?[..] {
+            [(name, elo)] => Ok((self.mention(name.get_ref(), name), self.number(name, elo)?)),
+            _ => Err(self.wrong(key, form, value)),
         }
     }
 
-    fn agents(&self, value: &Value) -> Result<Vec<Entry>, InputError> {
-        let DeValue::Table(table) = value.get_ref() else {
-            return Err(self.mismatch("`agents`", r#"a table of name = "spec" lines"#, value));
+    fn sprt(&self, key: &Key, value: &Value) -> Result<Test, InputError> {
+        let form = "a table with elo0 and elo1, such as { elo0 = 0, elo1 = 10 }";
+        let mut test = Test {
+            elo0: f64::NAN,
+            elo1: f64::NAN,
+            alpha: 0.05,
+            beta: 0.05,
+            model: Model::Logistic,
         };
-        let agent = |(key, value): (&Key, &Value)| {
-            let name = key.get_ref().as_ref();
-            let cause = match value.get_ref() {
-                DeValue::String(spec) => return Ok(self.entry(name, spec, key)),
-                _ if KEYS.contains(&name) => "is a setting, and must come before [agents]",
-                DeValue::Table(_) => r#"must be name = "spec"; a name with a dot needs quotes"#,
-                _ => r#"must be an agent's spec in quotes, such as "uct:playouts=1000""#,
-            };
-            Err(InputError::new(format!("`{}` {cause}", excerpt(name))).at(self.place(key)))
-        };
-        in_order(table).into_iter().map(agent).collect()
+        for (key, value) in self.table(key, value, form)? {
+            match key.get_ref().as_ref() {
+                "elo0" => test.elo0 = self.number(key, value)?,
+                "elo1" => test.elo1 = self.number(key, value)?,
+                "alpha" => test.alpha = self.number(key, value)?,
+                "beta" => test.beta = self.number(key, value)?,
+                "model" => {
+                    let name = self.string(key, value)?;
+                    let unknown =
+                        |_| InputError::unknown("model", name, ["logistic", "normalized"]);
+                    test.model = Model::from_str(name, true)
+                        .map_err(|e| unknown(e).at(self.place(value)))?;
+                }
+                _ => return Err(self.unknown(key, &["elo0", "elo1", "alpha", "beta", "model"])),
+            }
+        }
+        if test.elo0.is_nan() || test.elo1.is_nan() {
+            return Err(self.wrong(key, form, value));
+        }
+        test.checked().map_err(|error| error.at(self.place(key)))
     }
 
-    fn number(&self, key: &Key, value: &Value, setting: &Setting) -> Result<u64, InputError> {
-        let integer = value.get_ref().as_integer();
-        let number = integer.and_then(|n| u64::from_str_radix(n.as_str(), n.radix()).ok());
-        number.filter(|number| setting.range.contains(number)).ok_or_else(|| {
-            let (least, most) = (setting.range.start(), setting.range.end());
-            let form = format!("a whole number from {least} to {most}");
-            self.mismatch(&format!("`{}`", key.get_ref()), &form, value)
-        })
+    fn mention<T>(&self, name: &str, source: &Spanned<T>) -> Mention {
+        Mention { name: name.to_owned(), place: Place(Some(self.place(source))) }
     }
-
-    fn entry<T>(&self, name: &str, spec: &str, source: &Spanned<T>) -> Entry {
-        Entry { place: Some(self.place(source)), ..Entry::new(name, spec) }
-    }
-
-    fn mismatch(&self, subject: &str, form: &str, value: &Value) -> InputError {
-        let given = excerpt(self.text.get(value.span()).unwrap_or_default());
-        InputError::new(format!("{subject} must be {form}, not `{given}`")).at(self.place(value))
-    }
-
-    fn syntax(&self, error: &toml::de::Error) -> InputError {
-        let Some(span) = error.span() else {
-            return InputError::new(error.message()).at(self.path.display());
-        };
-        let line = self.text.lines().nth(self.line(span.start) - 1).unwrap_or_default();
-        // Text pasted from a page or a word processor looks right, so its fault needs naming.
-        let hint = match line.contains(['\u{a0}', '“', '”', '‘', '’']) {
-            true => "; retype its no-break spaces or curly quotes",
-            false => "",
-        };
-        InputError::new(format!("{}, in `{}`{hint}", error.message(), excerpt(line.trim())))
-            .at(self.place(&Spanned::new(span, ())))
-    }
-
-    fn place<T>(&self, item: &Spanned<T>) -> String {
-        format!("{}, line {}", self.path.display(), self.line(item.span().start))
-    }
-
-    fn line(&self, offset: usize) -> usize {
-        self.breaks.partition_point(|&end| end < offset) + 1
-    }
-}
-
-/// A table's entries as they stand in the file.
-fn in_order<'a, 'i>(table: &'a DeTable<'i>) -> Vec<(&'a Key<'i>, &'a Value<'i>)> {
-    let mut entries: Vec<_> = table.iter().collect();
-    entries.sort_by_key(|(key, _)| key.span().start);
-    entries
 }

@@ -1,25 +1,23 @@
 //! An experiment whose every spec has been loaded, and which is known to be playable.
 
-use super::{Entry, Experiment};
+use super::{DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Mention, Override, Shard, Terms};
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Recipe, Registry, Ruleset};
 use crate::tournament::{Openings, Schedule};
 
+const DEFAULT_PAIRS: u64 = 50;
+/// Enough for a sequential test between 0 and 5 Elo to end of itself, as a rule.
+const DEFAULT_SPRT_PAIRS: u64 = 20_000;
+
 /// A checked experiment. Games and agents are known by their places in it.
 pub(crate) struct Plan {
-    pub games: Vec<Arena>,
-    /// The agents' names.
-    pub agents: Vec<String>,
     pub schedule: Schedule,
-    pub opening_plies: u64,
-    pub seed: u64,
+    pub games: Vec<Arena>,
     pub warnings: Vec<String>,
 }
 
 /// One of a plan's games, with all that is needed to play it.
 pub(crate) struct Arena {
-    /// The spec as the user typed it.
-    pub name: String,
     pub rules: Loaded<Ruleset>,
     pub openings: Openings,
     /// A recipe for each of the plan's agents.
@@ -28,42 +26,170 @@ pub(crate) struct Arena {
 
 impl Experiment {
     /// Checks the size, the names, every agent in every game, and that openings can be drawn.
-    pub fn plan(&self, registry: &Registry) -> Result<Plan, InputError> {
-        let schedule = Schedule::round_robin(self.games.len(), self.agents.len(), self.pairs)?;
-        for (index, agent) in self.agents.iter().enumerate() {
-            check_name(&agent.name, &self.agents[..index]).map_err(|error| agent.blame(error))?;
-        }
-        let mut games: Vec<Arena> = Vec::new();
+    pub fn plan(&self, registry: &Registry, shard: Option<Shard>) -> Result<Plan, InputError> {
+        Schedule::check_counts(self.games.len(), self.agents.len())?;
+        self.check_names()?;
+        self.check_sprt(shard)?;
+        let mut design = Design {
+            seed: self.seed.unwrap_or(DEFAULT_SEED),
+            shard,
+            anchor: self.anchor()?,
+            gauntlet: self.gauntlet()?,
+            sprt: self.sprt,
+            agents: self.agents.iter().map(|agent| agent.label.clone()).collect(),
+            games: Vec::new(),
+        };
+        let (mut games, mut warnings) = (Vec::new(), Vec::new());
         for game in &self.games {
-            let arena = self.arena(game, registry)?;
-            if let Some(twin) =
-                games.iter().find(|old| old.rules.spec.full == arena.rules.spec.full)
-            {
-                let cause = format!("`{}` is the same game as `{}`", arena.name, twin.name);
-                return Err(game.blame(InputError::new(cause)));
+            let (arena, described) = self.arena(game, design.seed, registry)?;
+            let name = &game.label.name;
+            if let Some(twin) = design.games.iter().find(|old| old.spec == described.spec) {
+                let cause = format!("`{name}` is the same game as `{}`", twin.label.name);
+                return Err(game.place.blame(InputError::new(cause)));
             }
+            let of_specs = arena.agents.iter().map(|agent| &agent.spec).chain([&arena.rules.spec]);
+            let own = of_specs.flat_map(|spec| spec.warnings.clone());
+            let own = own.chain(arena.openings.warnings(described.pairs));
+            warnings.extend(own.map(|warning| format!("{name}: {warning}")));
             games.push(arena);
+            design.games.push(described);
         }
-        Ok(Plan {
-            warnings: games.iter().flat_map(Arena::warnings).collect(),
-            games,
-            agents: self.agents.iter().map(|agent| agent.name.clone()).collect(),
-            schedule,
-            opening_plies: self.opening_plies,
-            seed: self.seed,
-        })
+        Ok(Plan { schedule: Schedule::new(design)?, games, warnings })
     }
 
-    fn arena(&self, game: &Entry, registry: &Registry) -> Result<Arena, InputError> {
-        let rules = registry.game(&game.spec, None).map_err(|error| game.blame(error))?;
-        let load = |agent: &Entry| {
+    fn arena(
+        &self,
+        game: &Entry,
+        seed: u64,
+        registry: &Registry,
+    ) -> Result<(Arena, GameDesign), InputError> {
+        let name = &game.label.name;
+        let rules = registry.game(&game.spec, None).map_err(|error| game.place.blame(error))?;
+        // The more exactly a table names the game, the more say it has.
+        let mut own: Vec<&Override> =
+            self.overrides.iter().filter(|o| o.closeness(game) > 0).collect();
+        own.sort_by_key(|table| table.closeness(game));
+        let terms = own.iter().fold(self.terms.clone(), |common, table| table.terms.or(common));
+        let load = |common: &Entry| {
+            let mut specs = own.iter().flat_map(|table| &table.agents);
+            let agent = specs.rfind(|own| own.label.name == common.label.name).unwrap_or(common);
             let loaded = registry.agent(&agent.spec, &rules.item);
-            loaded.map_err(|error| agent.blame(error.at(format_args!("in {}", game.name))))
+            loaded.map_err(|error| agent.place.blame(error.at(format_args!("in {name}"))))
         };
-        let agents = self.agents.iter().map(load).collect::<Result<_, _>>()?;
-        let openings = Openings::random(&rules, self.opening_plies, self.seed)
-            .map_err(|error| game.blame(error.at(&game.name)))?;
-        Ok(Arena { name: game.name.clone(), rules, openings, agents })
+        let agents: Vec<_> = self.agents.iter().map(load).collect::<Result<_, _>>()?;
+        let openings = openings(&rules, &terms, seed, registry)
+            .map_err(|error| game.place.blame(error.at(name)))?;
+        let described = GameDesign {
+            label: game.label.clone(),
+            spec: rules.spec.full.clone(),
+            pairs: terms.pairs.unwrap_or(if self.sprt.is_some() {
+                DEFAULT_SPRT_PAIRS
+            } else {
+                DEFAULT_PAIRS
+            }),
+            openings: openings.design(),
+            specs: agents.iter().map(|agent| agent.spec.full.clone()).collect(),
+        };
+        Ok((Arena { rules, openings, agents }, described))
+    }
+
+    fn check_names(&self) -> Result<(), InputError> {
+        for (index, agent) in self.agents.iter().enumerate() {
+            check_name(&agent.label.name, &self.agents[..index])
+                .map_err(|e| agent.place.blame(e))?;
+        }
+        for table in &self.overrides {
+            if self.games.iter().all(|game| table.closeness(game) == 0) {
+                return Err(table.game.unknown("game", &self.games));
+            }
+            let is_known =
+                |own: &&Entry| self.agents.iter().any(|a| a.label.name == own.label.name);
+            if let Some(stranger) = table.agents.iter().find(|own| !is_known(own)) {
+                let mention =
+                    Mention { name: stranger.label.name.clone(), place: stranger.place.clone() };
+                return Err(mention.unknown("agent", &self.agents));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_sprt(&self, shard: Option<Shard>) -> Result<(), InputError> {
+        let fault = match (self.games.len(), self.agents.len(), shard) {
+            _ if self.sprt.is_none() => return Ok(()),
+            (1, 2, None) => return Ok(()),
+            (1, 2, _) => "cannot be sharded, since each pair decides whether the next is played",
+            _ => "needs exactly one game and two agents",
+        };
+        Err(InputError::new(format!("a sequential test {fault}")))
+    }
+
+    fn anchor(&self) -> Result<Option<(String, f64)>, InputError> {
+        let Some((anchor, elo)) = &self.anchor else { return Ok(None) };
+        if self.agents.iter().all(|agent| agent.label.name != anchor.name) {
+            return Err(anchor.unknown("anchor", &self.agents));
+        } else if !(-1e9..=1e9).contains(elo) {
+            return Err(anchor
+                .place
+                .blame(InputError::new("the anchor's Elo must be within ±1e9")));
+        }
+        Ok(Some((anchor.name.clone(), *elo)))
+    }
+
+    /// The challengers' names. A sweep's name stands for all its agents.
+    fn gauntlet(&self) -> Result<Vec<String>, InputError> {
+        let means = |mention: &Mention, agent: &Entry| {
+            [&agent.label.name, &agent.label.family].contains(&&mention.name)
+        };
+        if let Some(stranger) =
+            self.gauntlet.iter().find(|m| !self.agents.iter().any(|a| means(m, a)))
+        {
+            return Err(stranger.unknown("agent", &self.agents));
+        }
+        let challengers =
+            self.agents.iter().filter(|agent| self.gauntlet.iter().any(|m| means(m, agent)));
+        Ok(challengers.map(|agent| agent.label.name.clone()).collect())
+    }
+}
+
+fn openings(
+    rules: &Loaded<Ruleset>,
+    terms: &Terms,
+    seed: u64,
+    registry: &Registry,
+) -> Result<Openings, InputError> {
+    let plies = terms.opening_plies.unwrap_or(if terms.opening_file.is_some() { 0 } else { 2 });
+    let mut openings = Openings::random(rules, plies, seed);
+    if let Some(path) = &terms.opening_file {
+        openings.read_book(path)?;
+    }
+    match (&terms.opening_filter, terms.opening_margin) {
+        (Some(spec), margin) => registry
+            .agent(spec, &rules.item)
+            .and_then(|agent| openings.filter_by(agent, margin.unwrap_or(0.2)))
+            .map_err(|error| error.at("the opening filter"))?,
+        (None, Some(_)) => {
+            return Err(InputError::new("an opening margin needs an opening filter"));
+        }
+        (None, None) => {}
+    }
+    openings.try_out().map(|()| openings)
+}
+
+impl Override {
+    /// 3 if it names the game as the results do, 2 by its sweep, 1 by its bare name; else 0.
+    fn closeness(&self, game: &Entry) -> usize {
+        let bare = game.spec.split(':').next().unwrap_or_default();
+        let names = [bare, &game.label.family, &game.label.name];
+        let found =
+            names.iter().rposition(|name| name.trim().eq_ignore_ascii_case(&self.game.name));
+        found.map_or(0, |index| index + 1)
+    }
+}
+
+impl Mention {
+    fn unknown(&self, kind: &str, entries: &[Entry]) -> InputError {
+        let names = entries.iter().map(|entry| entry.label.name.as_str());
+        self.place.blame(InputError::unknown(kind, &self.name, names))
     }
 }
 
@@ -72,7 +198,7 @@ fn check_name(name: &str, earlier: &[Entry]) -> Result<(), InputError> {
         "is blank"
     } else if name.contains(char::is_control) {
         "holds a control character"
-    } else if earlier.iter().any(|other| other.name == name) {
+    } else if earlier.iter().any(|other| other.label.name == name) {
         "is used twice"
     } else {
         return Ok(());
@@ -84,12 +210,5 @@ impl Plan {
     /// Whether any agent's moves depend on the passing of time.
     pub fn is_timed(&self) -> bool {
         self.games.iter().flat_map(|game| &game.agents).any(|agent| agent.item.is_timed())
-    }
-}
-
-impl Arena {
-    fn warnings(&self) -> impl Iterator<Item = String> {
-        let specs = [&self.rules.spec].into_iter().chain(self.agents.iter().map(|a| &a.spec));
-        specs.flat_map(|spec| &spec.warnings).map(|warning| format!("{}: {warning}", self.name))
     }
 }

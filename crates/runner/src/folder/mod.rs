@@ -3,6 +3,8 @@
 mod games;
 mod manifest;
 mod names;
+mod rows;
+mod shards;
 mod tables;
 
 use std::fs::{self, File};
@@ -13,12 +15,15 @@ use anyhow::{Context, Result};
 pub(crate) use games::GameLog;
 pub(crate) use manifest::Manifest;
 
-use crate::experiment::Plan;
+pub(crate) use shards::Shards;
+
+use crate::experiment::Design;
 use crate::files::{self, DRAFT, LOCK};
 use crate::rules::InputError;
-use crate::tournament::{Ledger, Standings};
+use crate::tournament::{Ledger, Schedule, Standings};
 
 const MANIFEST: &str = "run.json";
+const GAMES: &str = "games.csv";
 
 /// A folder that this process alone writes to, for as long as the value lives.
 pub(crate) struct Folder {
@@ -27,21 +32,13 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Takes a folder that is new, empty, or holds the run that `manifest` describes.
-    pub fn claim(path: &Path, manifest: Manifest, accept_signature: bool) -> Result<Folder> {
-        let folder =
-            Folder::lock(path).map_err(|cause| InputError::new(cause).at(path.display()))?;
-        let record = match fs::read(path.join(MANIFEST)) {
-            Ok(stored) => Manifest::parse(&stored)
-                .and_then(|stored| stored.resumed_by(&manifest, accept_signature))
-                .map_err(|error| error.at(path.display()))?,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Some(manifest),
-            Err(error) => Err(error).context(format!("cannot read {MANIFEST} in {path:?}"))?,
-        };
-        if let Some(record) = record {
-            folder.replace(MANIFEST, (serde_json::to_string_pretty(&record)? + "\n").as_bytes())?;
-        }
-        Ok(folder)
+    /// Takes a folder that is new, empty, or a run's.
+    pub fn claim(path: &Path) -> Result<Folder, InputError> {
+        Folder::lock(path).map_err(|cause| InputError::new(cause).at(path.display()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     fn lock(path: &Path) -> Result<Folder, String> {
@@ -61,15 +58,47 @@ impl Folder {
         Ok(Folder { path: path.to_owned(), _lock: lock })
     }
 
-    /// Opens `games.csv` for more games, and enters those that it has in `ledger`.
-    pub fn open_games(&self, plan: &Plan, ledger: &mut Ledger) -> Result<GameLog> {
-        GameLog::open(self.path.join("games.csv"), plan, ledger)
+    /// Opens `games.csv` for more games, and enters those that it has in `ledger`. The folder's
+    /// run, if it has one, must be that of `manifest` or a part of it.
+    pub fn open(
+        &self,
+        manifest: &Manifest,
+        accept_signature: bool,
+        schedule: &Schedule,
+        ledger: &mut Ledger,
+    ) -> Result<GameLog> {
+        let store = |record: &Manifest| {
+            self.replace(MANIFEST, (serde_json::to_string_pretty(record)? + "\n").as_bytes())
+        };
+        let Some(stored) = Manifest::read(&self.path)? else {
+            store(manifest)?;
+            return GameLog::open(self.path.join(GAMES), schedule, None, ledger);
+        };
+        let here = |error: InputError| error.at(self.path.display());
+        let earlier = Schedule::new(stored.design.clone()).map_err(here)?;
+        let record = stored.resumed_by(manifest, accept_signature).map_err(here)?;
+        // The old record is needed until no row has its numbers.
+        let log = GameLog::open(self.path.join(GAMES), schedule, Some(&earlier), ledger)?;
+        if record != stored {
+            store(&record)?;
+        }
+        Ok(log)
     }
 
-    /// Writes `elo.csv` and `pairings.csv`.
-    pub fn write_tables(&self, standings: &Standings) -> Result<()> {
-        self.replace("elo.csv", &tables::elo(standings)?)?;
-        self.replace("pairings.csv", &tables::pairings(standings)?)
+    /// Writes everything that follows from the games.
+    pub fn write_tables(
+        &self,
+        design: &Design,
+        ledger: &Ledger,
+        standings: &Standings,
+    ) -> Result<()> {
+        self.replace("elo.csv", &tables::elo(design, standings)?)?;
+        self.replace("pairings.csv", &tables::pairings(standings)?)?;
+        if let Some((sequence, verdict)) = ledger.sequence().zip(standings.sprt.as_ref()) {
+            self.replace("sprt.csv", &tables::sprt(&sequence.path, verdict)?)?;
+        }
+        let warnings: String = standings.warnings.iter().map(|line| format!("{line}\n")).collect();
+        self.replace("warnings.txt", warnings.as_bytes())
     }
 
     fn replace(&self, name: &str, contents: &[u8]) -> Result<()> {

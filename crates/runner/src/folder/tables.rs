@@ -1,33 +1,92 @@
-//! `elo.csv` and `pairings.csv`. What is missing is an empty cell.
+//! `elo.csv`, `pairings.csv` and `sprt.csv`. What is missing is an empty cell.
+
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
 use super::names::escape;
+use crate::experiment::{Design, Label};
 use crate::rating::{Pairing, Rating};
-use crate::tournament::{InGame, Standings};
+use crate::tournament::{InGame, Standings, Verdict};
 
-pub(super) fn elo(standings: &Standings) -> Result<Vec<u8>> {
+#[rustfmt::skip]
+const ELO_COLUMNS: [&str; 12] = [
+    "game", "agent", "elo", "low", "high", "games", "wins", "draws", "losses",
+    "seconds_per_move", "nodes_per_move", "forfeits",
+];
+
+fn swept_options<'a>(labels: impl Iterator<Item = &'a Label>) -> BTreeSet<&'a str> {
+    labels.flat_map(|label| label.swept.keys()).map(String::as_str).collect()
+}
+
+pub(super) fn elo(design: &Design, standings: &Standings) -> Result<Vec<u8>> {
+    let of_agents = swept_options(design.agents.iter());
+    let of_games = swept_options(design.games.iter().map(|game| &game.label));
+    // An option keeps its own name unless another column has that.
+    let column = |owner: &str, key: &str, taken: bool| match taken || ELO_COLUMNS.contains(&key) {
+        true => format!("{owner}_{key}"),
+        false => key.to_owned(),
+    };
+    let mut header = ELO_COLUMNS.map(String::from).to_vec();
+    header.extend(of_agents.iter().map(|key| column("agent", key, false)));
+    header.extend(of_games.iter().map(|key| column("game", key, of_agents.contains(key))));
+
     let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(["game", "agent", "elo", "low", "high", "games", "wins", "draws", "losses"])?;
-    for InGame { game, line } in &standings.ratings {
+    csv.write_record(header)?;
+    for InGame { game, line, upkeep } in &standings.ratings {
         let Rating { agent, elo, low, high, games, wins, draws, losses, .. } = line;
-        let estimate = [elo, low, high].map(decimals);
-        csv.serialize((escape(game), escape(agent), estimate, [games, wins, draws, losses]))?;
+        let labels = [
+            design.agent(agent).map(|at| &design.agents[at]),
+            design.game(game).map(|at| &design.games[at].label),
+        ];
+        let swept = [&of_agents, &of_games].into_iter().zip(labels).flat_map(|(keys, label)| {
+            let value = move |key: &&str| label?.swept.get(*key);
+            // A negative number is no formula, and must stay a number.
+            keys.iter().map(value).map(|text| {
+                text.map(|t| if t.parse::<f64>().is_ok() { t.into() } else { escape(t) })
+            })
+        });
+        let upkeep = upkeep.unwrap_or_default();
+        let costs = (upkeep.seconds_per_move, upkeep.nodes_per_move, upkeep.forfeits);
+        let (estimate, record) = ([elo, low, high].map(decimals), [games, wins, draws, losses]);
+        csv.serialize((
+            escape(game),
+            escape(agent),
+            estimate,
+            record,
+            costs,
+            Vec::from_iter(swept),
+        ))?;
     }
     Ok(csv.into_inner()?)
 }
 
 pub(super) fn pairings(standings: &Standings) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
-    csv.write_record(["game", "agent", "opponent", "games", "score", "elo", "low", "high"])?;
-    for InGame { game, line } in &standings.pairings {
-        let Pairing { agent, opponent, games, score, elo, low, high, .. } = line;
+    csv.write_record(["game", "agent", "opponent", "games", "score", "elo", "low", "high", "los"])?;
+    for InGame { game, line, .. } in &standings.pairings {
+        let Pairing { agent, opponent, games, score, elo, low, high, los, .. } = line;
         let names = [game, agent, opponent].map(|name| escape(name));
-        csv.serialize((names, games, score, [elo, low, high].map(decimals)))?;
+        csv.serialize((names, games, score, [elo, low, high, los].map(decimals)))?;
     }
     Ok(csv.into_inner()?)
 }
 
-fn decimals(elo: &Option<f64>) -> Option<String> {
-    elo.map(|elo| format!("{elo:.4}"))
+/// The log-likelihood ratio after each pair.
+pub(super) fn sprt(path: &[f64], verdict: &Verdict) -> Result<Vec<u8>> {
+    let mut csv = csv::Writer::from_writer(Vec::new());
+    csv.write_record(["pairs", "llr", "lower", "upper", "decision"])?;
+    for (pairs, &llr) in (1..).zip(path) {
+        let decision = if pairs == path.len() { verdict.decision } else { "continue" };
+        csv.serialize((
+            pairs,
+            [llr, verdict.lower, verdict.upper].map(|x| decimals(&Some(x))),
+            decision,
+        ))?;
+    }
+    Ok(csv.into_inner()?)
+}
+
+fn decimals(number: &Option<f64>) -> Option<String> {
+    number.map(|number| format!("{number:.4}"))
 }

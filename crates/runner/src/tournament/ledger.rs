@@ -1,44 +1,72 @@
 //! What is remembered of finished games: enough to skip them and to rate them, but not their moves.
 
-use super::{Fixture, Standings};
-use crate::experiment::Plan;
+use super::sequence::Sequence;
+use super::standings::Upkeep;
+use super::{Cost, Ending, Finished, Schedule, Standings};
 use crate::rating::{AgentId, GameResult, RatingError, RatingOptions, Results, Score, rate};
 use crate::rules::{Key, Outcome, Seat};
 
 pub(crate) struct Ledger<'a> {
-    plan: &'a Plan,
+    schedule: &'a Schedule,
     /// By place in the schedule.
     done: Vec<bool>,
     finished: u64,
-    /// For each game, its results and their ids for the plan's agents.
-    results: Vec<(Results, Vec<AgentId>)>,
+    games: Vec<Account>,
+    sequence: Option<Sequence>,
+}
+
+/// One game's results. The other fields are by agent.
+struct Account {
+    results: Results,
+    ids: Vec<AgentId>,
+    costs: Vec<Cost>,
+    forfeits: Vec<u64>,
 }
 
 impl<'a> Ledger<'a> {
-    pub fn new(plan: &'a Plan) -> Ledger<'a> {
+    pub fn new(schedule: &'a Schedule) -> Ledger<'a> {
+        let design = schedule.design();
         let empty = |_| {
-            let mut results = Results::default();
-            let ids = plan.agents.iter().map(|name| results.agent(name)).collect();
-            (results, ids)
+            let (mut results, agents) = (Results::default(), design.agents.len());
+            let ids = design.agents.iter().map(|agent| results.agent(&agent.name)).collect();
+            Account {
+                results,
+                ids,
+                costs: vec![Cost::default(); agents],
+                forfeits: vec![0; agents],
+            }
         };
-        let done = vec![false; plan.schedule.len() as usize];
-        Ledger { plan, done, finished: 0, results: plan.games.iter().map(empty).collect() }
+        Ledger {
+            schedule,
+            done: vec![false; schedule.places() as usize],
+            finished: 0,
+            games: design.games.iter().map(empty).collect(),
+            sequence: design.sprt.map(|test| Sequence::new(test, schedule.len() / 2)),
+        }
     }
 
     /// Enters a game that is not yet here.
-    pub fn add(&mut self, fixture: Fixture, outcome: Outcome, moves: &[u8]) {
+    pub fn add(&mut self, game: &Finished, moves: &[u8]) {
+        let Finished { fixture, outcome, ending, costs } = *game;
         self.done[fixture.index as usize] = true;
         self.finished += 1;
-        let (results, ids) = &mut self.results[fixture.game];
-        let [first, second] = fixture.seats.map(|agent| ids[agent]);
+        let account = &mut self.games[fixture.game];
+        for seat in Seat::BOTH {
+            let agent = fixture.seats[seat];
+            account.costs[agent].add(costs[seat]);
+            account.forfeits[agent] +=
+                u64::from(ending != Ending::Normal && outcome.sign(seat) < 0);
+        }
+        let [first, second] = fixture.seats.map(|agent| account.ids[agent]);
         let score = match outcome {
             Outcome::Win(Seat::First) => Score::FirstWins,
             Outcome::Draw => Score::Draw,
             Outcome::Win(Seat::Second) => Score::SecondWins,
         };
-        let (opening, pair) = (Some(fixture.opening), Some(fixture.pair()));
-        let moves = Some(Key::of(&moves).low());
-        results.add(GameResult { first, second, score, opening, pair, moves });
+        let (opening, pair, moves) =
+            (Some(fixture.opening), Some(fixture.pair()), Key::of(&moves).low());
+        account.results.add(GameResult { first, second, score, opening, pair, moves: Some(moves) });
+        self.sequence.iter_mut().for_each(|sequence| sequence.add(game, moves));
     }
 
     /// Whether each fixture has been played, by its place in the schedule.
@@ -51,12 +79,45 @@ impl<'a> Ledger<'a> {
         self.finished
     }
 
+    pub fn sequence(&self) -> Option<&Sequence> {
+        self.sequence.as_ref()
+    }
+
+    /// Whether the run needs no more games: it has them all, or its sequential test has decided.
+    pub fn is_complete(&self) -> bool {
+        self.finished == self.schedule.len() || self.sequence().is_some_and(Sequence::is_decided)
+    }
+
     /// Rates the agents in each game.
     pub fn standings(&self) -> Result<Standings, RatingError> {
-        let mut standings = Standings::default();
-        for (game, (results, _)) in self.plan.games.iter().zip(&self.results) {
-            standings.add(&game.name, rate(results, &RatingOptions::default())?);
+        let (design, mut standings) = (self.schedule.design(), Standings::default());
+        for (game, account) in design.games.iter().zip(&self.games) {
+            let (name, first) = (&game.label.name, standings.ratings.len());
+            let options = RatingOptions { anchor: design.anchor.clone(), first_move: false };
+            let table = match rate(&account.results, &options) {
+                Err(RatingError::UnknownAnchor { .. }) => {
+                    standings.warnings.push(format!("{name}: the anchor has not played yet"));
+                    rate(&account.results, &RatingOptions::default())
+                }
+                table => table,
+            };
+            standings.add(name, table?);
+            for rating in &mut standings.ratings[first..] {
+                let agent = design.agent(&rating.line.agent);
+                rating.upkeep =
+                    agent.map(|at| Upkeep::new(account.costs[at], account.forfeits[at]));
+            }
+            let forfeits =
+                design.agents.iter().zip(&account.forfeits).filter(|(_, count)| **count > 0);
+            standings.warnings.extend(forfeits.map(|(agent, count)| {
+                format!(
+                    "{name}: {} forfeited {count} of its games; see `ending` in games.csv",
+                    agent.name
+                )
+            }));
         }
+        let names = || [0, 1].map(|agent| design.agents[agent].name.clone());
+        standings.sprt = self.sequence().map(|sequence| sequence.verdict(names()));
         Ok(standings)
     }
 }

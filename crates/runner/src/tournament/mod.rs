@@ -1,5 +1,7 @@
 //! Playing a plan: its schedule, the threads that work through it, and the standings that result.
 
+mod book;
+mod finished;
 mod ledger;
 mod line;
 mod openings;
@@ -7,12 +9,14 @@ mod progress;
 mod referee;
 mod roster;
 mod schedule;
+mod sequence;
 mod standings;
 mod workers;
 
+pub(crate) use finished::{Cost, Ending, Finished, Played};
 pub(crate) use ledger::Ledger;
 pub(crate) use openings::Openings;
-pub(crate) use referee::Played;
 pub(crate) use schedule::{Fixture, MAX_PAIRS, Schedule};
+pub(crate) use sequence::Verdict;
 pub(crate) use standings::{InGame, Standings};
 pub(crate) use workers::play;

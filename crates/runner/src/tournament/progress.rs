@@ -17,28 +17,33 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub fn start(resumed: u64, planned: u64, threads: usize) -> Progress {
+    pub fn start(resumed: u64, planned: u64, threads: usize, may_stop: bool) -> Progress {
         let (games, threads) =
             (counted(planned - resumed, "game"), counted(threads as u64, "thread"));
-        output::note(format_args!("Playing {games} on {threads}"));
+        let limit = if may_stop { "up to " } else { "" };
+        output::note(format_args!("Playing {limit}{games} on {threads}"));
         let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("a valid template");
         let bar = ProgressBar::new(planned).with_style(style).with_finish(ProgressFinish::AndClear);
         Progress { bar, began: Instant::now(), logged: Instant::now(), resumed, planned }
     }
 
-    pub fn show(&mut self, finished: u64) {
+    /// `llr` is where a sequential test stands.
+    pub fn show(&mut self, finished: u64, llr: Option<f64>) {
         if !self.bar.is_hidden() {
             self.bar.set_position(finished);
-            self.bar.set_message(format!("{:<48}", self.describe(finished)));
+            self.bar.set_message(format!("{:<48}", self.describe(finished, llr)));
         } else if self.logged.elapsed() >= LOG_INTERVAL {
             self.logged = Instant::now();
-            output::note(self.describe(finished));
+            output::note(self.describe(finished, llr));
         }
     }
 
     /// The estimate uses the mean pace since the start. The bar's own follows the last few seconds,
     /// and would swing as the schedule cycles through quick and slow games.
-    fn describe(&self, finished: u64) -> String {
+    fn describe(&self, finished: u64, llr: Option<f64>) -> String {
+        if let Some(llr) = llr {
+            return format!("{}, LLR {llr:.2}", counted(finished, "game"));
+        }
         let count = format!("{} of {} games", grouped(finished), grouped(self.planned));
         let ratio = (self.planned - finished) as f64 / (finished - self.resumed) as f64;
         match Duration::try_from_secs_f64(self.began.elapsed().as_secs_f64() * ratio) {

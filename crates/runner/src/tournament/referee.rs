@@ -1,40 +1,14 @@
 //! Plays one game between two agents, and says how it ended.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
-use super::Fixture;
 use super::line::Line;
 use super::roster::Roster;
+use super::{Cost, Ending, Finished, Fixture, Played};
 use crate::experiment::Plan;
 use crate::rules::{InputError, Key, Outcome, Seat};
-use crate::search::{Agent, Random, Turn};
-
-/// A finished game.
-pub(crate) struct Played {
-    pub fixture: Fixture,
-    pub outcome: Outcome,
-    pub ending: Ending,
-    /// From the start, joined by spaces. An illegal move is not among them.
-    pub moves: String,
-}
-
-/// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
-    /// By the rules.
-    Normal,
-    /// The loser chose a move that the rules do not allow.
-    Illegal,
-}
-
-impl Ending {
-    pub fn name(self) -> &'static str {
-        match self {
-            Ending::Normal => "normal",
-            Ending::Illegal => "illegal",
-        }
-    }
-}
+use crate::search::{Agent, Clock, Random, Turn};
 
 /// Plays one thread's games.
 pub(super) struct Referee<'a> {
@@ -51,14 +25,16 @@ impl<'a> Referee<'a> {
     /// The finished game, or `None` if the stop flag cut it short.
     pub fn play(&mut self, fixture: Fixture) -> Result<Option<Played>, InputError> {
         let arena = &self.plan.games[fixture.game];
-        let mut line =
-            arena.openings.get(fixture.opening).map_err(|error| error.at(&arena.name))?;
-        let streams = self.streams(fixture);
-        let agents = self.roster.seat(arena, fixture);
-        Ok(finish(&mut line, agents, streams, self.stop).map(|(outcome, ending)| Played {
-            fixture,
-            outcome,
-            ending,
+        let name = &self.plan.schedule.design().games[fixture.game].label.name;
+        let mut line = arena.openings.get(fixture.opening).map_err(|error| error.at(name))?;
+        let mut seats = Seats {
+            streams: self.streams(fixture),
+            clocks: fixture.seats.map(|agent| arena.agents[agent].item.clock()),
+            agents: self.roster.seat(arena, fixture),
+            costs: Default::default(),
+        };
+        Ok(seats.finish(&mut line, self.stop).map(|(outcome, ending)| Played {
+            game: Finished { fixture, outcome, ending, costs: seats.costs },
             moves: line.into_notation(),
         }))
     }
@@ -66,32 +42,54 @@ impl<'a> Referee<'a> {
     /// Each seat's random numbers. They follow from names, never from places in the plan, so a game
     /// is the same whatever else the experiment holds.
     fn streams(&self, Fixture { game, opening, seats, .. }: Fixture) -> [Random; 2] {
-        let [first, second] = seats.map(|agent| &self.plan.agents[agent]);
+        let design = self.plan.schedule.design();
+        let [first, second] = seats.map(|agent| &design.agents[agent].name);
         let game = Key::of(&(&self.plan.games[game].rules.spec.short, opening, first, second));
-        Seat::BOTH.map(|seat| Random::new(self.plan.seed, Key::of(&(game, seat.name()))))
+        Seat::BOTH.map(|seat| Random::new(design.seed, Key::of(&(game, seat.name()))))
     }
 }
 
-fn finish(
-    line: &mut Line,
-    mut agents: [&mut dyn Agent; 2],
-    mut streams: [Random; 2],
-    stop: &AtomicBool,
-) -> Option<(Outcome, Ending)> {
-    while let Some(seat) = line.state().to_move() {
-        let mut turn = Turn::new(&mut streams[seat]);
-        turn.stop = stop;
-        let chosen = agents[seat].choose(line.state(), turn).best;
-        // A search that was cut short may have chosen otherwise, even on the game's last move.
-        if stop.load(Relaxed) {
-            return None;
+/// Everything that belongs to a seat during one game.
+struct Seats<'a> {
+    agents: [&'a mut dyn Agent; 2],
+    streams: [Random; 2],
+    clocks: [Option<Clock>; 2],
+    costs: [Cost; 2],
+}
+
+impl Seats<'_> {
+    fn finish(&mut self, line: &mut Line, stop: &AtomicBool) -> Option<(Outcome, Ending)> {
+        // One reading of the time serves the end of a move and the start of the next. The
+        // referee's own work between them, under a microsecond, is cheaper than a second reading.
+        let mut last_reading = Instant::now();
+        while let Some(seat) = line.state().to_move() {
+            let mut turn = Turn::new(&mut self.streams[seat]);
+            (turn.stop, turn.clock) = (stop, self.clocks[seat]);
+            let decision = self.agents[seat].choose(line.state(), turn);
+            let began = std::mem::replace(&mut last_reading, Instant::now());
+            let spent = last_reading - began;
+            // A search that was cut short may have chosen otherwise, even on the game's last move.
+            if stop.load(Relaxed) {
+                return None;
+            }
+            self.costs[seat].add(Cost {
+                moves: 1,
+                nodes: decision.nodes,
+                nanoseconds: spent.as_nanos() as u64,
+            });
+            if let Some(clock) = &mut self.clocks[seat] {
+                match clock.after(spent) {
+                    Some(later) => *clock = later,
+                    None => return Some((Outcome::Win(seat.other()), Ending::Time)),
+                }
+            }
+            if !line.state().is_legal(decision.best) {
+                return Some((Outcome::Win(seat.other()), Ending::Illegal));
+            }
+            line.play(decision.best);
         }
-        if !line.state().is_legal(chosen) {
-            return Some((Outcome::Win(seat.other()), Ending::Illegal));
-        }
-        line.play(chosen);
+        line.state().outcome().map(|outcome| (outcome, Ending::Normal))
     }
-    line.state().outcome().map(|outcome| (outcome, Ending::Normal))
 }
 
 #[cfg(test)]
@@ -112,10 +110,11 @@ mod tests {
 
     fn echo_against_random(index: u64, stop: bool) -> Option<Played> {
         let registry = Registry::standard().with_agent("echo", "", |_, _| Ok(Recipe::new(|| Echo)));
-        let entry = |spec| Entry::new(spec, spec);
-        let (games, agents) = (vec![entry("hex:swap=none")], vec![entry("echo"), entry("random")]);
-        let experiment = Experiment { games, agents, pairs: 1, opening_plies: 2, seed: 1 };
-        let plan = experiment.plan(&registry).unwrap();
+        let entries = |spec| Entry::expand(None, spec).unwrap();
+        let agents = ["echo", "random"].into_iter().flat_map(entries).collect();
+        let experiment =
+            Experiment { games: entries("hex:swap=none"), agents, ..Experiment::default() };
+        let plan = experiment.plan(&registry, None).unwrap();
         Referee::new(&plan, &AtomicBool::new(stop)).play(plan.schedule.get(index).unwrap()).unwrap()
     }
 
@@ -123,7 +122,10 @@ mod tests {
     fn an_illegal_move_loses_from_either_seat() {
         for (index, winner, moves) in [(0, Seat::Second, 2), (1, Seat::First, 3)] {
             let played = echo_against_random(index, false).unwrap();
-            assert_eq!((played.outcome, played.ending), (Outcome::Win(winner), Ending::Illegal));
+            assert_eq!(
+                (played.game.outcome, played.game.ending),
+                (Outcome::Win(winner), Ending::Illegal)
+            );
             assert_eq!(played.moves.split(' ').count(), moves);
         }
     }

@@ -1,5 +1,6 @@
 //! Which games a tournament has, in which order, and their numbers.
 
+use crate::experiment::{Design, Shard};
 use crate::output::grouped;
 use crate::rules::InputError;
 
@@ -50,45 +51,93 @@ fn pairing_number([a, b]: [usize; 2]) -> u64 {
 
 /// All the fixtures: opening by opening, and within each every game and pairing, so that any
 /// beginning of the schedule ranks everyone.
+///
+/// Its places form a full grid. Those that belong to another shard, or lie past the pairs of a
+/// game that has fewer than others, hold no fixture.
 pub(crate) struct Schedule {
+    design: Design,
     games: u64,
     /// Sorted by [`pairing_number`], each with its earlier agent first.
     pairings: Vec<[usize; 2]>,
-    pairs: u64,
+    places: u64,
 }
 
 impl Schedule {
-    /// Every agent against every other.
-    pub fn round_robin(games: usize, agents: usize, pairs: u64) -> Result<Schedule, InputError> {
+    /// Refuses too many games or agents, before any is loaded.
+    pub fn check_counts(games: usize, agents: usize) -> Result<(), InputError> {
         within("game specs", games as u64, MAX_GAME_SPECS as u64)?;
-        within("agents", agents as u64, MAX_AGENTS as u64)?;
-        within("pairs", pairs, MAX_PAIRS)?;
-        let pairings = (0..agents).flat_map(|later| (0..later).map(move |one| [one, later]));
-        let schedule = Schedule { games: games as u64, pairings: pairings.collect(), pairs };
-        within("games to play", schedule.len(), MAX_GAMES)?;
-        Ok(schedule)
+        within("agents", agents as u64, MAX_AGENTS as u64)
     }
 
-    /// The pairs for each pairing and game.
-    pub fn pairs(&self) -> u64 {
-        self.pairs
+    /// Checks the design's size and, since it may come from a file, its shape.
+    pub fn new(design: Design) -> Result<Schedule, InputError> {
+        let (games, agents) = (design.games.len(), design.agents.len());
+        Schedule::check_counts(games, agents)?;
+        let pairs = design.games.iter().map(|game| game.pairs).max().unwrap_or(0);
+        within("pairs", pairs, MAX_PAIRS)?;
+        let challenges: Vec<bool> = (0..agents).map(|agent| design.challenges(agent)).collect();
+        let pairings = (0..agents).flat_map(|later| (0..later).map(move |one| [one, later]));
+        let pairings: Vec<_> = pairings.filter(|&[a, b]| challenges[a] || challenges[b]).collect();
+        let places = 2 * pairings.len() as u64 * games as u64 * pairs;
+        within("games to play", places, MAX_GAMES)?;
+        let is_sound = places > 0
+            && design.games.iter().all(|game| game.specs.len() == agents)
+            && design.shard.is_none_or(Shard::is_valid)
+            && design.sprt.is_none_or(|test| (games, agents) == (1, 2) && test.checked().is_ok());
+        match is_sound {
+            true => Ok(Schedule { design, games: games as u64, pairings, places }),
+            false => Err(InputError::new("the experiment's record is damaged")),
+        }
+    }
+
+    pub fn design(&self) -> &Design {
+        &self.design
+    }
+
+    /// The pairings in each game.
+    pub fn pairings(&self) -> usize {
+        self.pairings.len()
+    }
+
+    /// A number above every [`Fixture::index`].
+    pub fn places(&self) -> u64 {
+        self.places
     }
 
     /// The number of fixtures.
     pub fn len(&self) -> u64 {
-        2 * self.pairings.len() as u64 * self.games * self.pairs
+        let Shard(number, of) = self.design.shard.unwrap_or(Shard(1, 1));
+        let openings: u64 =
+            self.design.games.iter().map(|game| (game.pairs + of - number) / of).sum();
+        2 * self.pairings.len() as u64 * openings
     }
 
-    /// The fixture at this place, if the schedule is that long.
+    pub fn fixtures(&self) -> impl Iterator<Item = Fixture> {
+        (0..self.places).filter_map(|index| self.get(index))
+    }
+
+    /// The fixture at this place, if there is one.
     pub fn get(&self, index: u64) -> Option<Fixture> {
-        (index < self.len()).then(|| {
-            let (pair, side) = split(index, 2);
-            let (round, pairing) = split(pair, self.pairings.len() as u64);
-            let (opening, game) = split(round, self.games);
-            let mut seats = self.pairings[pairing as usize];
-            seats.rotate_left(side as usize);
-            Fixture { index, game: game as usize, opening: opening + 1, seats }
+        let (pair, side) = split(index, 2);
+        let (round, pairing) = split(pair, self.pairings.len() as u64);
+        let (opening, game) = split(round, self.games);
+        let mut seats = self.pairings[pairing as usize];
+        seats.rotate_left(side as usize);
+        let is_own = self.design.shard.is_none_or(|Shard(number, of)| opening % of + 1 == number);
+        (is_own && opening < self.design.games[game as usize].pairs).then_some(Fixture {
+            index,
+            game: game as usize,
+            opening: opening + 1,
+            seats,
         })
+    }
+
+    /// The fixture that has the same game, opening and agents as one of `earlier`.
+    pub fn adopt(&self, old: Fixture, earlier: &Schedule) -> Option<Fixture> {
+        let game = self.design.game(&earlier.design.games[old.game].label.name)?;
+        let [first, second] =
+            old.seats.map(|at| self.design.agent(&earlier.design.agents[at].name));
+        self.find(Fixture { game, seats: [first?, second?], ..old }.id())
     }
 
     /// The fixture whose [`Fixture::id`] this is, if the schedule has it.
@@ -118,26 +167,34 @@ fn within(what: &str, count: u64, limit: u64) -> Result<(), InputError> {
 mod tests {
     use super::*;
 
-    fn fixtures(schedule: &Schedule) -> impl Iterator<Item = Fixture> {
-        (0..).map_while(|index| schedule.get(index))
+    fn round_robin(games: usize, agents: usize, pairs: u64) -> Schedule {
+        let label = serde_json::json!({"name": "", "family": "", "swept": {}});
+        let game = serde_json::json!({
+            "name": "", "family": "", "swept": {}, "spec": "", "pairs": pairs,
+            "openings": {"plies": 0}, "specs": vec![""; agents],
+        });
+        let (games, agents) = (vec![game; games], vec![label; agents]);
+        let design =
+            serde_json::json!({"seed": 0, "gauntlet": [], "games": games, "agents": agents});
+        Schedule::new(serde_json::from_value(design).unwrap()).unwrap()
     }
 
     #[test]
     fn ids_keep_their_meaning_in_a_larger_schedule() {
-        let small = Schedule::round_robin(2, 3, 4).unwrap();
-        let large = Schedule::round_robin(3, 5, 7).unwrap();
-        for old in fixtures(&small) {
+        let small = round_robin(2, 3, 4);
+        let large = round_robin(3, 5, 7);
+        for old in small.fixtures() {
             assert_eq!(small.find(old.id()), Some(old));
             let new = large.find(old.id()).unwrap();
             assert_eq!(Fixture { index: old.index, ..new }, old);
         }
-        let shared = fixtures(&large).filter(|fixture| small.find(fixture.id()).is_some());
+        let shared = large.fixtures().filter(|fixture| small.find(fixture.id()).is_some());
         assert_eq!(shared.count() as u64, small.len());
     }
 
     #[test]
     fn every_pairing_plays_an_opening_before_any_plays_the_next() {
-        let schedule = Schedule::round_robin(2, 4, 3).unwrap();
-        assert!(fixtures(&schedule).map(|fixture| fixture.opening).is_sorted());
+        let schedule = round_robin(2, 4, 3);
+        assert!(schedule.fixtures().map(|fixture| fixture.opening).is_sorted());
     }
 }

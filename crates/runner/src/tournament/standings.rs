@@ -1,9 +1,11 @@
 //! The ratings of a run's games together, and their tables for the terminal.
 
 use std::fmt;
+use std::time::Duration;
 
 use serde::Serialize;
 
+use super::{Cost, Verdict};
 use crate::output::{self, grouped};
 use crate::rating::{Pairing, Rating, Table};
 
@@ -13,6 +15,8 @@ pub(crate) struct Standings {
     pub ratings: Vec<InGame<Rating>>,
     pub pairings: Vec<InGame<Pairing>>,
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Verdict>,
 }
 
 /// A line of one game's table.
@@ -21,12 +25,43 @@ pub(crate) struct InGame<T> {
     pub game: String,
     #[serde(flatten)]
     pub line: T,
+    /// Only beside a run's ratings.
+    #[serde(flatten)]
+    pub upkeep: Option<Upkeep>,
+}
+
+/// What an agent cost in one game.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Upkeep {
+    pub seconds_per_move: Option<f64>,
+    pub nodes_per_move: Option<f64>,
+    /// The games lost on time or by an illegal move.
+    pub forfeits: u64,
+}
+
+impl Upkeep {
+    pub fn new(cost: Cost, forfeits: u64) -> Upkeep {
+        let mean = |total: u64| (cost.moves > 0).then(|| total as f64 / cost.moves as f64);
+        Upkeep {
+            seconds_per_move: mean(cost.nanoseconds).map(|nanoseconds| nanoseconds.round() / 1e9),
+            nodes_per_move: mean(cost.nodes).map(|nodes| (nodes * 10.0).round() / 10.0),
+            forfeits,
+        }
+    }
+
+    fn cells(self) -> [String; 3] {
+        let time = self.seconds_per_move.and_then(|s| Duration::try_from_secs_f64(s).ok());
+        let nodes = self.nodes_per_move.map(|nodes| grouped(nodes.round() as u64));
+        let [time, nodes] = [time.map(|time| format!("{time:.1?}")), nodes]
+            .map(|cell| cell.unwrap_or("-".to_owned()));
+        [time, nodes, grouped(self.forfeits)]
+    }
 }
 
 impl Standings {
     pub fn add(&mut self, game: &str, table: Table) {
         fn in_game<T>(game: &str, lines: Vec<T>) -> impl Iterator<Item = InGame<T>> {
-            lines.into_iter().map(|line| InGame { game: game.to_owned(), line })
+            lines.into_iter().map(|line| InGame { game: game.to_owned(), line, upkeep: None })
         }
         self.ratings.extend(in_game(game, table.ratings));
         self.pairings.extend(in_game(game, table.pairings));
@@ -40,8 +75,18 @@ impl fmt::Display for Standings {
         let header = ["agent", "Elo", "95% interval", "score", "games", "wins", "draws", "losses"];
         for ratings in self.ratings.chunk_by(|a, b| a.game == b.game) {
             let game = &ratings[0].game;
-            let mut rows = vec![header.map(String::from)];
-            rows.extend(ratings.iter().map(|rating| row(&rating.line)));
+            let mut rows = vec![header.map(String::from).to_vec()];
+            rows[0].extend(
+                ratings[0]
+                    .upkeep
+                    .iter()
+                    .flat_map(|_| ["time/move", "nodes/move", "forfeits"])
+                    .map(String::from),
+            );
+            for rating in ratings {
+                let upkeep = rating.upkeep.into_iter().flat_map(Upkeep::cells);
+                rows.push(row(&rating.line).into_iter().chain(upkeep).collect());
+            }
             writeln!(f, "{game}\n{}", output::table(1, rows))?;
             // With two agents the question is their difference, which is twice either rating.
             let head_to_head = self.pairings.iter().find(|pairing| pairing.game == *game);
@@ -52,7 +97,7 @@ impl fmt::Display for Standings {
             }
             writeln!(f)?;
         }
-        Ok(())
+        self.sprt.iter().try_for_each(|verdict| writeln!(f, "{verdict}"))
     }
 }
 

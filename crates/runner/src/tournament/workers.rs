@@ -4,7 +4,11 @@
 //! no thread idle for longer than the last game. It collects finished games in a batch of its own,
 //! and saves the batch when that is full, so quick games seldom meet a shared lock. The calling
 //! thread saves all batches at every tick, so slow games are not kept waiting.
+//!
+//! Under a sequential test, games are saved in the schedule's order instead, and those past the
+//! deciding pair are dropped.
 
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -24,20 +28,27 @@ const FULL_BATCH: usize = 256;
 
 type Batch = Mutex<Vec<Played>>;
 
-/// Plays the fixtures that `ledger` lacks, until they are done or `stop` is set, and enters each
-/// in `log` and `ledger`. A failure sets `stop`.
+/// Plays the fixtures that `ledger` lacks, until it is complete or `interrupt` is set, and enters
+/// each in `log` and `ledger`.
 pub(crate) fn play(
     plan: &Plan,
     log: &GameLog,
     ledger: &mut Ledger,
     threads: usize,
-    stop: &AtomicBool,
+    interrupt: &AtomicBool,
 ) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
-    let mut progress = Progress::start(ledger.finished(), plan.schedule.len(), threads);
+    let mut progress = Progress::start(
+        ledger.finished(),
+        plan.schedule.len(),
+        threads,
+        ledger.sequence().is_some(),
+    );
     let (resumed, ledger) = (ledger.done().to_vec(), Mutex::new(ledger));
-    let run = &Run { plan, log, ledger, resumed, next: AtomicU64::new(0), stop };
+    let (stop, held) =
+        (&AtomicBool::new(false), plan.schedule.design().sprt.map(|_| Mutex::default()));
+    let run = &Run { plan, log, ledger, resumed, held, next: AtomicU64::new(0), stop };
     let batches: Vec<Batch> = (0..threads).map(|_| Batch::default()).collect();
     let save_all = || batches.iter().try_for_each(|batch| run.save(batch));
 
@@ -57,15 +68,26 @@ pub(crate) fn play(
                 Err(RecvTimeoutError::Timeout) => save_all(),
                 Err(RecvTimeoutError::Disconnected) => break,
             };
+            stop.fetch_or(interrupt.load(Relaxed), Relaxed);
             if news.is_err() && status.is_ok() {
                 stop.store(true, Relaxed);
                 status = news;
             }
-            let finished = lock(&run.ledger).finished();
-            progress.show(finished);
+            let (finished, llr) = {
+                let ledger = lock(&run.ledger);
+                (ledger.finished(), ledger.sequence().and_then(|test| test.path.last().copied()))
+            };
+            progress.show(finished, llr);
         }
     });
     status.and(save_all())
+}
+
+#[derive(Default)]
+struct Held {
+    games: BTreeMap<u64, Played>,
+    /// All places before this one are done.
+    first_missing: usize,
 }
 
 /// What the threads share.
@@ -75,6 +97,8 @@ struct Run<'a, 'plan> {
     ledger: Mutex<&'a mut Ledger<'plan>>,
     /// The fixtures that were done at the start: a copy, which needs no lock.
     resumed: Vec<bool>,
+    /// Under a sequential test: finished games that wait for earlier ones.
+    held: Option<Mutex<Held>>,
     next: AtomicU64,
     stop: &'a AtomicBool,
 }
@@ -84,6 +108,10 @@ impl Run<'_, '_> {
         let mut referee = Referee::new(self.plan, self.stop);
         while let Some(fixture) = self.next_fixture() {
             let Some(played) = referee.play(fixture)? else { break };
+            if let Some(held) = &self.held {
+                self.save_in_order(&mut lock(held), played)?;
+                continue;
+            }
             let mut games = lock(batch);
             games.push(played);
             if games.len() >= FULL_BATCH {
@@ -97,20 +125,39 @@ impl Run<'_, '_> {
     fn next_fixture(&self) -> Option<Fixture> {
         loop {
             let index = self.next.fetch_add(1, Relaxed);
-            if !*self.resumed.get(index as usize)? {
-                return self.plan.schedule.get(index);
+            if !*self.resumed.get(index as usize)?
+                && let Some(fixture) = self.plan.schedule.get(index)
+            {
+                return Some(fixture);
             }
         }
+    }
+
+    fn save_in_order(&self, held: &mut Held, played: Played) -> Result<()> {
+        held.games.insert(played.game.fixture.index, played);
+        let mut ledger = lock(&self.ledger);
+        while !ledger.is_complete() {
+            if !ledger.done()[held.first_missing] {
+                let Some(next) = held.games.remove(&(held.first_missing as u64)) else {
+                    return Ok(());
+                };
+                self.log.append(self.plan.schedule.design(), std::slice::from_ref(&next))?;
+                ledger.add(&next.game, next.moves.as_bytes());
+            }
+            held.first_missing += 1;
+        }
+        self.stop.store(true, Relaxed);
+        Ok(())
     }
 
     /// Empties a batch into the log and the ledger. It stays locked meanwhile, so that a worker's
     /// games are saved in order.
     fn save(&self, batch: &Batch) -> Result<()> {
         let mut batch = lock(batch);
-        self.log.append(self.plan, &batch)?;
+        self.log.append(self.plan.schedule.design(), &batch)?;
         let mut ledger = lock(&self.ledger);
         for played in batch.iter() {
-            ledger.add(played.fixture, played.outcome, played.moves.as_bytes());
+            ledger.add(&played.game, played.moves.as_bytes());
         }
         drop(ledger);
         batch.clear();

@@ -1,11 +1,9 @@
 //! The options of `alphabeta`.
 
-use std::time::Duration;
-
 use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, Options};
 
-use crate::budget;
+use crate::budget::{self, Timing};
 
 /// The deepest search, in whole moves.
 pub(super) const MAX_DEPTH: u32 = 1000;
@@ -14,7 +12,7 @@ pub(super) const MAX_DEPTH: u32 = 1000;
 pub(super) struct Config {
     pub depth: u32,
     pub nodes: u64,
-    pub time: Option<Duration>,
+    pub timing: Timing,
     /// The size of the table: zero if it is off.
     pub memory: u64,
     pub deepening: bool,
@@ -27,16 +25,16 @@ pub(super) struct Config {
 
 impl Config {
     pub fn read(options: &mut Options, plain: bool) -> Result<Config, InputError> {
-        budget::refuse_foreign(options, "playouts", "depth, nodes and time")?;
+        budget::refuse_foreign(options, "playouts", "depth, nodes, time and clock")?;
         let depth =
             options.optional_number("depth", None, 1..=MAX_DEPTH, "Budget: whole moves ahead")?;
         let nodes = options.optional_number(
             "nodes",
-            (depth.is_none() && !options.is_given("time")).then_some(100_000),
+            (depth.is_none() && !Timing::is_given(options)).then_some(100_000),
             1..=1_000_000_000_000_000,
             "Budget: positions for a move",
         )?;
-        let time = budget::read_time(options)?;
+        let timing = Timing::read(options)?;
         budget::read_threads(options)?;
         let Bytes(memory) = options.number(
             "memory",
@@ -45,7 +43,7 @@ impl Config {
             "The size of the table",
         )?;
         // A search that may be cut short needs an earlier iteration to fall back on.
-        let open_ended = nodes.is_some() || time.is_some();
+        let open_ended = nodes.is_some() || Timing::is_given(options);
         let deepening =
             options.value("deepening", !plain || open_ended, "Search each depth in turn")?;
         if !deepening && depth.is_none() {
@@ -55,7 +53,7 @@ impl Config {
         Ok(Config {
             depth: depth.unwrap_or(MAX_DEPTH),
             nodes: nodes.unwrap_or(u64::MAX),
-            time,
+            timing,
             memory: if table { memory } else { 0 },
             deepening,
             pvs: options.value("pvs", !plain, "Principal-variation search")?,

@@ -8,7 +8,6 @@ mod table;
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, Move, Outcome, State, Step};
 
-use crate::budget::Deadline;
 use crate::{Decision, Knowledge, Player, Recipe, Turn};
 use config::Config;
 use order::Orderer;
@@ -23,14 +22,14 @@ pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
     let plain = options.value("plain", false, "Make every technique default to off")?;
     let config = Config::read(options, plain)?;
     knowledge.read_options(game, options, plain)?;
-    let timed = config.time.is_some();
+    let timing = config.timing;
     let make = move || AlphaBeta {
         knowledge: knowledge.clone(),
         table: Table::new(config.memory),
         orderer: Orderer::new(&config),
         config: config.clone(),
     };
-    Ok(Recipe::typed::<G, _>(make).timed(timed))
+    Ok(timing.declare(Recipe::typed::<G, _>(make)))
 }
 
 struct AlphaBeta<K> {
@@ -51,7 +50,7 @@ impl<G: Game, K: Knowledge<G>> Player<G> for AlphaBeta<K> {
             return decision;
         }
         let (game, root, config) = (state.game(), state.position(), &self.config);
-        let deadline = Deadline::new(config.time, turn.stop);
+        let deadline = config.timing.deadline(&turn);
         self.table.iter_mut().for_each(Table::new_turn);
         self.orderer.new_turn(game.step_limit());
         let mut search = Search {

@@ -1,11 +1,9 @@
 //! The options of `uct` and `mcts`.
 
-use std::time::Duration;
-
 use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, Options};
 
-use crate::budget;
+use crate::budget::{self, Timing};
 
 /// The defaults of `mcts` that depend on the game.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +36,7 @@ pub(super) const MOST_VISITS: u64 = 1_000_000_000;
 #[derive(Clone, Debug)]
 pub(super) struct Config {
     pub playouts: u64,
-    pub time: Option<Duration>,
+    pub timing: Timing,
     pub memory: u64,
     pub tuning: Tuning,
     pub reuse: bool,
@@ -79,8 +77,8 @@ impl Config {
     }
 
     fn read_common(options: &mut Options, defaults: Tuning) -> Result<Config, InputError> {
-        budget::refuse_foreign(options, "depth", "playouts, nodes and time")?;
-        let budgeted = options.is_given("time") || options.is_given("nodes");
+        budget::refuse_foreign(options, "depth", "playouts, nodes, time and clock")?;
+        let budgeted = Timing::is_given(options) || options.is_given("nodes");
         let playouts = options.optional_number(
             "playouts",
             (!budgeted).then_some(10_000),
@@ -89,7 +87,7 @@ impl Config {
         )?;
         let nodes =
             options.optional_number("nodes", None, 1..=MOST_VISITS, "Budget: same as playouts")?;
-        let time = budget::read_time(options)?;
+        let timing = Timing::read(options)?;
         budget::read_threads(options)?;
         let Bytes(memory) = options.number(
             "memory",
@@ -101,7 +99,7 @@ impl Config {
             options.number("c", defaults.exploration, 0.0..=100.0, "Weight of exploration")?;
         Ok(Config {
             playouts: playouts.into_iter().chain(nodes).min().unwrap_or(MOST_VISITS),
-            time,
+            timing,
             memory,
             tuning: Tuning { exploration, ..defaults },
             reuse: false,

@@ -11,7 +11,6 @@ use torneio_rules::{Dice, Game, GameState, InputError, Move, State};
 
 pub use config::Tuning;
 
-use crate::budget::Deadline;
 use crate::{Decision, Knowledge, Player, Recipe, Turn};
 use config::{Config, MOST_VISITS};
 use simulate::Simulator;
@@ -35,8 +34,8 @@ pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
 }
 
 fn recipe_for<G: Game, K: Knowledge<G>>(config: Config, knowledge: Option<K>) -> Recipe {
-    let timed = config.time.is_some();
-    Recipe::typed(move || Mcts::new(config.clone(), knowledge.clone())).timed(timed)
+    let timing = config.timing;
+    timing.declare(Recipe::typed(move || Mcts::new(config.clone(), knowledge.clone())))
 }
 
 struct Mcts<G: Game, K> {
@@ -139,7 +138,7 @@ impl<G: Game, K: Knowledge<G>> Player<G> for Mcts<G, K> {
         if let Some(decision) = self.knowledge.as_mut().and_then(|known| known.decide(state)) {
             return decision;
         }
-        let mut deadline = Deadline::new(self.config.time, turn.stop);
+        let mut deadline = self.config.timing.deadline(&turn);
         let (game, root) = (state.game(), state.position());
         self.move_root(state);
         self.simulator.begin(game, root, state.history(), &mut turn.random.dice());

@@ -1,0 +1,154 @@
+//! An experiment as plain data, with every option written out. It fixes the games of a run, and a
+//! run's folder stores it.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::rules::excerpt;
+use crate::sprt::Test;
+
+/// Games and agents are in the order in which the ids of `games.csv` count them.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Design {
+    pub seed: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<(String, f64)>,
+    pub gauntlet: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sprt: Option<Test>,
+    pub agents: Vec<Label>,
+    pub games: Vec<GameDesign>,
+}
+
+/// What the results call a game or an agent, and the sweep that it came from.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Label {
+    pub name: String,
+    pub family: String,
+    pub swept: BTreeMap<String, String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameDesign {
+    #[serde(flatten)]
+    pub label: Label,
+    pub spec: String,
+    pub pairs: u64,
+    pub openings: OpeningDesign,
+    /// Each agent's spec in this game.
+    pub specs: Vec<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OpeningDesign {
+    pub plies: u64,
+    /// The count and a hash of the file's openings, so that the file itself may move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub filter: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<f64>,
+}
+
+/// Part I of N, which plays the openings I, I + N, I + 2N…
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Shard(pub u64, pub u64);
+
+impl Shard {
+    pub const MOST: u64 = 100_000;
+
+    pub fn is_valid(self) -> bool {
+        1 <= self.0 && self.0 <= self.1 && self.1 <= Shard::MOST
+    }
+}
+
+impl FromStr for Shard {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Shard, String> {
+        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let shard = numbers.map(|(i, n)| Shard(i, n)).filter(|shard| shard.is_valid());
+        shard.ok_or(format!("it must be I/N, with I from 1 to N and N at most {}", Shard::MOST))
+    }
+}
+
+impl Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.0, self.1)
+    }
+}
+
+impl Design {
+    pub fn agent(&self, name: &str) -> Option<usize> {
+        self.agents.iter().position(|agent| agent.name == name)
+    }
+
+    pub fn game(&self, name: &str) -> Option<usize> {
+        self.games.iter().position(|game| game.label.name == name)
+    }
+
+    /// Whether this agent meets all others.
+    pub fn challenges(&self, agent: usize) -> bool {
+        self.gauntlet.is_empty() || self.gauntlet.contains(&self.agents[agent].name)
+    }
+
+    /// Checks that `new` has all the games of this design, unchanged; it may have more pairs,
+    /// agents, pairings or game specs, in any order. Fails with the first difference, in words.
+    pub fn check_extended_by(&self, new: &Design) -> Result<(), String> {
+        same("`seed`", &self.seed, &new.seed)?;
+        same("the shard", &self.shard.map(|s| s.to_string()), &new.shard.map(|s| s.to_string()))?;
+        same("`anchor`", &self.anchor, &new.anchor)?;
+        same("`sprt`", &self.sprt, &new.sprt)?;
+        let gone = |kind, name: &str| format!("{kind} `{}` is there but not here", excerpt(name));
+        let place = |old: &Label| new.agent(&old.name).ok_or_else(|| gone("agent", &old.name));
+        let places = self.agents.iter().map(place).collect::<Result<Vec<_>, _>>()?;
+        if self.sprt.is_some() && places != [0, 1] {
+            return Err("the sequential test has its agents the other way round".to_owned());
+        }
+        let idle: Vec<usize> =
+            (0..places.len()).filter(|&old| !new.challenges(places[old])).collect();
+        if idle.len() > 1 && idle.iter().any(|&old| self.challenges(old)) {
+            return Err("`gauntlet` leaves out pairings that are there".to_owned());
+        }
+        for old in &self.games {
+            let name = &old.label.name;
+            let game = &new.games[new.game(name).ok_or_else(|| gone("game", name))?];
+            same(format_args!("game `{name}`"), &old.spec, &game.spec)?;
+            same(
+                format_args!("`opening_plies` of `{name}`"),
+                &old.openings.plies,
+                &game.openings.plies,
+            )?;
+            same(format_args!("the openings of `{name}`"), &old.openings, &game.openings)?;
+            if game.pairs < old.pairs {
+                same(
+                    format_args!("`pairs` of `{name}`, which may only grow,"),
+                    &old.pairs,
+                    &game.pairs,
+                )?;
+            }
+            for ((agent, spec), &place) in self.agents.iter().zip(&old.specs).zip(&places) {
+                same(format_args!("agent `{}`", agent.name), spec, &game.specs[place])?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn same<T: PartialEq + Serialize>(subject: impl Display, old: &T, new: &T) -> Result<(), String> {
+    let shown = |value| match serde_json::to_string(value).unwrap_or_default() {
+        text if text == "null" => "not set".to_owned(),
+        text => text,
+    };
+    if old == new {
+        Ok(())
+    } else {
+        Err(format!("{subject} is {} there, {} here", shown(old), shown(new)))
+    }
+}

@@ -1,0 +1,155 @@
+//! The folders of a sharded run, checked to be all of one run and to hold all of it.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use super::rows::{self, RowError, Visitor};
+use super::{GAMES, GameLog, MANIFEST, Manifest};
+use crate::experiment::{Design, Shard};
+use crate::output::grouped;
+use crate::rules::{InputError, Key};
+use crate::tournament::{Finished, Ledger, Played, Schedule};
+
+pub(crate) struct Shards {
+    folders: Vec<(PathBuf, Schedule)>,
+    /// The record of the whole run.
+    pub manifest: Manifest,
+    pub schedule: Schedule,
+    /// By place in the schedule: a hash of the game, or zero if there is none.
+    digests: Vec<u64>,
+}
+
+fn digest(game: &Finished, moves: &str) -> u64 {
+    Key::of(&(game.outcome.name(), game.ending.name(), moves)).low() | 1
+}
+
+fn refusal(folder: &Path, cause: String) -> InputError {
+    InputError::new(cause).at(folder.display())
+}
+
+impl Shards {
+    /// Refuses foreign shards, gaps and conflicts. It reads every game, and writes nothing.
+    pub fn check(paths: &[PathBuf], accept_signature: bool) -> Result<Shards> {
+        let read = |path: &PathBuf| {
+            Manifest::read(path)?
+                .ok_or_else(|| refusal(path, format!("it has no {MANIFEST}, so it is not a shard")))
+        };
+        let mut manifest = read(&paths[0])?;
+        let count = manifest.design.shard.take().map_or(1, |shard| shard.1);
+        let schedule =
+            Schedule::new(manifest.design.clone()).map_err(|e| e.at(paths[0].display()))?;
+        let (mut folders, mut numbers) = (Vec::new(), Vec::new());
+        for path in paths {
+            let other = read(path)?;
+            let Shard(number, of) = other.design.shard.unwrap_or(Shard(1, 1));
+            let whole = Design { shard: None, ..other.design.clone() };
+            if of != count {
+                let first = paths[0].display();
+                bail!(refusal(
+                    path,
+                    format!("it is shard {number}/{of}, but {first} is one of {count}")
+                ));
+            } else if whole != manifest.design {
+                let difference = whole.check_extended_by(&manifest.design).err();
+                let difference = difference.unwrap_or("its size or order differs".to_owned());
+                let cause = format!(
+                    "it is a shard of another experiment than {} ({difference})",
+                    paths[0].display()
+                );
+                bail!(refusal(path, cause));
+            }
+            manifest =
+                manifest.joined_by(&other, accept_signature).map_err(|e| e.at(path.display()))?;
+            folders.push((
+                path.clone(),
+                Schedule::new(other.design).map_err(|e| e.at(path.display()))?,
+            ));
+            numbers.push(number);
+        }
+        if let Some(missing) = (1..=count).find(|number| !numbers.contains(number)) {
+            bail!(InputError::new(format!("shard {missing}/{count} is missing")));
+        }
+        let mut shards = Shards { folders, manifest, schedule, digests: Vec::new() };
+        shards.digests = shards.read_digests()?;
+        Ok(shards)
+    }
+
+    /// A shard that is given twice, as after a requeue into a new folder, must have the same games.
+    fn read_digests(&self) -> Result<Vec<u64>> {
+        let mut digests = vec![0; self.schedule.places() as usize];
+        for (path, schedule) in &self.folders {
+            let mut conflict = None;
+            visit_rows(path, schedule, &mut |game, moves| {
+                let (known, own) =
+                    (&mut digests[game.fixture.index as usize], digest(&game, moves));
+                if *known != 0 && *known != own {
+                    conflict.get_or_insert(game.fixture.id());
+                }
+                *known = own;
+                Ok(())
+            })?;
+            if let Some(id) = conflict {
+                bail!(refusal(
+                    path,
+                    format!("its game {id} conflicts with another row of that id")
+                ));
+            }
+        }
+        for (path, schedule) in &self.folders {
+            let lacking =
+                schedule.fixtures().filter(|game| digests[game.index as usize] == 0).count();
+            if lacking > 0 {
+                let (lacking, planned) = (grouped(lacking as u64), grouped(schedule.len()));
+                bail!(refusal(
+                    path,
+                    format!("{lacking} of its {planned} games are missing; resume it first")
+                ));
+            }
+        }
+        Ok(digests)
+    }
+
+    /// Refuses a folder that already has other games under the same ids.
+    pub fn check_target(&self, folder: &Path) -> Result<()> {
+        if Manifest::read(folder)?.is_some_and(|stored| stored.design == self.manifest.design) {
+            visit_rows(folder, &self.schedule, &mut |game, moves| match self.digests
+                [game.fixture.index as usize]
+                == digest(&game, moves)
+            {
+                true => Ok(()),
+                false => Err(RowError::Fault("conflicts with the shards' game of that id")),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Adds the games that `ledger` lacks to it and to `log`.
+    pub fn copy(&self, log: &GameLog, ledger: &mut Ledger) -> Result<()> {
+        let (design, mut batch) = (self.schedule.design(), Vec::new());
+        for (path, schedule) in &self.folders {
+            visit_rows(path, schedule, &mut |game, moves| {
+                if !ledger.done()[game.fixture.index as usize] {
+                    ledger.add(&game, moves.as_bytes());
+                    batch.push(Played { game, moves: moves.to_owned() });
+                }
+                if batch.len() >= 1024 {
+                    log.append(design, &std::mem::take(&mut batch)).map_err(RowError::Failure)?;
+                }
+                Ok(())
+            })?;
+        }
+        log.append(design, &batch)
+    }
+}
+
+/// A folder without the file has no games yet.
+fn visit_rows(folder: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<()> {
+    let path = folder.join(GAMES);
+    if !path.exists() {
+        return Ok(());
+    }
+    let mut read = || rows::read(&File::open(&path)?, schedule, None, visit).map(drop);
+    read().with_context(|| path.display().to_string())
+}

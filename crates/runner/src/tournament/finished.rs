@@ -1,0 +1,60 @@
+//! What is kept of a finished game.
+
+use super::Fixture;
+use crate::rules::Outcome;
+
+/// A finished game, without its moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Finished {
+    pub fixture: Fixture,
+    pub outcome: Outcome,
+    pub ending: Ending,
+    /// By seat.
+    pub costs: [Cost; 2],
+}
+
+/// A finished game with its moves.
+pub(crate) struct Played {
+    pub game: Finished,
+    /// From the start, joined by spaces. A move that was illegal or too late is not among them.
+    pub moves: String,
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// By the rules.
+    Normal,
+    /// The loser's clock ran out.
+    Time,
+    /// The loser chose a move that the rules do not allow.
+    Illegal,
+}
+
+impl Ending {
+    pub const ALL: [Ending; 3] = [Ending::Normal, Ending::Time, Ending::Illegal];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Ending::Normal => "normal",
+            Ending::Time => "time",
+            Ending::Illegal => "illegal",
+        }
+    }
+}
+
+/// What an agent spent. Whole numbers add up to the same in any order.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    pub moves: u64,
+    pub nodes: u64,
+    pub nanoseconds: u64,
+}
+
+impl Cost {
+    pub fn add(&mut self, more: Cost) {
+        self.moves = self.moves.saturating_add(more.moves);
+        self.nodes = self.nodes.saturating_add(more.nodes);
+        self.nanoseconds = self.nanoseconds.saturating_add(more.nanoseconds);
+    }
+}

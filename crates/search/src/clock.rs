@@ -1,0 +1,44 @@
+//! Game clocks.
+
+use std::time::Duration;
+
+use torneio_rules::spec::OptionValue;
+
+/// A seat's clock, written `10s+100ms`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    /// The time for the rest of the game.
+    pub remaining: Duration,
+    /// Added after each of the seat's moves.
+    pub increment: Duration,
+}
+
+impl Clock {
+    /// The clock after a move that took `spent`, or `None` if that was more than remained.
+    pub fn after(self, spent: Duration) -> Option<Clock> {
+        let remaining = self.remaining.checked_sub(spent)?.saturating_add(self.increment);
+        Some(Clock { remaining, ..self })
+    }
+
+    /// The time to spend on a move. It keeps a reserve against the pauses of a busy machine.
+    pub(crate) fn allowance(self) -> Duration {
+        const RESERVE: Duration = Duration::from_millis(20);
+        let usable = self.remaining - RESERVE.min(self.remaining / 2);
+        (usable / 25).saturating_add(self.increment / 4 * 3).min(usable / 3)
+    }
+}
+
+impl OptionValue for Clock {
+    const FORM: &'static str = "a time and an increment, such as 10s+100ms";
+
+    fn parse(text: &str) -> Option<Clock> {
+        let (remaining, increment) = text.split_once('+').unwrap_or((text, "0s"));
+        let [remaining, increment] =
+            [remaining, increment].map(|time| Duration::parse(time.trim()));
+        Some(Clock { remaining: remaining.filter(|time| !time.is_zero())?, increment: increment? })
+    }
+
+    fn text(&self) -> String {
+        format!("{}+{}", self.remaining.text(), self.increment.text())
+    }
+}
