@@ -1,10 +1,13 @@
 //! The `torneio` binary, used as a person or a script would use it.
 
 mod checkpoints;
+mod designs;
 mod experiments;
 mod positions;
 mod proofs;
 mod resuming;
+mod sequential;
+mod shards;
 mod solving;
 mod tournaments;
 
@@ -38,10 +41,11 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The rows of a CSV file, sorted.
+    /// The rows of a CSV file, sorted, without the times that no two runs share.
     fn rows(&self, name: &str) -> Vec<Row> {
         let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
         let mut rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
+        rows.iter_mut().for_each(|row| row.retain(|column, _| !column.contains("seconds")));
         rows.sort();
         rows
     }
@@ -89,7 +93,9 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["run", "match", "list", "show", "perft", "analyze", "solve", "check", "bench"] {
+    for command in
+        ["run", "match", "merge", "list", "show", "perft", "analyze", "solve", "check", "bench"]
+    {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }
@@ -120,6 +126,6 @@ fn a_run_stores_the_bench_signature_which_is_the_same_on_portable_instructions()
     let mut portable = desk.command("match hex random random --pairs 1 --out run");
     portable.env("TORNEIO_PORTABLE", "1").assert().success();
     let record: Value = serde_json::from_str(&desk.read("run/run.json")).unwrap();
-    assert_keys(&record, "format version seed pairs opening_plies games");
+    assert_keys(&record, "format version seed agents games");
     assert_eq!(record["signature"], bench["signature"]);
 }

@@ -15,14 +15,14 @@ fn finished_run() -> Desk {
 #[test]
 fn a_run_cut_anywhere_ends_as_an_unbroken_one() {
     let desk = finished_run();
-    let (text, elo) = (desk.read("run/games.csv"), desk.read("run/elo.csv"));
+    let (text, elo) = (desk.read("run/games.csv"), desk.rows("run/elo.csv"));
     let games = desk.rows("run/games.csv");
     for cut in [5, text.len() / 2, text.len() - 1] {
         desk.write("run/games.csv", &text[..cut]);
         let kept = text[..cut].matches('\n').count().saturating_sub(1);
         assert_eq!(desk.json(&format!("{MATCH} --threads 1"))["played"], games.len() - kept);
         assert_eq!(desk.rows("run/games.csv"), games);
-        assert_eq!(desk.read("run/elo.csv"), elo);
+        assert_eq!(desk.rows("run/elo.csv"), elo);
     }
     assert_eq!(desk.json(MATCH)["played"], 0);
 }
@@ -34,8 +34,12 @@ fn another_experiment_is_refused() {
         || ["run.json", "games.csv", "elo.csv"].map(|name| desk.read(&format!("run/{name}")));
     let before = files();
     desk.refuses(&format!("{MATCH} --seed 2"), &["different experiment", "`seed`"]);
-    desk.refuses(&MATCH.replace("=20", "=21"), &["agent 2", "uct:playouts=21"]);
-    desk.refuses(&MATCH.replace("size=4", "size=5"), &["game 1", "hex:size=5"]);
+    desk.refuses(&MATCH.replace("=20", "=21"), &["agent `uct:playouts=20`"]);
+    desk.refuses(&MATCH.replace("size=4", "size=5"), &["game `hex:size=4`"]);
+    desk.refuses(&MATCH.replace("pairs 4", "pairs 3"), &["`pairs`", "only grow"]);
+    desk.refuses(&format!("{MATCH} --opening-plies 3"), &["`opening_plies`"]);
+    desk.refuses(&format!("{MATCH} --gauntlet"), &["`gauntlet`"]);
+    desk.refuses(&format!("{MATCH} --shard 1/2"), &["shard"]);
     assert_eq!(files(), before);
 }
 
@@ -100,4 +104,59 @@ fn ctrl_c_keeps_finished_games_and_discards_the_rest() {
     assert_eq!(run.wait().unwrap().code(), Some(130));
     assert_eq!(desk.rows("run/games.csv").len(), 2);
     assert_eq!(desk.rows("run/elo.csv")[0]["games"], "2");
+}
+
+#[test]
+fn more_pairs_agents_and_games_extend_a_run_in_any_order() {
+    let desk = Desk::new();
+    let toml = |games, pairs, more| {
+        format!(
+            "games = {games}\npairs = {pairs}\n[agents]\n{more}\n'=1+1' = 'random'\n'<b>' = 'uct:playouts=9'"
+        )
+    };
+    desk.write("x.toml", toml("['ouri']", 2, ""));
+    assert_eq!(desk.json("run x.toml --out grown")["played"], 4);
+    desk.write("x.toml", toml("['hex:size=4', 'ouri']", 3, "early = 'alphabeta:depth=1'"));
+    assert_eq!(desk.json("run x.toml --out grown")["played"], 36 - 4);
+    assert_eq!(desk.json("run x.toml --out grown")["played"], 0);
+    desk.text("run x.toml --out fresh");
+    for file in ["games.csv", "elo.csv", "pairings.csv"] {
+        assert_eq!(desk.rows(&format!("grown/{file}")), desk.rows(&format!("fresh/{file}")));
+    }
+    desk.write("x.toml", toml("['hex:size=4', 'ouri']", 3, "early = 'alphabeta:depth=2'"));
+    desk.refuses("run x.toml --out grown", &["agent `early`", "depth=2"]);
+}
+
+const LONG: &str = "match hex:size=5 uct:playouts=30 random --pairs 1500";
+
+#[test]
+fn a_killed_run_resumes_on_other_threads() {
+    let desk = Desk::new();
+    let mut command = desk.command(&format!("{LONG} --threads 1 --out run"));
+    let quiet = std::process::Stdio::null;
+    let mut run = command.stdout(quiet()).stderr(quiet()).spawn().unwrap();
+    while fs::metadata(desk.path("run/games.csv")).map_or(0, |file| file.len()) < 5000 {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    run.kill().and_then(|()| run.wait()).unwrap();
+    desk.text(&format!("{LONG} --threads 2 --out run"));
+    desk.text(&format!("{LONG} --out unbroken"));
+    assert_eq!(desk.rows("run/games.csv"), desk.rows("unbroken/games.csv"));
+    assert_eq!(desk.rows("run/elo.csv"), desk.rows("unbroken/elo.csv"));
+}
+
+/// A limit on the size of files fails a write in mid-row, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_run_that_cannot_write_fails_and_resumes() {
+    let desk = Desk::new();
+    let line = format!("trap '' XFSZ; ulimit -f 40; exec \"$0\" {LONG} --out run");
+    let mut limited = std::process::Command::new("sh");
+    limited.current_dir(desk.path("")).args(["-c", &line, env!("CARGO_BIN_EXE_torneio")]);
+    let failed = limited.output().unwrap();
+    assert_eq!(failed.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&failed.stderr).contains("cannot write run/games.csv"));
+    assert!(desk.json(&format!("{LONG} --out run"))["played"].as_u64() < Some(3000));
+    desk.text(&format!("{LONG} --out unbroken"));
+    assert_eq!(desk.rows("run/games.csv"), desk.rows("unbroken/games.csv"));
 }
