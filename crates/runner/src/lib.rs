@@ -34,6 +34,7 @@ mod output;
 pub mod rating;
 mod report;
 mod solving;
+pub mod sprt;
 mod text;
 mod tournament;
 

@@ -3,15 +3,18 @@
 
 mod analyze;
 mod bench;
+mod chains;
 mod check;
 mod list;
 mod r#match;
+mod merge;
 mod perft;
 mod position;
 mod report;
 mod run;
 mod show;
 mod solve;
+mod summary;
 mod tournament;
 
 use std::fmt::Display;
@@ -45,6 +48,7 @@ pub(crate) struct Cli {
 enum Command {
     Run(run::Args),
     Match(r#match::Args),
+    Merge(merge::Args),
     Report(report::Args),
     List(list::Args),
     Show(show::Args),
@@ -52,6 +56,7 @@ enum Command {
     Analyze(analyze::Args),
     Solve(solve::Args),
     Check(check::Args),
+    Chains(chains::Args),
     Bench(bench::Args),
 }
 
@@ -62,6 +67,7 @@ impl Cli {
         match self.command {
             Command::Run(args) => args.run(context),
             Command::Match(args) => args.run(context),
+            Command::Merge(args) => args.run(context),
             Command::Report(args) => args.run(context),
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
@@ -69,6 +75,7 @@ impl Cli {
             Command::Analyze(args) => args.run(context),
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
+            Command::Chains(args) => args.run(context),
             Command::Bench(args) => args.run(context),
         }
     }

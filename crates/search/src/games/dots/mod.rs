@@ -1,5 +1,6 @@
 //! Knowledge of Dots-and-Boxes.
 
+pub mod chains;
 mod coins;
 pub mod endgame;
 mod evaluation;
