@@ -9,6 +9,7 @@ use super::Context;
 use crate::experiment::Shard;
 use crate::folder::Folder;
 use crate::output::{self, counted, grouped};
+use crate::report;
 use crate::tournament::{Ledger, Schedule, Standings};
 
 /// What this command did, leaving out the games that it resumed from.
@@ -40,6 +41,7 @@ pub(super) fn conclude(
     let standings = ledger.standings()?;
     folder.write_tables(schedule.design(), ledger, &standings)?;
     output::warn(&standings.warnings);
+    report::write(folder.path(), &context.registry)?;
     context.print(&Summary {
         folder: folder.path().display().to_string(),
         shard: schedule.design().shard,

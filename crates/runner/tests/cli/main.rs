@@ -6,6 +6,7 @@ mod designs;
 mod experiments;
 mod positions;
 mod proofs;
+mod reports;
 mod resuming;
 mod sequential;
 mod shards;
@@ -95,7 +96,7 @@ fn assert_keys(object: &Value, keys: &str) {
 #[test]
 fn every_help_has_an_example() {
     for command in
-        ["run", "match", "merge", "list", "show", "perft", "analyze", "solve", "check", "bench"]
+        ["run", "match", "merge", "report", "list", "show", "perft", "analyze", "solve", "check", "bench"]
     {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");

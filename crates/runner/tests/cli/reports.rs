@@ -1,0 +1,143 @@
+//! The report's files. `scripts/check_report.py` tests the page in a browser.
+
+use std::fmt::Write;
+use std::fs;
+
+use serde_json::json;
+
+use crate::{Desk, assert_keys};
+
+const MATCH: &str = "match hex:size=4 random uct:playouts=5 --pairs 60 --out run";
+const GAMES: &str = "id,game,pair,opening,first,second,result,ending,moves\n";
+const ELO: &str = "game,agent,elo,low,high,games,wins,draws,losses\n";
+
+fn played(line: &str) -> Desk {
+    let desk = Desk::new();
+    desk.text(line);
+    desk
+}
+
+/// A folder with only `run.json`, whose games are all Hex.
+fn described(games: &[String], agents: &[String]) -> Desk {
+    let game = |name| json!({"name": name, "family": name, "spec": "hex:size=11", "pairs": 1});
+    let record = json!({
+        "format": 1, "version": "0", "signature": "0", "seed": 1,
+        "agents": Vec::from_iter(agents.iter().map(|name| json!({"name": name, "family": name}))),
+        "games": Vec::from_iter(games.iter().map(game)),
+    });
+    let desk = Desk::new();
+    fs::create_dir(desk.path("run")).unwrap();
+    desk.write("run/run.json", record.to_string());
+    desk
+}
+
+fn one_game() -> Desk {
+    described(&["hex".to_owned()], &["a", "b", "c"].map(String::from))
+}
+
+fn page(desk: &Desk) -> String {
+    desk.text("report run");
+    desk.read("run/report.html")
+}
+
+#[test]
+fn the_page_is_made_again_whatever_the_order_of_the_rows() {
+    let desk = played(MATCH);
+    let (first, games) = (desk.read("run/report.html"), desk.read("run/games.csv"));
+    assert!(first.contains("A sample: 40 of 120 games."));
+    let mut lines: Vec<_> = games.lines().collect();
+    lines[1..].reverse();
+    desk.write("run/games.csv", lines.join("\n") + "\n" + lines[1]);
+    fs::remove_file(desk.path("run/report.html")).unwrap();
+    let made = desk.json("report run");
+    assert_keys(&made, "report plots");
+    assert_eq!((&made["games"], &made["warnings"]), (&json!(120), &json!([])));
+    assert!(first == desk.read("run/report.html"));
+}
+
+#[test]
+fn sweeps_and_sequential_tests_are_plotted() {
+    let desk = played("match hex:size=[3,4] random uct:playouts=[2,20,200] --pairs 4 --out run");
+    let playouts = desk.read("run/plots/sweep-playouts-hex-size-4.svg");
+    assert!(playouts.contains(">playouts (log scale)<"), "{playouts}");
+    assert!(desk.read("run/plots/sweep-size-hex-size-3-4.svg").contains(">uct:playouts=20<"));
+    assert!(desk.read("run/plots/time-hex-size-3.svg").contains("Time a move"));
+
+    let desk = played("match hex:size=4 uct:playouts=50 random --sprt 0,100 --out run");
+    assert!(desk.read("run/report.html").contains("It accepted H1"));
+    assert!(desk.read("run/plots/sprt.svg").contains("H0 (0 Elo) is accepted at −2.94"));
+}
+
+#[test]
+fn seats_and_lengths_are_counted() {
+    let desk = one_game();
+    let rows = "0,hex,0,0,a,b,1-0,resign,a1 b1 c1\n1,hex,0,0,b,a,1/2-1/2,normal,a1 a1\n\
+                2,hex,1,0,a,c,1-0,time,\n3,hex,1,0,nobody,a,1-0,normal,a1\n4,hex\n";
+    desk.write("run/games.csv", GAMES.to_owned() + rows);
+    let page = page(&desk).replace("&#x2f;", "/");
+    for phrase in [
+        "3 games of 0 to 3 moves, 1.7 on average. 1 ended by resignation. 1 ended on time.",
+        "All games</td><td>83.3%</td><td>2 / 1 / 0</td><td>16.7%</td>",
+        "a</td><td>100.0%</td><td>2 / 0 / 0</td><td>50.0%</td>",
+        "leaves out 2 rows of games.csv that it cannot read, from line 5",
+        "Move 2 cannot be shown",
+        "3 of 6",
+    ] {
+        assert!(page.contains(phrase), "{phrase}");
+    }
+}
+
+#[test]
+fn a_bound_is_never_a_point() {
+    let desk = one_game();
+    let rows = "hex,a,,120,,4,4,0,0\nhex,b,0,0,0,8,4,0,4\nhex,c,NaN,,-90,4,0,0,4\n";
+    desk.write("run/elo.csv", ELO.to_owned() + rows);
+    let page = page(&desk);
+    assert!(["above 120", "sets the scale", "below −90"].iter().all(|text| page.contains(text)));
+    let plot = desk.read("run/plots/ratings-hex.svg");
+    assert_eq!(plot.matches("<circle").count(), 1, "{plot}");
+}
+
+#[test]
+fn only_stale_plots_are_removed() {
+    let desk = played(MATCH);
+    let plot = desk.read("run/plots/lengths-hex-size-4.svg");
+    desk.write("run/plots/figure-1.svg", &plot);
+    desk.write("run/games.csv", GAMES);
+    assert!(page(&desk).contains("No game has been played."));
+    assert!(!desk.path("run/plots/lengths-hex-size-4.svg").exists());
+    assert_eq!(desk.read("run/plots/figure-1.svg"), plot);
+}
+
+#[test]
+fn a_folder_that_is_no_run_is_refused() {
+    let desk = one_game();
+    desk.refuses("report nowhere", &["not a run's folder"]);
+    desk.write("run/elo.csv", "game,agent\n");
+    desk.refuses("report run", &["elo.csv", "no column `elo`"]);
+    desk.write("run/run.json", "{}");
+    desk.refuses("report run", &["not a run's record"]);
+    assert_eq!(fs::read_dir(desk.path("run")).unwrap().count(), 2);
+}
+
+#[test]
+fn the_largest_runs_give_a_page_under_5_mb() {
+    let names = |count| Vec::from_iter((0..count).map(|n| format!("{n}{}", "<b>&".repeat(40))));
+    for (games, agents) in [(names(400), names(12)), (names(12), names(400))] {
+        let desk = described(&games, &agents);
+        let (mut elo, mut rows) = (ELO.to_owned(), GAMES.to_owned());
+        for game in &games {
+            for (n, agent) in agents.iter().enumerate() {
+                writeln!(elo, "{game},{agent},{n},-9,500,2,1,0,1").unwrap();
+                writeln!(rows, "{n},{game},{n},0,{agent},{},1-0,normal,a1", agents[0]).unwrap();
+            }
+        }
+        desk.write("run/elo.csv", elo);
+        desk.write("run/games.csv", rows);
+        desk.write("run/warnings.txt", (agents.concat() + "\n").repeat(60));
+        let page = page(&desk);
+        assert!(page.len() < 5_000_000, "{}", page.len());
+        assert!(page.contains("class=\"viewer\"") && !page.contains("<b>"));
+        assert_eq!(fs::read_dir(desk.path("run/plots")).unwrap().count(), 2 * games.len());
+    }
+}
