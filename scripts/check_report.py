@@ -94,6 +94,9 @@ def check_viewer(browser: Chromium, program: Path, folder: Path, section: str) -
     marks = browser.each(f"{viewer} .board [data-cell] text")
     assert text(".caption") in drawn
     assert not Counter("".join(marks)) - Counter(drawn), (marks, drawn)
+    if row["game"].startswith("hex"):
+        cells = browser.each(f"{viewer} .board [data-cell]", "e.textContent.trim() || '.'")
+        assert cells == re.findall("[.BW]", drawn.split(text(".caption"))[0]), (cells, drawn)
 
 
 def check(browser: Chromium, program: Path, folder: Path, experiment: str) -> None:

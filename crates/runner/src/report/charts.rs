@@ -54,8 +54,10 @@ pub(super) fn cost(run: &Run, game: usize) -> Option<Plot> {
     if timed.len() < 2 {
         return None;
     }
-    // In the experiment's order, so that a family looks the same in every game.
-    timed.sort_by_key(|(rating, _)| rating.agent);
+    // Sweeps first and in the experiment's order, so that each keeps its look from plot to plot.
+    timed.sort_by_key(|(rating, _)| {
+        (run.manifest.agents[rating.agent].swept.is_empty(), rating.agent)
+    });
     let dots = |members: &[(&Rating, f64)], tag: fn(&Entrant) -> String| {
         let dot = |&(rating, x): &(&Rating, f64)| Dot {
             x,
@@ -69,10 +71,9 @@ pub(super) fn cost(run: &Run, game: usize) -> Option<Plot> {
     let agent = |(rating, _): &(&Rating, f64)| &run.manifest.agents[rating.agent];
     let values = |agent: &Entrant| agent.swept.values().cloned().collect::<Vec<_>>().join(", ");
     let family = |members: &[(&Rating, f64)]| {
-        let Entrant { family, swept, .. } = agent(&members[0]);
+        let (stem, swept) = (agent(&members[0]).stem(), &agent(&members[0]).swept);
         let options = swept.keys().cloned().collect::<Vec<_>>().join(", ");
-        let name =
-            if swept.is_empty() { family.clone() } else { format!("{family}, by {options}") };
+        let name = if swept.is_empty() { stem } else { format!("{stem}, by {options}") };
         Series { name, dots: dots(members, values), is_joined: swept.len() == 1 }
     };
     let mut series: Vec<_> =

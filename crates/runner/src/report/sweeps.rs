@@ -28,7 +28,7 @@ pub(super) fn of_agents(run: &Run, game: usize) -> Vec<Plot> {
     ratings.sort_by_key(|rating| rating.agent);
     let readings = ratings.into_iter().flat_map(|rating| {
         let agent = &run.manifest.agents[rating.agent];
-        readings(agent, &agent.family, rating.estimate)
+        readings(agent, &agent.stem(), rating.estimate)
     });
     plots(&run.manifest.games[game].entrant.name, readings.collect(), None)
 }
@@ -49,7 +49,7 @@ pub(super) fn of_games(run: &Run) -> Vec<Plot> {
                 all.extend(readings(game, run.agent_name(rating.agent), rating.estimate));
             }
         }
-        plots(&games[0].1.family, all, Some(&scale))
+        plots(&games[0].1.stem(), all, Some(&scale))
     };
     grouped(games, |(_, game)| game.family.as_str()).into_iter().flat_map(family).collect()
 }
@@ -93,7 +93,8 @@ fn plots(place: &str, readings: Vec<Reading>, note: Option<&str>) -> Vec<Plot> {
             let ticks = ticks.iter().map(|&(at, value)| (at, clipped(value, 16))).collect();
             let part = if parts > 1 { format!(" ({part} of {parts})") } else { String::new() };
             let title = format!("Elo against {option} in {place}{part}");
-            let mut frame = plot::curves(&title, Axis::at(&option, ticks), series, 4.0);
+            let dodge = (36.0 / series.len() as f64).min(9.0);
+            let mut frame = plot::curves(&title, Axis::at(&option, ticks), series, dodge);
             if let Some(note) = note {
                 frame.footnote(0.0, 10.0, note);
             }

@@ -23,8 +23,13 @@ impl Book {
             let place = || format!("{}, line {number}", path.display());
             let (mut state, words) = (game.start(), words(line));
             let Some(first) = words.first() else { continue };
-            let is_prose = words.iter().any(|word| word.chars().take_while(|c| c.is_alphabetic()).count() >= 3);
-            if lines.is_empty() && warnings.is_empty() && is_prose && state.read_move(first).is_err()
+            let is_prose = words
+                .iter()
+                .any(|word| word.chars().take_while(|c| c.is_alphabetic()).count() >= 3);
+            if lines.is_empty()
+                && warnings.is_empty()
+                && is_prose
+                && state.read_move(first).is_err()
             {
                 warnings.push(format!(
                     "{}: `{}` is taken for a title",

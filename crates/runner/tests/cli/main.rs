@@ -95,9 +95,10 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in
-        ["run", "match", "merge", "report", "list", "show", "perft", "analyze", "solve", "check", "bench"]
-    {
+    for command in [
+        "run", "match", "merge", "report", "list", "show", "perft", "analyze", "solve", "check",
+        "bench",
+    ] {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }

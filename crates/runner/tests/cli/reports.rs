@@ -60,7 +60,8 @@ fn sweeps_and_sequential_tests_are_plotted() {
     let desk = played("match hex:size=[3,4] random uct:playouts=[2,20,200] --pairs 4 --out run");
     let playouts = desk.read("run/plots/sweep-playouts-hex-size-4.svg");
     assert!(playouts.contains(">playouts (log scale)<"), "{playouts}");
-    assert!(desk.read("run/plots/sweep-size-hex-size-3-4.svg").contains(">uct:playouts=20<"));
+    assert!(playouts.contains(">uct<"), "{playouts}");
+    assert!(desk.read("run/plots/sweep-size-hex.svg").contains(">uct:playouts=20<"));
     assert!(desk.read("run/plots/time-hex-size-3.svg").contains("Time a move"));
 
     let desk = played("match hex:size=4 uct:playouts=50 random --sprt 0,100 --out run");

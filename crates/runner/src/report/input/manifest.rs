@@ -58,6 +58,28 @@ pub(crate) struct Game {
     pub specs: Vec<String>,
 }
 
+impl Entrant {
+    /// The family without its lists: `uct:c=1` for `uct:playouts=[10,100],c=1`.
+    pub fn stem(&self) -> String {
+        let mut stem = self.family.clone();
+        for option in self.swept.keys() {
+            let Some((before, list)) = split_at_list(&stem, option) else { continue };
+            let after = list.split_once(']').map_or("", |(_, after)| after);
+            stem = format!("{before}{}", after.trim_start_matches([',', ' ']));
+            stem.truncate(stem.trim_end_matches([':', ',', ' ']).len());
+        }
+        stem
+    }
+}
+
+/// What stands before `option=[`, and what after. The end of a longer option's name is no match.
+fn split_at_list<'a>(spec: &'a str, option: &str) -> Option<(&'a str, &'a str)> {
+    let opening = format!("{option}=[");
+    let mut splits = spec.match_indices(&opening).map(|(at, _)| spec.split_at(at));
+    let (before, list) = splits.find(|(before, _)| before.ends_with([':', ',', ' ']))?;
+    Some((before, &list[opening.len()..]))
+}
+
 impl Manifest {
     pub fn read(folder: &Path) -> Result<Manifest, InputError> {
         let refuse = |cause: String| InputError::new(cause).at(folder.display());

@@ -80,7 +80,7 @@ pub(super) fn number<T: FromStr>(cell: &[u8]) -> Option<T> {
 }
 
 /// The next line that has its newline, without it.
-fn next_line<'b>(input: impl BufRead, buffer: &'b mut Vec<u8>) -> io::Result<Option<&'b [u8]>> {
+fn next_line(input: impl BufRead, buffer: &mut Vec<u8>) -> io::Result<Option<&[u8]>> {
     buffer.clear();
     if input.take(LONGEST_LINE).read_until(b'\n', buffer)? as u64 == LONGEST_LINE {
         return Err(io::Error::other(format!("a line is over {} MiB long", LONGEST_LINE >> 20)));

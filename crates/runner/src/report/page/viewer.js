@@ -15,7 +15,7 @@ function cellsOf(board) {
 }
 
 function outline(cell) {
-  const { x, y, width, height } = cell.getBBox();
+  const { x, y, width, height } = cell.firstElementChild.getBBox();
   // A hexagon or a square is ringed inside its edge, and a line outside.
   const margin = Math.min(width, height) < 10 ? 6 : -1;
   const side = Math.min(width, height) + 2 * margin;

@@ -33,7 +33,7 @@ pub(crate) fn curves(title: &str, across: Axis, series: &[Series], dodge: f64) -
         frame.draw(|canvas, frame| one.draw(canvas, frame, style, shift));
         if !one.name.is_empty() {
             let [x, y] = frame.footnote(40.0, FONT, &label(&one.name));
-            if one.is_joined {
+            if one.is_joined || one.dots.iter().any(|dot| dot.estimate.elo.is_none()) {
                 frame.canvas.dashed(&[[x, y], [x + 32.0, y]], 1.2, style.ink, style.dashes);
             }
             style.marker(&mut frame.canvas, [x + 16.0, y]);

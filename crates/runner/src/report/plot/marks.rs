@@ -80,8 +80,10 @@ pub(crate) fn estimate(
         (Some(end), None) | (None, Some(end)) => {
             let way = if low.is_some() { 1.0 } else { -1.0 };
             let tip = moved(end, way * ARROW, 0.0);
-            line(&cap(end).into_iter().chain([tip]).collect::<Vec<_>>());
+            line(&cap(end));
             line(&[moved(tip, -6.0 * way, -4.0), tip, moved(tip, -6.0 * way, 4.0)]);
+            // Having no marker, it shows its series by its dashes.
+            canvas.dashed(&[end, tip], 1.2, style.ink, style.dashes);
         }
         _ => {}
     }
