@@ -50,6 +50,7 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
 
     /// A move that needs no search. A search that stops at known [outcomes](Knowledge::outcome)
     /// cannot tell one winning move from another, so this is where an endgame is played out.
+    /// If the decision is not proven, the agent still searches, and plays a move that it proves.
     fn decide(&mut self, _state: &GameState<G>) -> Option<Decision> {
         None
     }

@@ -14,6 +14,7 @@ mod run;
 mod show;
 mod solve;
 mod summary;
+mod table;
 mod tournament;
 
 use std::fmt::Display;
@@ -55,6 +56,7 @@ enum Command {
     Solve(solve::Args),
     Check(check::Args),
     Chains(chains::Args),
+    Table(table::Args),
     Bench(bench::Args),
 }
 
@@ -73,6 +75,7 @@ impl Cli {
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
             Command::Chains(args) => args.run(context),
+            Command::Table(args) => args.run(context),
             Command::Bench(args) => args.run(context),
         }
     }

@@ -10,6 +10,7 @@ mod resuming;
 mod sequential;
 mod shards;
 mod solving;
+mod tables;
 mod tournaments;
 
 use std::collections::BTreeMap;
@@ -94,9 +95,8 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in
-        ["run", "match", "merge", "list", "show", "perft", "analyze", "solve", "check", "bench"]
-    {
+    let commands = "run match merge list show perft analyze solve check chains table bench";
+    for command in commands.split(' ') {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }

@@ -46,8 +46,9 @@ impl<G: Game, K: Knowledge<G>> Player<G> for AlphaBeta<K> {
     }
 
     fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision {
-        if let Some(decision) = self.knowledge.decide(state) {
-            return decision;
+        let mut advice = self.knowledge.decide(state);
+        if let Some(proven) = advice.take_if(|advice| advice.proven.is_some()) {
+            return proven;
         }
         let (game, root, config) = (state.game(), state.position(), &self.config);
         let deadline = config.timing.deadline(&turn);
@@ -89,6 +90,7 @@ impl<G: Game, K: Knowledge<G>> Player<G> for AlphaBeta<K> {
         let line = whole_moves(state, &steps);
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
         Decision { best, nodes: search.progress.nodes, depth: Some(depth), value, proven, line }
+            .against(advice, game.mover(root))
     }
 
     fn memory(&self) -> u64 {
