@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use torneio_rules::{Game, GameState, Move, Outcome, State};
+use torneio_rules::{Game, GameState, Move, Outcome, Seat, State};
 
 use crate::{Clock, Random};
 
@@ -50,6 +50,18 @@ impl Decision {
     /// A move with nothing known about it.
     pub fn new(best: Move) -> Decision {
         Decision { best, nodes: 0, depth: None, value: None, proven: None, line: Vec::new() }
+    }
+
+    /// A search's decision for `mover`, weighed against unproven `advice` from the game's
+    /// knowledge. The advice stands unless the search has proved a win or a draw.
+    pub(crate) fn against(self, advice: Option<Decision>, mover: Seat) -> Decision {
+        match (advice, self.proven) {
+            (Some(advice), None) => Decision { nodes: self.nodes, depth: self.depth, ..advice },
+            (Some(advice), Some(outcome)) if outcome.sign(mover) < 0 => {
+                Decision { best: advice.best, line: advice.line, ..self }
+            }
+            _ => self,
+        }
     }
 }
 
