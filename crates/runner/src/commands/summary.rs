@@ -41,7 +41,8 @@ pub(super) fn conclude(
     let standings = ledger.standings()?;
     folder.write_tables(schedule.design(), ledger, &standings)?;
     output::warn(&standings.warnings);
-    report::write(folder.path(), &context.registry)?;
+    // The standings are worth printing even if the page cannot be written.
+    let reported = report::write(folder.path(), &context.registry);
     context.print(&Summary {
         folder: folder.path().display().to_string(),
         shard: schedule.design().shard,
@@ -49,7 +50,8 @@ pub(super) fn conclude(
         finished: ledger.finished(),
         effort,
         standings,
-    })
+    })?;
+    reported.map(drop)
 }
 
 impl fmt::Display for Summary {
@@ -70,6 +72,6 @@ impl fmt::Display for Summary {
                 grouped(self.planned)
             )?;
         }
-        write!(f, "games.csv, elo.csv and pairings.csv are in {}", self.folder)
+        write!(f, "report.html, games.csv, elo.csv and pairings.csv are in {}", self.folder)
     }
 }
