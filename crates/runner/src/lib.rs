@@ -28,6 +28,7 @@ mod drawing;
 mod experiment;
 mod files;
 mod folder;
+mod import;
 mod interrupt;
 mod lines;
 mod output;

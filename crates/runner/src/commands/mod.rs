@@ -8,9 +8,11 @@ mod list;
 mod r#match;
 mod perft;
 mod position;
+mod rate;
 mod run;
 mod show;
 mod solve;
+mod sprt;
 mod tournament;
 
 use std::fmt::Display;
@@ -44,6 +46,8 @@ pub(crate) struct Cli {
 enum Command {
     Run(run::Args),
     Match(r#match::Args),
+    Rate(rate::Args),
+    Sprt(sprt::Args),
     List(list::Args),
     Show(show::Args),
     Perft(perft::Args),
@@ -60,6 +64,8 @@ impl Cli {
         match self.command {
             Command::Run(args) => args.run(context),
             Command::Match(args) => args.run(context),
+            Command::Rate(args) => args.run(context),
+            Command::Sprt(args) => args.run(context),
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
             Command::Perft(args) => args.run(context),

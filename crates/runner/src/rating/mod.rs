@@ -36,7 +36,7 @@ use groups::Groups;
 use tally::Tally;
 
 /// The fit holds several dense matrices with a row for each agent: about 1 GB at this size.
-const MAX_AGENTS: usize = 4000;
+pub(crate) const MAX_AGENTS: usize = 4000;
 
 /// What [`rate`] fits, and on which scale.
 #[derive(Clone, Debug, Default)]

@@ -31,9 +31,15 @@ impl<const N: usize> Sample<N> {
 
     /// The likelihood if the expected score is `t` standard deviations above ½.
     pub fn given_t_value(&self, t: f64) -> f64 {
-        // The constraint is not linear, so each round solves for its tangent at the last answer.
-        // The start satisfies it, with wins and losses alone, so that every tangent has a solution.
-        let mut deviation = 0.5 / t.hypot(1.0);
+        // Both starts satisfy the constraint, so every tangent has a solution. The first has only
+        // the scores 0 and 1. A large `t` can have a higher peak near the second, with ¼ and ¾.
+        let deviation = 0.5 / t.hypot(1.0);
+        let peak = self.climb(t, deviation);
+        if N == 5 && t.abs() > 0.9 { peak.max(self.climb(t, deviation / 2.0)) } else { peak }
+    }
+
+    /// The constraint on `t` is not linear, so each round solves for its tangent at the last answer.
+    fn climb(&self, t: f64, mut deviation: f64) -> f64 {
         let mut mean = 0.5 + t * deviation;
         let mut divisors = [1.0; N];
         for _ in 0..200 {

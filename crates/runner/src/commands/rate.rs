@@ -1,0 +1,90 @@
+//! `torneio rate`.
+
+mod saving;
+mod summary;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use summary::Summary;
+
+use super::Context;
+use crate::rating::{self, RatingError, RatingOptions, Results, Table};
+use crate::rules::{InputError, excerpt, nearest};
+use crate::{import, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  torneio rate results.csv
+  torneio rate monday.pgn tuesday.pgn --anchor baseline=2000 --first-move
+  torneio rate runs/quickstart --json";
+
+/// Rate the players in files of results, with 95% intervals
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// CSV with the columns first, second and result; PGN; or a run's folder
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Fix this player's Elo; intervals are then those of the difference from it
+    #[arg(long, value_name = "NAME=ELO", value_parser = anchor, allow_hyphen_values = true)]
+    anchor: Option<(String, f64)>,
+    /// Also fit the advantage of moving first
+    #[arg(long)]
+    first_move: bool,
+    /// Write elo.csv and pairings.csv in this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+/// A name may itself hold `=`, as a spec does.
+fn anchor(text: &str) -> Result<(String, f64), &'static str> {
+    let parse = |(name, elo): (&str, &str)| Some((name.trim().into(), elo.trim().parse().ok()?));
+    text.rsplit_once('=').and_then(parse).ok_or("write a name and its Elo, such as baseline=0")
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let import::Import { results, mut warnings } = import::read(&self.files)?;
+        let targets = self.out.as_deref().map(saving::prepare).transpose()?;
+        let tables = self.fit(results)?;
+        for (game, table) in &tables {
+            let prefix = if game.is_empty() { String::new() } else { format!("{game}: ") };
+            warnings.extend(table.warnings.iter().map(|warning| format!("{prefix}{warning}")));
+        }
+        output::warn(&warnings);
+        if let Some(targets) = targets {
+            saving::write(&targets, &tables)?;
+        }
+        context.print(&Summary::new(&tables, warnings))
+    }
+
+    /// Each game's table. The anchor has to play in only one of them.
+    fn fit(&self, results: Vec<(String, Results)>) -> Result<Vec<(String, Table)>> {
+        let options = RatingOptions { anchor: self.anchor.clone(), first_move: self.first_move };
+        let unanchored = RatingOptions { anchor: None, ..options };
+        let (mut tables, mut misses) = (Vec::new(), Vec::new());
+        let games = results.len();
+        for (game, results) in results {
+            let table = match rating::rate(&results, &options) {
+                Err(RatingError::UnknownAnchor { name, nearest: near }) => {
+                    misses.push(near);
+                    if misses.len() == games {
+                        let near = nearest(&name, misses.iter().flatten().map(String::as_str));
+                        let (name, nearest) = (excerpt(&name), near.map(str::to_owned));
+                        let error = RatingError::UnknownAnchor { name, nearest };
+                        bail!(InputError::new(error.to_string()));
+                    }
+                    let mut table = rating::rate(&results, &unanchored)?;
+                    let warning = format!("the anchor {name} has no games here, so the mean is 0");
+                    table.warnings.insert(0, warning);
+                    table
+                }
+                Err(error @ RatingError::NoConvergence) => bail!(error),
+                rated => rated.map_err(|error| InputError::new(error.to_string()))?,
+            };
+            tables.push((game, table));
+        }
+        Ok(tables)
+    }
+}

@@ -1,0 +1,221 @@
+//! The games of all files, gathered so that no two files' numbering is confused.
+
+use std::collections::HashMap;
+
+use super::values::{digest, number};
+use super::{Import, at_line, repeats};
+use crate::output::{counted, grouped};
+use crate::rating::{AgentId, GameResult, MAX_AGENTS, Results, Score};
+use crate::rules::{InputError, excerpt};
+
+const MAX_ROWS: usize = 10_000_000;
+const MAX_GAMES: usize = 1000;
+const MAX_NAME: usize = 4096;
+
+/// What the games of one opening, or of one pair, share.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Label {
+    /// Has a meaning only in its own file.
+    Number(u64),
+    /// The digest of a text. That of an opening, such as a position, means the same in every file.
+    Name(u64),
+}
+
+/// One game as a file gives it.
+pub(super) struct Entry<'a> {
+    pub game: &'a str,
+    pub seats: [&'a str; 2],
+    /// `None` if it is unfinished.
+    pub score: Option<Score>,
+    pub id: Option<u64>,
+    pub opening: Option<Label>,
+    pub pair: Option<Label>,
+    pub moves: Option<u64>,
+}
+
+/// A file, or one of several that were joined into one.
+#[derive(Default)]
+pub(super) struct Part {
+    pub name: String,
+    /// Each game, with its place in [`Games::kinds`].
+    pub rows: Vec<(usize, GameResult)>,
+    /// A digest of each row that does not depend on how its file spells or numbers things.
+    pub prints: Vec<u64>,
+    /// The same for the rows with an id, mixed with that id.
+    pub ids: Vec<u64>,
+    numbers_openings: bool,
+}
+
+/// A game in the other sense: Hex 7x7, say.
+#[derive(Default)]
+struct Kind {
+    name: String,
+    /// Faster than asking `results`, which keeps its names in order.
+    agents: HashMap<String, AgentId>,
+    results: Results,
+}
+
+#[derive(Default)]
+pub(super) struct Games {
+    pub warnings: Vec<String>,
+    kinds: Vec<Kind>,
+    last_kind: usize,
+    earlier: Vec<Part>,
+    /// The part being read.
+    pub part: Part,
+    rows: usize,
+    /// How many there are, and where the first is.
+    unfinished: Option<(u64, String)>,
+    numbered_games: bool,
+}
+
+impl Games {
+    pub fn begin(&mut self, name: String) {
+        let last = std::mem::replace(&mut self.part, Part { name, ..Part::default() });
+        if !last.rows.is_empty() {
+            self.earlier.push(last);
+        } else if !last.name.is_empty() {
+            self.warnings.push(format!("{} has no finished games", last.name));
+        }
+    }
+
+    pub fn add(&mut self, entry: Entry, line: u64) -> Result<(), InputError> {
+        let Some(score) = entry.score else {
+            let place = || (0, format!("{}, line {line}", self.part.name));
+            self.unfinished.get_or_insert_with(place).0 += 1;
+            return Ok(());
+        };
+        self.add_finished(&entry, score).map_err(|cause| at_line(line, cause))
+    }
+
+    fn add_finished(&mut self, entry: &Entry, score: Score) -> Result<(), String> {
+        self.rows += 1;
+        if self.rows > MAX_ROWS {
+            return Err(format!(
+                "there are more than the limit of {}",
+                counted(MAX_ROWS as u64, "game")
+            ));
+        }
+        let kind = self.kind(entry.game)?;
+        let first = self.kinds[kind].agent(entry.seats[0])?;
+        let second = self.kinds[kind].agent(entry.seats[1])?;
+        let opening = entry.opening.map(|label| match label {
+            Label::Name(name) => name,
+            Label::Number(_) => self.local(label),
+        });
+        let pair = entry.pair.map(|label| self.local(label));
+        let part = &mut self.part;
+        part.numbers_openings |= matches!(entry.opening, Some(Label::Number(_)));
+        part.rows
+            .push((kind, GameResult { first, second, score, opening, pair, moves: entry.moves }));
+        let print = digest((kind, first, second, score as u8, entry.moves));
+        part.prints.push(print);
+        part.ids.extend(entry.id.map(|id| digest((id, print, opening, pair))));
+        Ok(())
+    }
+
+    /// A number for a label of this part alone. Numbers keep their order, because a repeated pair
+    /// joins the earliest of its copies, and a run's games must give the run's own intervals.
+    pub fn local(&self, label: Label) -> u64 {
+        let part = self.earlier.len() as u64;
+        match label {
+            Label::Number(number) if number < 1 << 40 => part << 40 | number,
+            Label::Number(other) | Label::Name(other) => digest((part, other)),
+        }
+    }
+
+    fn kind(&mut self, mut name: &str) -> Result<usize, String> {
+        if !name.is_empty() && number(name).is_some() {
+            (name, self.numbered_games) = ("", true);
+        }
+        let is_it = |kind: &Kind| kind.name == name;
+        if !self.kinds.get(self.last_kind).is_some_and(is_it) {
+            self.last_kind = self.kinds.iter().position(is_it).unwrap_or(self.kinds.len());
+        }
+        if self.last_kind == MAX_GAMES {
+            return Err(format!(
+                "`game` has more than the limit of {} values; each is rated apart, so rename the \
+                 column if it does not say what was played",
+                grouped(MAX_GAMES as u64)
+            ));
+        }
+        if self.last_kind == self.kinds.len() {
+            self.kinds.push(Kind { name: checked(name)?, ..Kind::default() });
+        }
+        Ok(self.last_kind)
+    }
+
+    pub fn finish(mut self) -> Result<Import, InputError> {
+        self.begin(String::new());
+        let Games { mut warnings, mut kinds, earlier: mut parts, .. } = self;
+        if let Some((count, place)) = self.unfinished {
+            let count = counted(count, "unfinished game");
+            warnings.push(format!("skipped {count} (result *), the first at {place}"));
+        }
+        if parts.is_empty() {
+            return Err(InputError::new(format!("nothing to rate: {}", warnings.join("; "))));
+        }
+        if self.numbered_games {
+            let advice = "to rate games apart, give them names, such as hex7";
+            warnings.push(format!("numbers in `game` are taken as counting the rows; {advice}"));
+        }
+        warnings.extend(repeats::sift(&mut parts));
+        if parts.iter().filter(|part| part.numbers_openings).count() > 1 {
+            warnings.push(
+                "each file's numbered openings are taken to be its own; if the files share \
+                 openings, as the shards of a run may, merge them first, or the intervals may be \
+                 too narrow"
+                    .to_owned(),
+            );
+        }
+        warnings.extend(look_alikes(kinds.iter().map(|kind| &kind.name)));
+        warnings.extend(look_alikes(kinds.iter().flat_map(|kind| kind.agents.keys())));
+        for (kind, game) in parts.into_iter().flat_map(|part| part.rows) {
+            kinds[kind].results.add(game);
+        }
+        let results = kinds.into_iter().map(|kind| (kind.name, kind.results)).collect();
+        Ok(Import { results, warnings })
+    }
+}
+
+impl Kind {
+    fn agent(&mut self, name: &str) -> Result<AgentId, String> {
+        if let Some(&id) = self.agents.get(name) {
+            return Ok(id);
+        }
+        if matches!(name, "" | "?") {
+            return Err("a player has no name".to_owned());
+        }
+        if self.agents.len() == MAX_AGENTS {
+            let most = counted(MAX_AGENTS as u64, "player");
+            return Err(format!("there are more than the limit of {most}"));
+        }
+        let id = self.results.agent(name);
+        self.agents.insert(checked(name)?, id);
+        Ok(id)
+    }
+}
+
+fn checked(name: &str) -> Result<String, String> {
+    let fault = match name {
+        _ if name.len() > MAX_NAME => format!("is longer than the limit of {MAX_NAME} bytes"),
+        _ if name.contains(char::is_control) => "holds a control character".to_owned(),
+        _ => return Ok(name.to_owned()),
+    };
+    Err(format!("the name `{}` {fault}", excerpt(name)))
+}
+
+/// Names are taken as they are, but a slip of the keyboard would split one player's games.
+fn look_alikes<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
+    let plain = |name: &str| name.to_lowercase().split_whitespace().collect::<String>();
+    let mut names: Vec<_> = names.map(|name| (plain(name), name)).collect();
+    names.sort_unstable();
+    names.dedup();
+    let mut alike = names.windows(2).filter(|two| two[0].0 == two[1].0);
+    let (two, more) = (alike.next()?, alike.count());
+    let more = if more == 0 { String::new() } else { format!(", as are {more} more such names") };
+    Some(format!(
+        "`{}` and `{}` differ only in case or spaces, and are rated apart{more}",
+        two[0].1, two[1].1
+    ))
+}

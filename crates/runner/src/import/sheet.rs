@@ -1,0 +1,135 @@
+//! Results in CSV, as spreadsheets save it.
+
+use super::at_line;
+use super::cells::{Cells, UNCLOSED};
+use super::columns::{Columns, NEEDED};
+use super::games::{Entry, Games, Label};
+use super::source::Source;
+use super::values::{self, digest, is_unknown, number, unescape};
+use crate::rules::{InputError, excerpt};
+
+/// How many lines of text may stand above the header.
+const MAX_TITLES: usize = 100;
+
+struct Sheet {
+    columns: Columns,
+    separator: u8,
+}
+
+pub(super) fn read(source: &mut Source, file: &str, games: &mut Games) -> Result<(), InputError> {
+    let mut sheet = header(source)?;
+    for (found, wanted) in sheet.columns.near_misses() {
+        games.warnings.push(format!(
+            "{file}: the column `{}` is not used; if games that share its value are not \
+             independent, name it `{wanted}`, or the intervals may be too narrow",
+            excerpt(found)
+        ));
+    }
+    games.begin(file.to_owned());
+    let (mut text, mut row, mut open) = (String::new(), Cells::default(), None);
+    while source.read(&mut text)? {
+        let line = open.take().unwrap_or(source.line);
+        // The run may be writing it at this moment.
+        if sheet.columns.of_a_run && !source.whole && !text.trim().is_empty() {
+            let cause = "has no line ending, so it may be cut short and is left out";
+            games.warnings.push(format!("{file}: line {line} {cause}"));
+            break;
+        }
+        if !row.feed(&text, sheet.separator).map_err(|cause| at_line(line, cause))? {
+            open = Some(line);
+        } else if !is_blank(&row) {
+            match sheet.entry(&row) {
+                Ok(entry) => games.add(entry, line)?,
+                // Files joined end to end each bring their header, and their own numbering.
+                Err(cause) => {
+                    let columns = Columns::find(&row).ok().flatten();
+                    sheet.columns = columns.ok_or_else(|| at_line(line, cause))?;
+                    games.begin(format!("{file} from line {line}"));
+                }
+            }
+        }
+    }
+    open.map_or(Ok(()), |line| Err(at_line(line, UNCLOSED)))
+}
+
+fn is_blank(row: &Cells) -> bool {
+    row.iter().all(str::is_empty) || (row.len() == 1 && row.get(0).starts_with('#'))
+}
+
+fn header(source: &mut Source) -> Result<Sheet, InputError> {
+    let mut separators = b",;\t|".to_vec();
+    let (mut text, mut titles) = (String::new(), Vec::<(u64, String)>::new());
+    while titles.len() <= MAX_TITLES && source.read(&mut text)? {
+        if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] =
+            *text.trim_start_matches('"').as_bytes()
+            && separator.is_ascii()
+        {
+            separators.insert(0, separator);
+            continue;
+        }
+        for &separator in &separators {
+            let Some(row) = Cells::of(&text, separator) else { continue };
+            let found = Columns::find(&row).map_err(|cause| at_line(source.line, cause))?;
+            let Some(sheet) = found.map(|columns| Sheet { columns, separator }) else { continue };
+            // Sorting a sheet can move its header down among the games.
+            let is_game =
+                |text| Cells::of(text, separator).is_some_and(|row| sheet.entry(&row).is_ok());
+            return match titles.iter().find(|(_, text)| is_game(text)) {
+                Some((line, _)) => Err(at_line(*line, "a game stands above the header")),
+                None => Ok(sheet),
+            };
+        }
+        if !text.trim().is_empty() {
+            titles.push((source.line, text.clone()));
+        }
+    }
+    // The first line with several cells is the likeliest attempt at a header.
+    let is_row = |text: &str| text.bytes().filter(|byte| separators.contains(byte)).count() >= 2;
+    Err(match titles.iter().find(|(_, text)| is_row(text)).or(titles.first()) {
+        Some((line, text)) => at_line(
+            *line,
+            format!("expected a header with {NEEDED}, but found `{}`", excerpt(text)),
+        ),
+        None => InputError::new(format!("it is empty; it needs {NEEDED}")),
+    })
+}
+
+impl Sheet {
+    fn entry<'a>(&self, row: &'a Cells) -> Result<Entry<'a>, String> {
+        self.check_width(row)?;
+        let columns = &self.columns;
+        let cell = |column: Option<usize>| column.map(|column| row.get(column));
+        let known = |column| cell(column).filter(|text| !is_unknown(text));
+        let label = |text| number(text).map_or_else(|| Label::Name(digest(text)), Label::Number);
+        let moves = match columns.of_a_run {
+            true => cell(columns.moves),
+            // Elsewhere a number is the game's length, which different games share.
+            false => known(columns.moves).filter(|moves| number(moves).is_none()),
+        };
+        Ok(Entry {
+            game: unescape(cell(columns.game).unwrap_or_default()),
+            seats: columns.seats.map(|column| unescape(row.get(column))),
+            score: values::score(row.get(columns.result))?,
+            id: known(columns.id).map(digest),
+            opening: known(columns.opening).map(label),
+            pair: known(columns.pair).map(label),
+            moves: moves.map(|moves| digest(moves.as_bytes())),
+        })
+    }
+
+    /// A separator too many or too few moves cells into the wrong columns.
+    fn check_width(&self, row: &Cells) -> Result<(), String> {
+        let Columns { ref names, result, needed, .. } = self.columns;
+        let (found, width) = (row.len(), names.len());
+        if self.separator == b','
+            && (found != width || names.get(result + 1).is_some_and(String::is_empty))
+            && [row.get(result), row.get(result + 1)] == ["0", "5"]
+        {
+            return Err("the comma of 0,5 splits it into two cells; write 0.5".to_owned());
+        }
+        if found < needed || (width..found).any(|extra| !row.get(extra).is_empty()) {
+            return Err(format!("the header has {width} cells, but this row has {found}"));
+        }
+        Ok(())
+    }
+}
