@@ -10,10 +10,12 @@ mod r#match;
 mod merge;
 mod perft;
 mod position;
+mod rate;
 mod report;
 mod run;
 mod show;
 mod solve;
+mod sprt;
 mod summary;
 mod table;
 mod tournament;
@@ -51,6 +53,8 @@ enum Command {
     Match(r#match::Args),
     Merge(merge::Args),
     Report(report::Args),
+    Rate(rate::Args),
+    Sprt(sprt::Args),
     List(list::Args),
     Show(show::Args),
     Perft(perft::Args),
@@ -71,6 +75,8 @@ impl Cli {
             Command::Match(args) => args.run(context),
             Command::Merge(args) => args.run(context),
             Command::Report(args) => args.run(context),
+            Command::Rate(args) => args.run(context),
+            Command::Sprt(args) => args.run(context),
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
             Command::Perft(args) => args.run(context),
