@@ -28,11 +28,14 @@ mod drawing;
 mod experiment;
 mod files;
 mod folder;
+mod import;
 mod interrupt;
 mod lines;
 mod output;
 pub mod rating;
+mod report;
 mod solving;
+pub mod sprt;
 mod text;
 mod tournament;
 

@@ -7,11 +7,16 @@ mod chains;
 mod check;
 mod list;
 mod r#match;
+mod merge;
 mod perft;
 mod position;
+mod rate;
+mod report;
 mod run;
 mod show;
 mod solve;
+mod sprt;
+mod summary;
 mod table;
 mod tournament;
 
@@ -46,6 +51,10 @@ pub(crate) struct Cli {
 enum Command {
     Run(run::Args),
     Match(r#match::Args),
+    Merge(merge::Args),
+    Report(report::Args),
+    Rate(rate::Args),
+    Sprt(sprt::Args),
     List(list::Args),
     Show(show::Args),
     Perft(perft::Args),
@@ -64,6 +73,10 @@ impl Cli {
         match self.command {
             Command::Run(args) => args.run(context),
             Command::Match(args) => args.run(context),
+            Command::Merge(args) => args.run(context),
+            Command::Report(args) => args.run(context),
+            Command::Rate(args) => args.run(context),
+            Command::Sprt(args) => args.run(context),
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
             Command::Perft(args) => args.run(context),

@@ -2,10 +2,14 @@
 
 mod chains;
 mod checkpoints;
+mod designs;
 mod experiments;
 mod positions;
 mod proofs;
+mod reports;
 mod resuming;
+mod sequential;
+mod shards;
 mod solving;
 mod tables;
 mod tournaments;
@@ -40,10 +44,11 @@ impl Desk {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The rows of a CSV file, sorted.
+    /// The rows of a CSV file, sorted, without the times that no two runs share.
     fn rows(&self, name: &str) -> Vec<Row> {
         let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
         let mut rows: Vec<Row> = reader.deserialize().map(Result::unwrap).collect();
+        rows.iter_mut().for_each(|row| row.retain(|column, _| !column.contains("seconds")));
         rows.sort();
         rows
     }
@@ -91,9 +96,8 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in
-        ["run", "match", "list", "show", "perft", "analyze", "solve", "check", "table", "bench"]
-    {
+    let commands = "run match merge report list show perft analyze solve check chains table bench";
+    for command in commands.split(' ') {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }
@@ -124,6 +128,6 @@ fn a_run_stores_the_bench_signature_which_is_the_same_on_portable_instructions()
     let mut portable = desk.command("match hex random random --pairs 1 --out run");
     portable.env("TORNEIO_PORTABLE", "1").assert().success();
     let record: Value = serde_json::from_str(&desk.read("run/run.json")).unwrap();
-    assert_keys(&record, "format version seed pairs opening_plies games");
+    assert_keys(&record, "format version seed agents games");
     assert_eq!(record["signature"], bench["signature"]);
 }
