@@ -114,6 +114,19 @@ impl Test {
         }
     }
 
+    /// The verdict for a test that is looked at after every pair.
+    ///
+    /// Wald's bounds alone err up to a point too often when nearly all pairs score the same, so
+    /// they are 0.1 wider for each pair short of five outside the commonest score. From then on
+    /// this is [`Test::decide`].
+    pub fn decide_counts(&self, counts: &[u64]) -> Decision {
+        let total = counts.iter().fold(0u64, |total, &count| total.saturating_add(count));
+        let others = total - counts.iter().copied().max().unwrap_or(0);
+        let margin = 0.1 * 5u64.saturating_sub(others) as f64;
+        let llr = self.llr(counts);
+        self.decide((llr.abs() - margin).max(0.0).copysign(llr))
+    }
+
     /// Normalized Elo is defined for one game, so it grows with the root of the games in a count.
     fn ratio<const N: usize>(&self, sample: &Sample<N>, root_of_games: f64) -> f64 {
         let fit = |elo: f64| match self.model {

@@ -14,11 +14,12 @@ struct World {
     biases: &'static [f64],
 }
 
-const WORLDS: [World; 4] = [
+const WORLDS: [World; 5] = [
     World { name: "no draws", margin: 0.0, biases: &[0.0] },
     World { name: "draws, biased", margin: 120.0, biases: &[-200.0, 0.0, 100.0, 300.0] },
     World { name: "drawish", margin: 400.0, biases: &[0.0, 100.0] },
     World { name: "one-sided", margin: 0.0, biases: &[600.0] },
+    World { name: "nearly fixed", margin: 0.0, biases: &[900.0] },
 ];
 
 fn expected(elo: f64) -> f64 {
@@ -73,7 +74,7 @@ fn play(test: &Test, chances: [f64; 5], dice: &mut ChaCha8Rng) -> (Decision, u64
             left < 0.0
         });
         counts[score.unwrap_or(4)] += 1;
-        match test.decide(test.llr(&counts)) {
+        match test.decide_counts(&counts) {
             Decision::Continue => {}
             decision => return (decision, pairs),
         }
@@ -124,6 +125,14 @@ fn wide_hypotheses_keep_their_risks() {
 }
 
 #[test]
+fn a_few_pairs_that_all_split_need_more_than_the_bound() {
+    let test = between([0.0, 100.0], Model::Logistic);
+    assert_eq!(test.decide(test.llr(&[0, 0, 9, 0, 0])), Decision::H0);
+    assert_eq!(test.decide_counts(&[0, 0, 9, 0, 0]), Decision::Continue);
+    assert_eq!(test.decide_counts(&[0, 0, 11, 0, 0]), Decision::H0);
+}
+
+#[test]
 fn unequal_risks_are_each_kept() {
     for model in MODELS {
         let test = Test { alpha: 0.01, beta: 0.2, ..between([-40.0, 40.0], model) };
@@ -134,8 +143,7 @@ fn unequal_risks_are_each_kept() {
 #[test]
 #[ignore = "measures the figures in docs/ratings.md"]
 fn measured_risks() {
-    check_all(&[[0.0, 300.0], [0.0, 200.0], [0.0, 150.0], [0.0, 100.0], [0.0, 50.0]], 10_000);
-    check_all(&[[0.0, 20.0]], 2000);
+    check_all(&[[0.0, 200.0], [0.0, 100.0], [0.0, 50.0], [0.0, 20.0]], 10_000);
 }
 
 #[test]

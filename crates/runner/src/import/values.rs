@@ -25,23 +25,25 @@ pub(super) fn score(text: &str) -> Result<Option<Score>, String> {
 fn unusual_score(text: &str) -> Option<Score> {
     // People type an apostrophe to keep a spreadsheet from making 1-0 a date.
     let text = text.strip_prefix('\'').unwrap_or(text);
-    let halves = match text.split_once(['-', '–', '—', '−', ':']) {
-        Some((first, second)) => halves(first).filter(|first| halves(second) == Some(2 - first))?,
-        None if text.eq_ignore_ascii_case("draw") => 1,
-        None => halves(text)?,
+    let both_seats = || {
+        let (first, second) = text.split_once(['-', '–', '—', '−', ':'])?;
+        halves(first).filter(|first| halves(second) == Some(2 - first))
     };
+    let halves = halves(text).or_else(both_seats)?;
     Some([Score::SecondWins, Score::Draw, Score::FirstWins][halves])
 }
 
 fn halves(points: &str) -> Option<usize> {
     let points = points.trim();
-    let (whole, fraction) = points.split_once(['.', ',']).unwrap_or((points, ""));
-    match (whole, fraction.trim_end_matches('0')) {
-        ("0", "") => Some(0),
-        ("0" | "", "5") | ("½" | "1/2", "") => Some(1),
-        ("1", "") => Some(2),
-        _ => None,
+    if matches!(points, "½" | "1/2" | "0,5") || points.eq_ignore_ascii_case("draw") {
+        return Some(1);
     }
+    // `-0` and `01` are more likely a damaged 1-0 and 0-1 than points.
+    if let [b'-' | b'+', ..] | [b'0', b'0'..=b'9', ..] = points.as_bytes() {
+        return None;
+    }
+    let points: f64 = points.replace(',', ".").parse().ok()?;
+    [0.0, 0.5, 1.0].iter().position(|&known| known == points)
 }
 
 /// A name in a CSV cell, without the apostrophe that keeps a spreadsheet from running it.
@@ -80,11 +82,11 @@ mod tests {
         for (texts, expected) in [
             ("1-0|1|1.0|1,00|1 - 0|1–0|1:0|'1-0", Score::FirstWins),
             ("0-1|0|0.0|0 : 1", Score::SecondWins),
-            ("1/2-1/2|0.5|0,5|.5|0.50|½|½-½|1/2|0,5-0,5|Draw", Score::Draw),
+            ("1/2-1/2|0.5|0,5|.5|0.50|5E-01|½|½-½|1/2|0,5-0,5|Draw", Score::Draw),
         ] {
             texts.split('|').for_each(|text| assert_eq!(score(text), Ok(Some(expected)), "{text}"));
         }
-        for text in "|2|-1|1-1|0-0|2-0|1-|1/2-|0.05|5|10|.|Jan-00|win|1-0-0|NaN".split('|') {
+        for text in "|2|-1|-0|01|1-1|0-0|2-0|1-|1/2-|0.05|5|10|.|Jan-00|win|1-0-0|NaN".split('|') {
             assert!(score(text).is_err(), "{text}");
         }
     }

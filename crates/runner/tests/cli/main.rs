@@ -4,8 +4,11 @@ mod checkpoints;
 mod experiments;
 mod positions;
 mod proofs;
+mod rate;
+mod rate_files;
 mod resuming;
 mod solving;
+mod sprt;
 mod tournaments;
 
 use std::collections::BTreeMap;
@@ -89,7 +92,10 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    for command in ["run", "match", "list", "show", "perft", "analyze", "solve", "check", "bench"] {
+    for command in [
+        "run", "match", "rate", "sprt", "list", "show", "perft", "analyze", "solve", "check",
+        "bench",
+    ] {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }

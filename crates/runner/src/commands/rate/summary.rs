@@ -68,6 +68,9 @@ impl fmt::Display for Summary<'_> {
                 [elo, interval] if advantage.elo.is_some() => {
                     format!("  First-move advantage: {elo} Elo ({interval})")
                 }
+                _ if advantage == Estimate::default() => {
+                    "  First-move advantage: unknown".to_owned()
+                }
                 [elo, remark] => format!("  First-move advantage: {elo} Elo, {remark}"),
             }));
         }
@@ -103,7 +106,11 @@ fn leads(table: &Table) -> Option<String> {
 }
 
 fn in_words(Estimate { elo, low, high }: Estimate) -> [String; 2] {
-    match [elo, low, high].map(|elo| elo.map(|elo| format!("{:+}", elo.round() as i64))) {
+    let whole = |elo: f64| match elo.round() as i64 {
+        0 => "0".to_owned(),
+        elo => format!("{elo:+}"),
+    };
+    match [elo, low, high].map(|elo| elo.map(whole)) {
         [Some(elo), Some(low), Some(high)] => [elo, format!("{low} to {high}")],
         [_, Some(low), _] => [format!("> {low}"), "bound only".to_owned()],
         [_, _, Some(high)] => [format!("< {high}"), "bound only".to_owned()],
