@@ -196,6 +196,8 @@ impl Mention {
 fn check_name(name: &str, earlier: &[Entry]) -> Result<(), InputError> {
     let fault = if name.trim().is_empty() {
         "is blank"
+    } else if name.trim() != name {
+        "begins or ends with a space"
     } else if name.contains(char::is_control) {
         "holds a control character"
     } else if earlier.iter().any(|other| other.label.name == name) {

@@ -59,7 +59,7 @@ impl Sequence {
             self.counts[one.0 + other.0] += u64::from(self.seen.insert([one.1, other.1]));
             let llr = self.test.llr(&self.counts);
             self.path.push(llr);
-            self.decision = self.test.decide(llr);
+            self.decision = self.test.decide_counts(&self.counts);
         }
     }
 

@@ -6,11 +6,14 @@ mod designs;
 mod experiments;
 mod positions;
 mod proofs;
+mod rate;
+mod rate_files;
 mod reports;
 mod resuming;
 mod sequential;
 mod shards;
 mod solving;
+mod sprt;
 mod tables;
 mod tournaments;
 
@@ -96,7 +99,8 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    let commands = "run match merge report list show perft analyze solve check chains table bench";
+    let commands =
+        "run match merge report rate sprt list show perft analyze solve check chains table bench";
     for command in commands.split(' ') {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
