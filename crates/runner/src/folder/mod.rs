@@ -2,10 +2,10 @@
 
 mod games;
 mod manifest;
-mod names;
+pub(crate) mod names;
 mod rows;
 mod shards;
-mod tables;
+pub(crate) mod tables;
 
 use std::fs::{self, File};
 use std::io;
@@ -92,7 +92,7 @@ impl Folder {
         ledger: &Ledger,
         standings: &Standings,
     ) -> Result<()> {
-        self.replace("elo.csv", &tables::elo(design, standings)?)?;
+        self.replace("elo.csv", &tables::elo(Some(design), standings)?)?;
         self.replace("pairings.csv", &tables::pairings(standings)?)?;
         if let Some((sequence, verdict)) = ledger.sequence().zip(standings.sprt.as_ref()) {
             self.replace("sprt.csv", &tables::sprt(&sequence.path, verdict)?)?;

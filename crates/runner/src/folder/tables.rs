@@ -19,9 +19,11 @@ fn swept_options<'a>(labels: impl Iterator<Item = &'a Label>) -> BTreeSet<&'a st
     labels.flat_map(|label| label.swept.keys()).map(String::as_str).collect()
 }
 
-pub(super) fn elo(design: &Design, standings: &Standings) -> Result<Vec<u8>> {
-    let of_agents = swept_options(design.agents.iter());
-    let of_games = swept_options(design.games.iter().map(|game| &game.label));
+/// Without a `design` there are no swept options.
+pub(crate) fn elo(design: Option<&Design>, standings: &Standings) -> Result<Vec<u8>> {
+    let of_agents = swept_options(design.iter().flat_map(|design| &design.agents));
+    let of_games =
+        swept_options(design.iter().flat_map(|design| &design.games).map(|game| &game.label));
     // An option keeps its own name unless another column has that.
     let column = |owner: &str, key: &str, taken: bool| match taken || ELO_COLUMNS.contains(&key) {
         true => format!("{owner}_{key}"),
@@ -35,10 +37,10 @@ pub(super) fn elo(design: &Design, standings: &Standings) -> Result<Vec<u8>> {
     csv.write_record(header)?;
     for InGame { game, line, upkeep } in &standings.ratings {
         let Rating { agent, elo, low, high, games, wins, draws, losses, .. } = line;
-        let labels = [
-            design.agent(agent).map(|at| &design.agents[at]),
-            design.game(game).map(|at| &design.games[at].label),
-        ];
+        let labels = design.map_or([None; 2], |design| {
+            let game = design.game(game).map(|at| &design.games[at].label);
+            [design.agent(agent).map(|at| &design.agents[at]), game]
+        });
         let swept = [&of_agents, &of_games].into_iter().zip(labels).flat_map(|(keys, label)| {
             let value = move |key: &&str| label?.swept.get(*key);
             // A negative number is no formula, and must stay a number.
@@ -46,8 +48,8 @@ pub(super) fn elo(design: &Design, standings: &Standings) -> Result<Vec<u8>> {
                 text.map(|t| if t.parse::<f64>().is_ok() { t.into() } else { escape(t) })
             })
         });
-        let upkeep = upkeep.unwrap_or_default();
-        let costs = (upkeep.seconds_per_move, upkeep.nodes_per_move, upkeep.forfeits);
+        let (forfeits, upkeep) = (upkeep.map(|known| known.forfeits), upkeep.unwrap_or_default());
+        let costs = (upkeep.seconds_per_move, upkeep.nodes_per_move, forfeits);
         let (estimate, record) = ([elo, low, high].map(decimals), [games, wins, draws, losses]);
         csv.serialize((
             escape(game),
@@ -61,7 +63,7 @@ pub(super) fn elo(design: &Design, standings: &Standings) -> Result<Vec<u8>> {
     Ok(csv.into_inner()?)
 }
 
-pub(super) fn pairings(standings: &Standings) -> Result<Vec<u8>> {
+pub(crate) fn pairings(standings: &Standings) -> Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(["game", "agent", "opponent", "games", "score", "elo", "low", "high", "los"])?;
     for InGame { game, line, .. } in &standings.pairings {

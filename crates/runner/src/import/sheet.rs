@@ -5,7 +5,8 @@ use super::cells::{Cells, UNCLOSED};
 use super::columns::{Columns, NEEDED};
 use super::games::{Entry, Games, Label};
 use super::source::Source;
-use super::values::{self, digest, is_unknown, number, unescape};
+use super::values::{self, digest, is_unknown, number};
+use crate::folder::names::unescape;
 use crate::rules::{InputError, excerpt};
 
 /// How many lines of text may stand above the header.

@@ -46,13 +46,6 @@ fn halves(points: &str) -> Option<usize> {
     [0.0, 0.5, 1.0].iter().position(|&known| known == points)
 }
 
-/// A name in a CSV cell, without the apostrophe that keeps a spreadsheet from running it.
-pub(super) fn unescape(cell: &str) -> &str {
-    cell.strip_prefix('\'')
-        .filter(|rest| rest.starts_with(['=', '+', '-', '@', '\'']))
-        .unwrap_or(cell)
-}
-
 /// A whole number, which pandas writes as `7.0` if its column has a gap.
 pub(super) fn number(text: &str) -> Option<u64> {
     match text.bytes().position(|byte| !byte.is_ascii_digit()) {

@@ -18,5 +18,5 @@ pub(crate) use ledger::Ledger;
 pub(crate) use openings::Openings;
 pub(crate) use schedule::{Fixture, MAX_PAIRS, Schedule};
 pub(crate) use sequence::Verdict;
-pub(crate) use standings::{InGame, Standings};
+pub(crate) use standings::{InGame, Standings, estimate};
 pub(crate) use workers::play;

@@ -113,7 +113,7 @@ fn row(rating: &Rating) -> [String; 8] {
 }
 
 /// A value and its interval in words. Where the games give only a bound, that stands for the value.
-fn estimate(elo: Option<f64>, low: Option<f64>, high: Option<f64>) -> [String; 2] {
+pub(crate) fn estimate(elo: Option<f64>, low: Option<f64>, high: Option<f64>) -> [String; 2] {
     let whole = |elo: f64| match elo.round() as i64 {
         0 => "0".to_owned(),
         elo => format!("{elo:+}"),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::output::{self, grouped};
 use crate::rating::{Estimate, Pairing, Rating, Table};
-use crate::tournament::Standings;
+use crate::tournament::{Standings, estimate};
 
 /// With more pairings than this, each agent is shown against one opponent.
 const MOST_PAIRINGS: usize = 28;
@@ -106,14 +106,5 @@ fn leads(table: &Table) -> Option<String> {
 }
 
 fn in_words(Estimate { elo, low, high }: Estimate) -> [String; 2] {
-    let whole = |elo: f64| match elo.round() as i64 {
-        0 => "0".to_owned(),
-        elo => format!("{elo:+}"),
-    };
-    match [elo, low, high].map(|elo| elo.map(whole)) {
-        [Some(elo), Some(low), Some(high)] => [elo, format!("{low} to {high}")],
-        [_, Some(low), _] => [format!("> {low}"), "bound only".to_owned()],
-        [_, _, Some(high)] => [format!("< {high}"), "bound only".to_owned()],
-        _ => ["?".to_owned(), "unknown".to_owned()],
-    }
+    estimate(elo, low, high)
 }

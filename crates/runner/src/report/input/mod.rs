@@ -78,10 +78,6 @@ fn places<'a>(entrants: impl Iterator<Item = &'a Entrant>) -> HashMap<&'a [u8], 
     entrants.map(|entrant| entrant.name.as_bytes()).zip(0..).collect()
 }
 
-/// A name without the quote that kept it from being a formula.
 fn unescaped(cell: &[u8]) -> &[u8] {
-    match cell {
-        [b'\'', b'=' | b'+' | b'-' | b'@' | b'\'', ..] => &cell[1..],
-        _ => cell,
-    }
+    str::from_utf8(cell).map_or(cell, |text| crate::folder::names::unescape(text).as_bytes())
 }
