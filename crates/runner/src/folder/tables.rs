@@ -19,7 +19,7 @@ fn swept_options<'a>(labels: impl Iterator<Item = &'a Label>) -> BTreeSet<&'a st
     labels.flat_map(|label| label.swept.keys()).map(String::as_str).collect()
 }
 
-/// Without a `design` there are no swept options.
+/// Without a `design` there are no costs and no swept options.
 pub(crate) fn elo(design: Option<&Design>, standings: &Standings) -> Result<Vec<u8>> {
     let of_agents = swept_options(design.iter().flat_map(|design| &design.agents));
     let of_games =
@@ -30,6 +30,7 @@ pub(crate) fn elo(design: Option<&Design>, standings: &Standings) -> Result<Vec<
         false => key.to_owned(),
     };
     let mut header = ELO_COLUMNS.map(String::from).to_vec();
+    header.truncate(header.len() - if design.is_some() { 0 } else { 3 });
     header.extend(of_agents.iter().map(|key| column("agent", key, false)));
     header.extend(of_games.iter().map(|key| column("game", key, of_agents.contains(key))));
 
@@ -48,8 +49,8 @@ pub(crate) fn elo(design: Option<&Design>, standings: &Standings) -> Result<Vec<
                 text.map(|t| if t.parse::<f64>().is_ok() { t.into() } else { escape(t) })
             })
         });
-        let (forfeits, upkeep) = (upkeep.map(|known| known.forfeits), upkeep.unwrap_or_default());
-        let costs = (upkeep.seconds_per_move, upkeep.nodes_per_move, forfeits);
+        let costs =
+            Vec::from_iter(upkeep.map(|it| (it.seconds_per_move, it.nodes_per_move, it.forfeits)));
         let (estimate, record) = ([elo, low, high].map(decimals), [games, wins, draws, losses]);
         csv.serialize((
             escape(game),
