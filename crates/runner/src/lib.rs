@@ -33,6 +33,7 @@ mod interrupt;
 mod lines;
 mod output;
 pub mod rating;
+mod record;
 mod report;
 mod solving;
 pub mod sprt;

@@ -1,0 +1,60 @@
+//! Records of single games: our own text, Hex SGF, and numbered lists of moves.
+
+mod sgf_writer;
+
+use crate::rules::{InputError, Outcome, Seat};
+
+/// The first word of a text record, which its format's version follows.
+const SIGNATURE: &str = "torneio-record";
+const VERSION: u32 = 1;
+const RESULTS: [(Outcome, &str); 3] = [
+    (Outcome::Win(Seat::First), "1-0"),
+    (Outcome::Win(Seat::Second), "0-1"),
+    (Outcome::Draw, "1/2-1/2"),
+];
+
+/// One game, finished or not.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Record {
+    /// The game's spec.
+    pub game: String,
+    /// Where the moves begin, if not at the start.
+    pub position: Option<String>,
+    pub moves: Vec<String>,
+    /// The names of the first and second seat.
+    pub players: Option<[String; 2]>,
+    pub result: Option<Outcome>,
+    /// How it ended, as in `games.csv`: `normal`, `resign`, `time`…
+    pub ending: Option<String>,
+}
+
+impl Record {
+    /// Our own text record.
+    pub fn to_text(&self) -> String {
+        const MOVES_A_LINE: usize = 8;
+        let player = |seat: Seat| self.players.as_ref().map(|names| names[seat].as_str());
+        let result = RESULTS.iter().find(|(outcome, _)| Some(*outcome) == self.result);
+        let fields = [
+            ("game", Some(self.game.as_str())),
+            ("position", self.position.as_deref()),
+            ("first", player(Seat::First)),
+            ("second", player(Seat::Second)),
+            ("result", result.map(|(_, text)| *text)),
+            ("ending", self.ending.as_deref()),
+        ];
+        let mut text = format!("{SIGNATURE} {VERSION}\n");
+        for (key, value) in fields {
+            if let Some(value) = value {
+                text += &format!("{key}: {}\n", value.replace(char::is_control, " "));
+            }
+        }
+        text += "moves:\n";
+        text.extend(self.moves.chunks(MOVES_A_LINE).map(|line| line.join(" ") + "\n"));
+        text
+    }
+
+    /// SGF as HexGui reads it. Any game but Hex is refused.
+    pub fn to_sgf(&self) -> Result<String, InputError> {
+        sgf_writer::write(self)
+    }
+}
