@@ -9,6 +9,7 @@ mod list;
 mod r#match;
 mod merge;
 mod perft;
+mod play;
 mod position;
 mod rate;
 mod report;
@@ -57,6 +58,7 @@ enum Command {
     Sprt(sprt::Args),
     List(list::Args),
     Show(show::Args),
+    Play(play::Args),
     Perft(perft::Args),
     Analyze(analyze::Args),
     Solve(solve::Args),
@@ -79,6 +81,7 @@ impl Cli {
             Command::Sprt(args) => args.run(context),
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
+            Command::Play(args) => args.run(context),
             Command::Perft(args) => args.run(context),
             Command::Analyze(args) => args.run(context),
             Command::Solve(args) => args.run(context),

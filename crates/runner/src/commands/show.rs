@@ -1,19 +1,23 @@
 //! `torneio show`.
 
 use std::fmt;
+use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use serde::Serialize;
 
 use super::Context;
 use super::position::{Position, PositionArgs};
+use crate::drawing::{self, Figure};
+use crate::files::Target;
 use crate::output::counted;
-use crate::rules::{Diagram, Outcome, Seat};
+use crate::rules::{Diagram, Outcome, Seat, State};
 
 const EXAMPLES: &str = "\
 Examples:
   torneio show hex:size=5 --moves \"c3 swap b4\"
-  torneio show pawns --position \".../ppp/.../PPP/... w -\" --json";
+  torneio show pawns --position \".../ppp/.../PPP/... w -\" --json
+  torneio show --record game.sgf --svg game.svg";
 
 /// Draw a position and list its legal moves
 #[derive(clap::Args)]
@@ -21,6 +25,9 @@ Examples:
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionArgs,
+    /// Draw the board in this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -31,13 +38,25 @@ struct Shown {
     legal: Vec<String>,
     winner: Option<&'static str>,
     score: Option<[u32; 2]>,
+    moves: Vec<String>,
+    players: Option<[String; 2]>,
+    /// What a record says, which the board need not show: a player may have resigned.
+    result: Option<&'static str>,
+    ending: Option<String>,
+    svg: Option<String>,
     #[serde(skip)]
     diagram: Diagram,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Position { game, state } = self.position.load(&context.registry)?;
+        let (Position { game, state }, record) =
+            self.position.load_with_record(&context.registry)?;
+        if let Some(path) = &self.svg {
+            let drawn = drawing::svg(&[figure(&game.spec.short, &*state)]);
+            let written = Target::check(path)?.write(|out| out.write_all(drawn.as_bytes()));
+            written.with_context(|| format!("cannot write {}", path.display()))?;
+        }
         context.print(&Shown {
             game: game.spec.full,
             position: state.position_text(),
@@ -45,9 +64,24 @@ impl Args {
             legal: state.legal_moves().into_iter().map(|legal| state.notation(legal)).collect(),
             winner: state.outcome().map(Outcome::name),
             score: state.score(),
+            moves: record.moves,
+            players: record.players,
+            result: record.result.map(Outcome::name),
+            ending: record.ending,
+            svg: self.svg.map(|path| path.display().to_string()),
             diagram: state.diagram(),
         })
     }
+}
+
+fn figure(game: &str, state: &dyn State) -> Figure {
+    let mut notes = Vec::new();
+    notes.extend(
+        state.score().map(|[first, second]| format!("Score: first {first}, second {second}")),
+    );
+    notes.extend(state.to_move().map(|mover| format!("To move: {mover}")));
+    notes.extend(state.outcome().map(|winner| format!("Winner: {winner}")));
+    Figure { title: game.to_owned(), notes, ..Figure::new(state.diagram()) }
 }
 
 impl fmt::Display for Shown {
@@ -55,6 +89,17 @@ impl fmt::Display for Shown {
         const MOST_LISTED: usize = 60;
         const LIST_WIDTH: usize = 70;
         write!(f, "{}\n\ngame      {}\nposition  {}", self.diagram, self.game, self.position)?;
+        if let Some([first, second]) = &self.players {
+            write!(f, "\nplayers   {first} (first), {second} (second)")?;
+        }
+        if let Some(result) = self.result {
+            let ending = self.ending.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
+            let verb = if result == "draw" { "" } else { " won" };
+            write!(f, "\nrecorded  {result}{verb}{ending}")?;
+        }
+        if let Some(svg) = &self.svg {
+            write!(f, "\ndrawn in  {svg}")?;
+        }
         if let Some([first, second]) = self.score {
             write!(f, "\nscore     first {first}, second {second}")?;
         }

@@ -1,8 +1,15 @@
 //! Records of single games: our own text, Hex SGF, and numbered lists of moves.
 
+mod list;
+mod own;
+mod reading;
+mod sgf_game;
+mod sgf_syntax;
 mod sgf_writer;
 
-use crate::rules::{InputError, Outcome, Seat};
+pub(crate) use reading::{is_text_record, open};
+
+use crate::rules::{InputError, Outcome, Seat, State};
 
 /// The first word of a text record, which its format's version follows.
 const SIGNATURE: &str = "torneio-record";
@@ -57,4 +64,20 @@ impl Record {
     pub fn to_sgf(&self) -> Result<String, InputError> {
         sgf_writer::write(self)
     }
+}
+
+/// The moves that led to `state`, as its game writes them.
+pub(crate) fn notation(state: &dyn State) -> Vec<String> {
+    let mut replay = state.rewound();
+    let write = |&played| {
+        let text = replay.notation(played);
+        replay.play(played);
+        text
+    };
+    state.moves().iter().map(write).collect()
+}
+
+fn read_result(text: &str) -> Option<Outcome> {
+    let text = text.replace('½', "1/2");
+    RESULTS.iter().find(|(_, written)| *written == text).map(|&(outcome, _)| outcome)
 }

@@ -29,14 +29,14 @@ Examples:
 /// Explain a Dots-and-Boxes position: chains, loony moves, control and the endgame
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("game", |game| {
-    game.required(false).required_unless_present("parts").help("`dots`, or such as `dots:size=3`")
+    game.required_unless_present("parts").help("`dots`, or such as `dots:size=3`")
 }))]
 pub(super) struct Args {
     #[command(flatten)]
     position: Option<PositionArgs>,
     /// Value an endgame with no board: the lengths of its chains, and of its loops with an L
     #[arg(long, value_name = "\"3 4L …\"", allow_hyphen_values = true)]
-    #[arg(conflicts_with_all = ["position", "moves", "svg", "budget"])]
+    #[arg(conflicts_with_all = ["position", "moves", "record", "svg", "budget"])]
     parts: Option<String>,
     /// Call a region too large for Nimstring after searching so many positions
     #[arg(long, value_name = "N", default_value_t = 250_000)]

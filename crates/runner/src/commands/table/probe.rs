@@ -43,9 +43,10 @@ struct MoveReport {
 
 impl Args {
     pub fn run(self, context: &Context, directory: &Path) -> Result<()> {
-        let root = self.position.load(&context.registry)?;
+        let (root, record) = self.position.load_with_record(&context.registry)?;
         let state = as_ouri(&*root.state)?;
-        let mut probe = Folder::open(*state.game(), directory)?.probe(self.houses(state))?;
+        let houses = Self::houses(state, record.position.as_deref());
+        let mut probe = Folder::open(*state.game(), directory)?.probe(houses)?;
         let is_over = state.outcome().is_some();
         if is_over {
             (probe.best, probe.moves) = (None, Vec::new());
@@ -72,9 +73,9 @@ impl Args {
 
     /// The houses to look up. Reading a position with no move collects its rows at once, but the
     /// user asked about the seeds as he wrote them.
-    fn houses(&self, state: &GameState<Ouri>) -> Houses {
+    fn houses(state: &GameState<Ouri>, text: Option<&str>) -> Houses {
         let position = state.position();
-        let written = self.position.text().filter(|_| state.moves().is_empty()).and_then(|text| {
+        let written = text.filter(|_| state.moves().is_empty()).and_then(|text| {
             let counts = text.split('-').take(12).map(|field| field.trim().parse().ok());
             counts.collect::<Option<Vec<u8>>>()?.try_into().ok().map(Houses::from_counts)
         });

@@ -1,0 +1,174 @@
+//! What the person types, and what is said in return.
+
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+
+use super::sitting::Sitting;
+use super::{advice, view};
+use crate::rules::{Move, excerpt};
+use crate::{drawing, record};
+
+const LONGEST_LINE: u64 = 4096;
+const WIDTH: usize = 78;
+const COMMANDS: [(&str, &str); 9] = [
+    ("hint", "ask what your opponent would play"),
+    ("legal", "list the legal moves; `legal c1` lists those that begin so"),
+    ("undo", "take back your last move, and the reply"),
+    ("save", "`save FILE` writes the game, which `play --record FILE` resumes"),
+    ("board", "draw the board again"),
+    ("history", "list the moves so far"),
+    ("resign", "give the game up"),
+    ("help", "show this"),
+    ("quit", "leave; so does Ctrl-D"),
+];
+
+pub(super) struct Dialogue<'a> {
+    pub sitting: &'a mut Sitting,
+    pub coloured: bool,
+    /// Whether to speak on standard error, and leave standard output to JSON.
+    pub aside: bool,
+}
+
+impl Dialogue<'_> {
+    /// Plays until the person quits or the input ends.
+    pub fn run(mut self, mut input: impl BufRead) -> Result<()> {
+        let Sitting { game, opponent, seat, .. } = &self.sitting;
+        self.say(&format!("{game} against {opponent}. You have the {seat} seat."));
+        self.say(advice::rules(self.sitting.name()));
+        self.say("Type a move, or hint, legal, undo, save FILE, help or quit.");
+        self.advance();
+        loop {
+            self.write("> ");
+            let mut line = Vec::new();
+            let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+            if read.context("cannot read the input")? == 0 {
+                self.write("\n");
+                return Ok(());
+            }
+            if !line.ends_with(b"\n") && line.len() as u64 == LONGEST_LINE {
+                input.skip_until(b'\n').context("cannot read the input")?;
+            }
+            let line = String::from_utf8_lossy(&line);
+            let line = line.trim_start_matches('\u{feff}').trim();
+            if !io::stdin().is_terminal() {
+                self.write(&format!("{}\n", excerpt(line)));
+            }
+            if !self.obey(line) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Acts on a line, and says whether to go on.
+    fn obey(&mut self, line: &str) -> bool {
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let (is_over, rest) = (self.sitting.to_move().is_none(), rest.trim());
+        let joined: String = line.split_whitespace().collect();
+        if let (false, Ok(played)) = (is_over, self.sitting.state.read_move(&joined)) {
+            self.play(played);
+            self.advance();
+            return true;
+        }
+        match word.to_lowercase().as_str() {
+            "" => {}
+            "quit" | "exit" | "q" => return false,
+            "help" | "?" => self.help(),
+            "board" | "show" => self.draw(),
+            "history" => match record::notation(&*self.sitting.state).join(" ").as_str() {
+                "" => self.say("No move has been played."),
+                moves => self.say(moves),
+            },
+            "save" => self.save(rest.trim_matches(['"', '\''])),
+            "undo" | "u" => match self.sitting.undo() {
+                Some(undone) => {
+                    self.say(&format!("Took back {}.", undone.join(", ")));
+                    self.draw();
+                }
+                None => self.say("You have no move to take back."),
+            },
+            _ if is_over => self.say("The game is over. You can undo, save FILE or quit."),
+            "legal" | "moves" => self.say(&advice::legal(&*self.sitting.state, rest)),
+            "hint" => match self.sitting.think() {
+                Ok(found) => {
+                    self.say(&format!("Hint: {}", self.sitting.state.notation(found.best)))
+                }
+                Err(error) => self.say(&format!("No hint: {error:#}.")),
+            },
+            "resign" => {
+                self.sitting.has_resigned = true;
+                self.say(&view::status(self.sitting));
+            }
+            word => {
+                let commands = COMMANDS.map(|(name, _)| name);
+                let is_near = |name: &&str| strsim::osa_distance(word, name) == 1;
+                match commands.into_iter().find(is_near) {
+                    Some(name) => self.say(&format!("Did you mean `{name}`?")),
+                    None => self.say(&advice::refusal(self.sitting, &joined)),
+                }
+            }
+        }
+        true
+    }
+
+    /// Lets the agent move for as long as it is its turn, and draws the board.
+    fn advance(&mut self) {
+        while self.sitting.to_move() == Some(self.sitting.seat.other()) {
+            match self.sitting.think() {
+                Ok(decision) => self.play(decision.best),
+                Err(error) => {
+                    self.sitting.has_failed = true;
+                    self.say(&format!("{error:#}."));
+                }
+            }
+        }
+        self.draw();
+    }
+
+    fn play(&mut self, played: Move) {
+        let mover = self.sitting.to_move();
+        let text = self.sitting.play(played);
+        let (who, again) = match mover == Some(self.sitting.seat) {
+            true => ("You play", ", and move again"),
+            false => ("Your opponent plays", ", and moves again"),
+        };
+        let again = if self.sitting.to_move() == mover { again } else { "" };
+        let effect = if text == "swap" { advice::after_swap(self.sitting) } else { String::new() };
+        self.say(&format!("{who} {text}{again}. {effect}"));
+    }
+
+    fn save(&self, name: &str) {
+        if name.is_empty() {
+            return self.say("Name a file, as in `save game.txt`.");
+        }
+        match self.sitting.save(Path::new(name)) {
+            Ok(()) => self.say(&format!("Saved. `torneio play --record {name}` resumes it.")),
+            Err(error) => self.say(&format!("Not saved: {error:#}.")),
+        }
+    }
+
+    fn help(&self) {
+        self.say(advice::rules(self.sitting.name()));
+        for (name, does) in COMMANDS {
+            self.write(&format!("  {name:<8} {does}\n"));
+        }
+    }
+
+    fn draw(&self) {
+        self.write(&format!("\n{}\n\n", view::board(self.sitting, self.coloured)));
+        self.say(&view::status(self.sitting));
+    }
+
+    fn say(&self, paragraph: &str) {
+        drawing::wrap(paragraph, WIDTH).into_iter().for_each(|line| self.write(&(line + "\n")));
+    }
+
+    fn write(&self, text: &str) {
+        // With nobody to read, the moves that are left in the input can still be played and saved.
+        let _ = match self.aside {
+            true => io::stderr().write_all(text.as_bytes()),
+            false => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
+        };
+    }
+}

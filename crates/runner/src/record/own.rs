@@ -1,0 +1,73 @@
+//! Reads our own text record.
+
+use super::reading::{Draft, fault};
+use super::{SIGNATURE, VERSION, list, read_result};
+use crate::rules::{InputError, excerpt};
+
+const KEYS: [&str; 7] = ["game", "position", "first", "second", "result", "ending", "moves"];
+
+/// A line without its margins; nothing of a comment.
+pub(super) fn cleaned(line: &str) -> &str {
+    Some(line.trim()).filter(|line| !line.starts_with('#')).unwrap_or_default()
+}
+
+pub(super) fn read(text: &str) -> Result<Draft, InputError> {
+    let lines = (1..).zip(text.lines().map(cleaned)).filter(|(_, line)| !line.is_empty());
+    let mut draft = Draft::default();
+    let (mut signed, mut seen, mut players) = (false, Vec::new(), [None, None]);
+    for (number, line) in lines {
+        if let Some(version) = line.to_lowercase().strip_prefix(SIGNATURE).map(str::trim) {
+            if std::mem::replace(&mut signed, true) {
+                return Err(fault(number, "a second record begins; keep one game in a file"));
+            }
+            if version.parse() != Ok(VERSION) {
+                let version = excerpt(version);
+                let cause = format!("the format is `{version}`, and this program reads {VERSION}");
+                return Err(fault(number, cause));
+            }
+        } else if seen.contains(&"moves") {
+            push_moves(&mut draft, number, line);
+        } else if signed {
+            let (key, value) = field(line).map_err(|error| error.at(format!("line {number}")))?;
+            if seen.contains(&key) {
+                return Err(fault(number, format!("`{key}` is given twice")));
+            }
+            seen.push(key);
+            let (record, shown) = (&mut draft.record, value.replace(char::is_control, " "));
+            match key {
+                "game" => (record.game, draft.game_line) = (shown, number),
+                "position" => (record.position, draft.position_line) = (Some(shown), number),
+                "first" | "second" => players[usize::from(key == "second")] = Some(shown),
+                "ending" => record.ending = Some(shown),
+                "result" if value == "*" => {}
+                "result" => {
+                    let cause = format!("`{}` is not 1-0, 0-1 or 1/2-1/2", excerpt(value));
+                    record.result = Some(read_result(value).ok_or_else(|| fault(number, cause))?);
+                }
+                _ => push_moves(&mut draft, number, value),
+            }
+        }
+    }
+    if !seen.contains(&"moves") {
+        return Err(fault(text.lines().count(), "the record ends before its `moves:` line"));
+    }
+    if players.iter().any(Option::is_some) {
+        draft.record.players = Some(players.map(|name| name.unwrap_or_else(|| "?".to_owned())));
+    }
+    Ok(draft)
+}
+
+fn field(line: &str) -> Result<(&'static str, &str), InputError> {
+    let Some((key, value)) = line.split_once(':') else {
+        return Err(InputError::new(format!("`{}` is not `key: value`", excerpt(line))));
+    };
+    let known = KEYS.into_iter().find(|known| known.eq_ignore_ascii_case(key.trim()));
+    Ok((known.ok_or_else(|| InputError::unknown("key", key.trim(), KEYS))?, value.trim()))
+}
+
+/// Only white space separates moves here, so that any game's notation can be kept.
+fn push_moves(draft: &mut Draft, number: usize, line: &str) {
+    for word in line.split_whitespace().filter(|word| list::after_number(word) != Some("")) {
+        draft.push(number, word);
+    }
+}
