@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Record, SIGNATURE, list, notation, own, sgf_game, sgf_syntax};
 use crate::rules::spec::Spec;
-use crate::rules::{InputError, State};
+use crate::rules::{InputError, Outcome, State};
 use crate::search::{Loaded, Registry, Ruleset};
 use crate::{output, text};
 
@@ -103,6 +103,9 @@ fn replay(draft: Draft, given: Option<Spec>, registry: &Registry) -> Result<Open
     {
         output::warn([format!("the record's winner is {said}, but the board's is {found}")]);
     }
+    if record.result.is_none() && record.ending.as_deref() == Some("resign") {
+        record.result = state.to_move().map(|loser| Outcome::Win(loser.other()));
+    }
     (record.game, record.moves) = (game.spec.full.clone(), notation(&*state));
     Ok((game, state, record))
 }
@@ -127,4 +130,25 @@ fn agreed(written: &str, given: Option<Spec>, registry: &Registry) -> Result<Spe
     // Values are compared as the game reads them: `size=5` is `size=5x5`.
     let resolve = |spec: &Spec| registry.game(&spec.to_string(), None).map(|game| game.spec.full);
     if resolve(&spec)? == resolve(&overruled)? { Ok(spec) } else { Err(conflict) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::Seat;
+
+    #[test]
+    fn awkward_names_read_back_and_keep_their_seats_after_a_swap() {
+        let record = Record {
+            game: "hex:size=3x3,swap=sides".to_owned(),
+            position: None,
+            moves: ["b2", "swap", "a1"].map(str::to_owned).into(),
+            players: Some(["a](;B[c3]\\", "#João: 2"].map(str::to_owned)),
+            result: Some(Outcome::Win(Seat::Second)),
+            ending: Some("time".to_owned()),
+        };
+        for text in [record.to_text(), record.to_sgf().unwrap()] {
+            assert_eq!(parse(&text).unwrap().record, record, "{text}");
+        }
+    }
 }
