@@ -30,6 +30,10 @@ pub(super) struct Position {
 }
 
 impl PositionArgs {
+    pub fn has_record(&self) -> bool {
+        self.record.is_some()
+    }
+
     pub fn load(&self, registry: &Registry) -> Result<Position, InputError> {
         Ok(self.load_with_record(registry)?.0)
     }

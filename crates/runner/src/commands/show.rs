@@ -38,14 +38,19 @@ struct Shown {
     legal: Vec<String>,
     winner: Option<&'static str>,
     score: Option<[u32; 2]>,
-    moves: Vec<String>,
-    players: Option<[String; 2]>,
-    /// What a record says, which the board need not show: a player may have resigned.
-    result: Option<&'static str>,
-    ending: Option<String>,
+    record: Option<Recorded>,
     svg: Option<String>,
     #[serde(skip)]
     diagram: Diagram,
+}
+
+/// What a record says, which the board need not show: a player may have resigned.
+#[derive(Serialize)]
+struct Recorded {
+    moves: Vec<String>,
+    players: Option<[String; 2]>,
+    result: Option<&'static str>,
+    ending: Option<String>,
 }
 
 impl Args {
@@ -64,10 +69,12 @@ impl Args {
             legal: state.legal_moves().into_iter().map(|legal| state.notation(legal)).collect(),
             winner: state.outcome().map(Outcome::name),
             score: state.score(),
-            moves: record.moves,
-            players: record.players,
-            result: record.result.map(Outcome::name),
-            ending: record.ending,
+            record: self.position.has_record().then(|| Recorded {
+                moves: record.moves,
+                players: record.players,
+                result: record.result.map(Outcome::name),
+                ending: record.ending,
+            }),
             svg: self.svg.map(|path| path.display().to_string()),
             diagram: state.diagram(),
         })
@@ -89,12 +96,12 @@ impl fmt::Display for Shown {
         const MOST_LISTED: usize = 60;
         const LIST_WIDTH: usize = 70;
         write!(f, "{}\n\ngame      {}\nposition  {}", self.diagram, self.game, self.position)?;
-        if let Some([first, second]) = &self.players {
+        if let Some(Recorded { players: Some([first, second]), .. }) = &self.record {
             write!(f, "\nplayers   {first} (first), {second} (second)")?;
         }
-        if let Some(result) = self.result {
-            let ending = self.ending.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
-            let verb = if result == "draw" { "" } else { " won" };
+        if let Some(Recorded { result: Some(result), ending, .. }) = &self.record {
+            let ending = ending.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
+            let verb = if *result == "draw" { "" } else { " won" };
             write!(f, "\nrecorded  {result}{verb}{ending}")?;
         }
         if let Some(svg) = &self.svg {

@@ -40,7 +40,10 @@ fn what_is_saved_reads_back_in_both_formats() {
         let (played, _) = play(&desk, start, "resign\nsave game.txt\nsave game.sgf");
         let read = desk.json("show --record game.txt");
         assert_eq!(read, desk.json("show --record game.sgf"), "{start}");
-        assert_eq!((&read["position"], &read["result"]), (&played["position"], &played["winner"]));
+        assert_eq!(
+            (&read["position"], &read["record"]["result"]),
+            (&played["position"], &played["winner"])
+        );
     }
 }
 

@@ -30,11 +30,12 @@ fn the_samples_read_as_their_games() {
     ] {
         let [read, typed] = [format!("--record {record}"), same.to_owned()]
             .map(|arguments| desk.json(&format!("show {arguments}")));
-        for key in ["game", "position", "moves", "to_move"] {
+        for key in ["game", "position", "to_move"] {
             assert_eq!(read[key], typed[key], "{record}");
         }
     }
-    let old = desk.json("show --record old.sgf");
+    let old = &desk.json("show --record old.sgf")["record"];
+    assert_eq!(old["moves"], json!(["b2", "swap", "c3", "d2", "c2"]));
     assert_eq!((&old["result"], &old["ending"]), (&json!("first"), &json!("resign")));
     assert_eq!(old["players"], json!(["alpha", "beta"]));
 }
@@ -44,8 +45,8 @@ fn a_record_carries_its_game_and_two_digit_ranks() {
     let record =
         |size, moves| format!("torneio-record 1\ngame: amazons:size={size}\nmoves: {moves}");
     assert_eq!(shown("", record(6, "b1-b4(c4)"))["game"], "amazons:size=6");
-    assert_eq!(shown("", record(10, "d1-d9(e10)"))["moves"], json!(["d1-d9(e10)"]));
-    assert_eq!(shown("amazons:size=10", "1. d1-d9(e10)")["moves"], json!(["d1-d9(e10)"]));
+    assert_eq!(shown("", record(10, "d1-d9(e10)"))["record"]["moves"], json!(["d1-d9(e10)"]));
+    assert_eq!(shown("amazons:size=10", "1. d1-d9(e10)")["record"]["moves"], json!(["d1-d9(e10)"]));
 }
 
 #[test]
@@ -86,7 +87,7 @@ fn a_last_swap_is_read_by_the_program_that_wrote_it() {
 fn colours_out_of_turn_become_the_position() {
     let read = shown("", "(;SZ[3];B[a1];B[b1];AE[a1]AW[b3:c3];W[c2];W[a2])");
     assert_eq!(read["position"], ".WW/W.W/.B. b first");
-    assert_eq!(read["moves"], json!(["a2"]));
+    assert_eq!(read["record"]["moves"], json!(["a2"]));
 }
 
 #[test]
@@ -96,7 +97,11 @@ fn a_list_may_be_saved_in_many_ways() {
         "1\tF1-C4(C7)\tA6-E6(E3)",
         "1) f1-c4/c7\n1... a6-e6xe3\n2. resigns",
     ] {
-        assert_eq!(shown("amazons", list)["moves"], json!(["f1-c4(c7)", "a6-e6(e3)"]), "{list}");
+        assert_eq!(
+            shown("amazons", list)["record"]["moves"],
+            json!(["f1-c4(c7)", "a6-e6(e3)"]),
+            "{list}"
+        );
     }
 }
 
