@@ -26,6 +26,7 @@ mod bench;
 mod commands;
 mod drawing;
 mod experiment;
+mod export;
 mod files;
 mod folder;
 mod import;

@@ -18,13 +18,15 @@ pub struct Turn<'a> {
     pub stop: &'a AtomicBool,
     /// The seat's clock as it stands, if its [recipe](Recipe::clocked) has one.
     pub clock: Option<Clock>,
+    /// Whether the caller wants [`Decision::visits`]. The move must not depend on this.
+    pub wants_visits: bool,
 }
 
 impl<'a> Turn<'a> {
     /// A turn that nothing interrupts.
     pub fn new(random: &'a mut Random) -> Turn<'a> {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Turn { random, stop: &NEVER, clock: None }
+        Turn { random, stop: &NEVER, clock: None, wants_visits: false }
     }
 }
 
@@ -36,6 +38,8 @@ pub struct Decision {
     pub best: Move,
     /// Positions searched, or simulations run.
     pub nodes: u64,
+    /// If the turn [wants](Turn::wants_visits) them: the visits of each whole move that has any.
+    pub visits: Vec<(Move, u32)>,
     /// The depth that was searched in full, in whole moves.
     pub depth: Option<u32>,
     /// How the position stands for the mover, from -1 (lost) to 1 (won).
@@ -49,14 +53,14 @@ pub struct Decision {
 impl Decision {
     /// A move with nothing known about it.
     pub fn new(best: Move) -> Decision {
-        Decision { best, nodes: 0, depth: None, value: None, proven: None, line: Vec::new() }
+        Decision { best, nodes: 0, visits: Vec::new(), depth: None, value: None, proven: None, line: Vec::new() }
     }
 
     /// A search's decision for `mover`, weighed against unproven `advice` from the game's
     /// knowledge. The advice stands unless the search has proved a win or a draw.
     pub(crate) fn against(self, advice: Option<Decision>, mover: Seat) -> Decision {
         match (advice, self.proven) {
-            (Some(advice), None) => Decision { nodes: self.nodes, depth: self.depth, ..advice },
+            (Some(advice), None) => Decision { nodes: self.nodes, visits: self.visits, depth: self.depth, ..advice },
             (Some(advice), Some(outcome)) if outcome.sign(mover) < 0 => {
                 Decision { best: advice.best, line: advice.line, ..self }
             }

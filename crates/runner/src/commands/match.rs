@@ -23,7 +23,8 @@ Examples:
 pub(super) struct Args {
     /// The game, such as `ouri` or `hex:size=7`
     game: String,
-    /// Two or more agents, such as `uct:playouts=1000`; a list such as `c=[0.5,1]` makes several
+    /// Agents, such as `uct:playouts=1000`; a list such as `c=[0.5,1]` makes several, and a lone
+    /// agent plays itself
     #[arg(value_name = "AGENT", required = true)]
     agents: Vec<String>,
     #[command(flatten)]
@@ -70,7 +71,7 @@ impl Args {
             seed,
             ..Experiment::default()
         };
-        self.tournament.play(context, &experiment, folder_name)
+        self.tournament.play(context, experiment, folder_name)
     }
 }
 
@@ -95,9 +96,5 @@ fn named(specs: &[String]) -> Result<Vec<Entry>, InputError> {
             agents.push(agent);
         }
     }
-    if agents.len() < 2 {
-        Err(InputError::new("a match needs two or more agents"))
-    } else {
-        Ok(agents)
-    }
+    if agents.is_empty() { Err(InputError::new("a match needs an agent")) } else { Ok(agents) }
 }

@@ -5,6 +5,7 @@ mod analyze;
 mod bench;
 mod chains;
 mod check;
+mod export;
 mod list;
 mod r#match;
 mod merge;
@@ -53,6 +54,7 @@ enum Command {
     Match(r#match::Args),
     Merge(merge::Args),
     Report(report::Args),
+    Export(export::Args),
     Rate(rate::Args),
     Sprt(sprt::Args),
     List(list::Args),
@@ -75,6 +77,7 @@ impl Cli {
             Command::Match(args) => args.run(context),
             Command::Merge(args) => args.run(context),
             Command::Report(args) => args.run(context),
+            Command::Export(args) => args.run(context),
             Command::Rate(args) => args.run(context),
             Command::Sprt(args) => args.run(context),
             Command::List(args) => args.run(context),

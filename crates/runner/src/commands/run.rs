@@ -37,6 +37,6 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        self.tournament.play(context, &Experiment::read(&self.file)?, |_| name.to_string())
+        self.tournament.play(context, Experiment::read(&self.file)?, |_| name.to_string())
     }
 }

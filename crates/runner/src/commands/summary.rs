@@ -23,6 +23,7 @@ pub(super) struct Effort {
 struct Summary {
     folder: String,
     shard: Option<Shard>,
+    self_play: bool,
     planned: u64,
     finished: u64,
     #[serde(flatten)]
@@ -46,6 +47,7 @@ pub(super) fn conclude(
     context.print(&Summary {
         folder: folder.path().display().to_string(),
         shard: schedule.design().shard,
+        self_play: schedule.design().self_play,
         planned: schedule.len(),
         finished: ledger.finished(),
         effort,
@@ -59,6 +61,9 @@ impl fmt::Display for Summary {
         let Effort { played, seconds } = self.effort;
         let whole = self.shard.map_or("The run".to_owned(), |shard| format!("Shard {shard}"));
         write!(f, "{}", self.standings)?;
+        if self.self_play {
+            writeln!(f, "One agent plays itself, so nothing is rated.")?;
+        }
         if played > 0 {
             write!(f, "Played {} in {seconds:.1} s. ", counted(played, "game"))?;
         }

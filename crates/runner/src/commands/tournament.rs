@@ -27,6 +27,9 @@ pub(super) struct TournamentArgs {
     /// Play only part I of N, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Record each move's time, nodes, depth, value and root visits, for `export`
+    #[arg(long)]
+    figures: bool,
     /// Check every spec and print the schedule's size, but play and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -41,9 +44,10 @@ impl TournamentArgs {
     pub fn play(
         self,
         context: &Context,
-        experiment: &Experiment,
+        mut experiment: Experiment,
         name: impl Fn(&Design) -> String,
     ) -> Result<()> {
+        experiment.figures |= self.figures;
         let plan = experiment.plan(&context.registry, self.shard)?;
         let (schedule, design) = (&plan.schedule, plan.schedule.design());
         output::warn(&plan.warnings);

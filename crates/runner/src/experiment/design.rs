@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
+use std::ops::Not;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,12 @@ pub(crate) struct Design {
     pub gauntlet: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Test>,
+    /// Whether `games.csv` has the column `figures`.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub figures: bool,
+    /// Whether the second agent is only the first under another name, so that nothing is rated.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub self_play: bool,
     pub agents: Vec<Label>,
     pub games: Vec<GameDesign>,
 }
@@ -105,6 +112,7 @@ impl Design {
         same("the shard", &self.shard.map(|s| s.to_string()), &new.shard.map(|s| s.to_string()))?;
         same("`anchor`", &self.anchor, &new.anchor)?;
         same("`sprt`", &self.sprt, &new.sprt)?;
+        same("`figures`", &self.figures, &new.figures)?;
         let gone = |kind, name: &str| format!("{kind} `{}` is there but not here", excerpt(name));
         let place = |old: &Label| new.agent(&old.name).ok_or_else(|| gone("agent", &old.name));
         let places = self.agents.iter().map(place).collect::<Result<Vec<_>, _>>()?;

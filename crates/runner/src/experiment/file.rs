@@ -16,7 +16,7 @@ const MAX_BYTES: u64 = 1 << 20;
 const MOST_ENTRIES: usize = 10_000;
 const GAME_KEYS: [&str; 6] =
     ["pairs", "opening_plies", "opening_file", "opening_filter", "opening_margin", "agents"];
-const RUN_KEYS: [&str; 6] = ["games", "seed", "gauntlet", "anchor", "sprt", "game"];
+const RUN_KEYS: [&str; 7] = ["games", "seed", "gauntlet", "anchor", "sprt", "figures", "game"];
 
 impl Experiment {
     pub fn read(path: &Path) -> Result<Experiment, InputError> {
@@ -39,14 +39,18 @@ impl Source<'_> {
                 }
                 "anchor" => run.anchor = Some(self.anchor(key, value)?),
                 "sprt" => run.sprt = Some(self.sprt(key, value)?),
+                "figures" => {
+                    let wrong = || self.wrong(key, "true or false", value);
+                    run.figures = value.get_ref().as_bool().ok_or_else(wrong)?;
+                }
                 "game" => run.overrides = self.overrides(key, value)?,
-                _ => self.term(&mut run.terms, key, value, &[GAME_KEYS, RUN_KEYS].concat())?,
+                _ => self.term(&mut run.terms, key, value, &[&GAME_KEYS[..], &RUN_KEYS].concat())?,
             }
         }
         let missing = match &run {
             Experiment { games, .. } if games.is_empty() => r#"a game, as in games = ["ouri"]"#,
-            Experiment { agents, .. } if agents.len() < 2 => {
-                r#"two or more agents under [agents], such as baseline = "uct:playouts=1000""#
+            Experiment { agents, .. } if agents.is_empty() => {
+                r#"an agent under [agents], such as baseline = "uct:playouts=1000""#
             }
             _ => return Ok(run),
         };

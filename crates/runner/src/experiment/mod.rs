@@ -29,6 +29,8 @@ pub(crate) struct Experiment {
     pub gauntlet: Vec<Mention>,
     pub anchor: Option<(Mention, f64)>,
     pub sprt: Option<Test>,
+    /// Whether to record what each move's search spent and found.
+    pub figures: bool,
 }
 
 /// The settings that a game may have its own values of.

@@ -1,6 +1,6 @@
 //! An experiment whose every spec has been loaded, and which is known to be playable.
 
-use super::{DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Mention, Override, Shard, Terms};
+use super::{DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Label, Mention, Override, Shard, Terms};
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Recipe, Registry, Ruleset};
 use crate::tournament::{Openings, Schedule};
@@ -36,9 +36,15 @@ impl Experiment {
             anchor: self.anchor()?,
             gauntlet: self.gauntlet()?,
             sprt: self.sprt,
+            figures: self.figures,
+            self_play: self.agents.len() == 1,
             agents: self.agents.iter().map(|agent| agent.label.clone()).collect(),
             games: Vec::new(),
         };
+        if let [Entry { label, .. }] = &self.agents[..] {
+            let [name, family] = [&label.name, &label.family].map(|name| format!("{name}#2"));
+            design.agents.push(Label { name, family, ..label.clone() });
+        }
         let (mut games, mut warnings) = (Vec::new(), Vec::new());
         for game in &self.games {
             let (arena, described) = self.arena(game, design.seed, registry)?;
@@ -76,7 +82,9 @@ impl Experiment {
             let loaded = registry.agent(&agent.spec, &rules.item);
             loaded.map_err(|error| agent.place.blame(error.at(format_args!("in {name}"))))
         };
-        let agents: Vec<_> = self.agents.iter().map(load).collect::<Result<_, _>>()?;
+        // A lone agent fills both places.
+        let entrants = self.agents.iter().cycle().take(self.agents.len().max(2));
+        let agents: Vec<_> = entrants.map(load).collect::<Result<_, _>>()?;
         let openings = openings(&rules, &terms, seed, registry)
             .map_err(|error| game.place.blame(error.at(name)))?;
         let described = GameDesign {

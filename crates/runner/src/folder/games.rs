@@ -33,7 +33,7 @@ impl GameLog {
             || File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let mut resume = || -> Result<File> {
             let mut file = open()?;
-            let reading = rows::read(&file, schedule, earlier, &mut |game, moves| {
+            let reading = rows::read(&file, schedule, earlier, &mut |game, moves, _| {
                 if ledger.done()[game.fixture.index as usize] {
                     return Err(RowError::Fault("repeats an earlier game"));
                 }
@@ -47,7 +47,7 @@ impl GameLog {
                 file.set_len(reading.whole)?;
             }
             if file.seek(SeekFrom::End(0))? == 0 {
-                file.write_all(rows::header().as_bytes())?;
+                file.write_all(rows::header(schedule.design()).as_bytes())?;
             }
             Ok(file)
         };
@@ -60,11 +60,11 @@ impl GameLog {
         if games.is_empty() {
             return Ok(());
         }
-        let room = games.iter().map(|game| game.moves.len() + 192).sum();
+        let room = games.iter().map(|game| game.moves.len() + game.figures.len() + 192).sum();
         let mut text = csv::Writer::from_writer(Vec::with_capacity(room));
         games
             .iter()
-            .try_for_each(|Played { game, moves }| rows::write(&mut text, design, game, moves))?;
+            .try_for_each(|Played { game, moves, figures }| rows::write(&mut text, design, game, moves, figures))?;
         let text = text.into_inner()?;
 
         let failed = || format!("cannot write {}", self.path.display());
@@ -83,10 +83,10 @@ fn renumber(
     earlier: Option<&Schedule>,
 ) -> io::Result<()> {
     files::replace(path, &path.with_file_name(DRAFT), |out| {
-        out.write_all(rows::header().as_bytes())?;
+        out.write_all(rows::header(schedule.design()).as_bytes())?;
         let mut text = csv::Writer::from_writer(out);
-        let copied = rows::read(old, schedule, earlier, &mut |game, moves| {
-            let written = rows::write(&mut text, schedule.design(), &game, moves);
+        let copied = rows::read(old, schedule, earlier, &mut |game, moves, figures| {
+            let written = rows::write(&mut text, schedule.design(), &game, moves, figures);
             written.map_err(|error| RowError::Failure(error.into()))
         });
         copied.map_err(io::Error::other)?;

@@ -5,6 +5,7 @@ mod manifest;
 mod names;
 mod rows;
 mod shards;
+mod stored;
 mod tables;
 
 use std::fs::{self, File};
@@ -14,8 +15,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 pub(crate) use games::GameLog;
 pub(crate) use manifest::Manifest;
-
+pub(crate) use rows::RowError;
 pub(crate) use shards::Shards;
+pub(crate) use stored::StoredRun;
 
 use crate::experiment::Design;
 use crate::files::{self, DRAFT, LOCK};

@@ -22,8 +22,12 @@ const RESULTS: [(Outcome, &str); 3] = [
     (Outcome::Draw, "1/2-1/2"),
 ];
 
-pub(super) fn header() -> String {
-    COLUMNS.join(",") + "\n"
+fn columns(design: &Design) -> Vec<&'static str> {
+    COLUMNS.into_iter().chain(design.figures.then_some("figures")).collect()
+}
+
+pub(super) fn header(design: &Design) -> String {
+    columns(design).join(",") + "\n"
 }
 
 pub(super) fn write(
@@ -31,13 +35,15 @@ pub(super) fn write(
     design: &Design,
     game: &Finished,
     moves: &str,
+    figures: &str,
 ) -> csv::Result<()> {
     let Finished { fixture, outcome, ending, costs } = game;
     let [game, first, second] = names(design, fixture).map(escape);
     let place = (fixture.id(), game, fixture.pair(), fixture.opening);
     let result = RESULTS.iter().find(|known| known.0 == *outcome).map(|known| known.1);
     let costs = costs.map(|cost| (cost.moves, cost.nodes, cost.nanoseconds as f64 / 1e9));
-    rows.serialize((place, first, second, result, ending.name(), moves, costs))
+    let row = (place, first, second, result, ending.name(), moves, costs);
+    if design.figures { rows.serialize((row, figures)) } else { rows.serialize(row) }
 }
 
 /// The names of the game, the first seat's agent and the second's.
@@ -46,10 +52,10 @@ fn names<'a>(design: &'a Design, fixture: &Fixture) -> [&'a str; 3] {
     [&design.games[fixture.game].label.name, first, second]
 }
 
-/// What to do with a row. It is given the game and its moves, and may refuse with a fault.
-pub(super) type Visitor<'a> = dyn FnMut(Finished, &str) -> Result<(), RowError> + 'a;
+/// What to do with a row. It is given the game, its moves and its figures, and may refuse.
+pub(crate) type Visitor<'a> = dyn FnMut(Finished, &str, &str) -> Result<(), RowError> + 'a;
 
-pub(super) enum RowError {
+pub(crate) enum RowError {
     /// Finishes the sentence "line N…".
     Fault(&'static str),
     Failure(anyhow::Error),
@@ -76,20 +82,21 @@ pub(super) fn read(
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).buffer_capacity(1 << 16);
     let (mut rows, mut row) = (builder.from_reader(file.take(reading.whole)), ByteRecord::new());
-    if rows.read_byte_record(&mut row)? && row != COLUMNS[..] {
-        bail!(InputError::new(format!("line 1: the columns must be {}", COLUMNS.join(","))));
+    let columns = columns(schedule.design());
+    if rows.read_byte_record(&mut row)? && row != columns {
+        bail!(InputError::new(format!("line 1: the columns must be {}", columns.join(","))));
     }
     while rows.read_byte_record(&mut row)? {
         let parsed = parse(&row, schedule).or_else(|fault| {
             let earlier = earlier.ok_or(fault)?;
-            let (game, moves) = parse(&row, earlier)?;
+            let (game, texts) = parse(&row, earlier)?;
             reading.renumbered = true;
             Ok((
                 Finished { fixture: schedule.adopt(game.fixture, earlier).ok_or(fault)?, ..game },
-                moves,
+                texts,
             ))
         });
-        match parsed.map_err(RowError::Fault).and_then(|(game, moves)| visit(game, moves)) {
+        match parsed.map_err(RowError::Fault).and_then(|(game, [moves, figures])| visit(game, moves, figures)) {
             Ok(()) => {}
             Err(RowError::Failure(error)) => return Err(error),
             Err(RowError::Fault(fault)) => {
@@ -106,8 +113,8 @@ pub(super) fn read(
 fn parse<'a>(
     row: &'a ByteRecord,
     schedule: &Schedule,
-) -> Result<(Finished, &'a str), &'static str> {
-    if row.len() != COLUMNS.len() {
+) -> Result<(Finished, [&'a str; 2]), &'static str> {
+    if row.len() != COLUMNS.len() + usize::from(schedule.design().figures) {
         return Err("has the wrong number of cells");
     }
     let [id, game, pair, opening, first, second, result, ending, moves, costs @ ..]: [_; 15] =
@@ -133,7 +140,9 @@ fn parse<'a>(
         ending: ending.ok_or("has an unknown ending")?,
         costs: cost(0).zip(cost(3)).ok_or("has a cost that is not a number")?.into(),
     };
-    Ok((game, str::from_utf8(moves).map_err(|_| "has moves that are not text")?))
+    let moves = str::from_utf8(moves).map_err(|_| "has moves that are not text")?;
+    let figures = str::from_utf8(row.get(COLUMNS.len()).unwrap_or_default());
+    Ok((game, [moves, figures.map_err(|_| "has figures that are not text")?]))
 }
 
 fn whole_lines(mut file: &File) -> io::Result<u64> {

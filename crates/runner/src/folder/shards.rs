@@ -81,7 +81,7 @@ impl Shards {
         let mut digests = vec![0; self.schedule.places() as usize];
         for (path, schedule) in &self.folders {
             let mut conflict = None;
-            visit_rows(path, schedule, &mut |game, moves| {
+            visit_rows(path, schedule, &mut |game, moves, _| {
                 let (known, own) =
                     (&mut digests[game.fixture.index as usize], digest(&game, moves));
                 if *known != 0 && *known != own {
@@ -114,7 +114,7 @@ impl Shards {
     /// Refuses a folder that already has other games under the same ids.
     pub fn check_target(&self, folder: &Path) -> Result<()> {
         if Manifest::read(folder)?.is_some_and(|stored| stored.design == self.manifest.design) {
-            visit_rows(folder, &self.schedule, &mut |game, moves| match self.digests
+            visit_rows(folder, &self.schedule, &mut |game, moves, _| match self.digests
                 [game.fixture.index as usize]
                 == digest(&game, moves)
             {
@@ -128,13 +128,15 @@ impl Shards {
     /// Adds the games that `ledger` lacks to it and to `log`.
     pub fn copy(&self, log: &GameLog, ledger: &mut Ledger) -> Result<()> {
         let (design, mut batch) = (self.schedule.design(), Vec::new());
+        // A game's figures may take a megabyte.
+        let full = if design.figures { 16 } else { 1024 };
         for (path, schedule) in &self.folders {
-            visit_rows(path, schedule, &mut |game, moves| {
+            visit_rows(path, schedule, &mut |game, moves, figures| {
                 if !ledger.done()[game.fixture.index as usize] {
                     ledger.add(&game, moves.as_bytes());
-                    batch.push(Played { game, moves: moves.to_owned() });
+                    batch.push(Played { game, moves: moves.to_owned(), figures: figures.to_owned() });
                 }
-                if batch.len() >= 1024 {
+                if batch.len() >= full {
                     log.append(design, &std::mem::take(&mut batch)).map_err(RowError::Failure)?;
                 }
                 Ok(())
@@ -145,7 +147,7 @@ impl Shards {
 }
 
 /// A folder without the file has no games yet.
-fn visit_rows(folder: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<()> {
+pub(super) fn visit_rows(folder: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<()> {
     let path = folder.join(GAMES);
     if !path.exists() {
         return Ok(());

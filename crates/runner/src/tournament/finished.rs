@@ -18,6 +18,8 @@ pub(crate) struct Played {
     pub game: Finished,
     /// From the start, joined by spaces. A move that was illegal or too late is not among them.
     pub moves: String,
+    /// The [figures](super::Figures) of the moves after the opening, if the run records them.
+    pub figures: String,
 }
 
 /// Why a game ended.

@@ -93,6 +93,7 @@ impl<'a> Ledger<'a> {
         let (design, mut standings) = (self.schedule.design(), Standings::default());
         for (game, account) in design.games.iter().zip(&self.games) {
             let (name, first) = (&game.label.name, standings.ratings.len());
+            if !design.self_play {
             let options = RatingOptions { anchor: design.anchor.clone(), first_move: false };
             let table = match rate(&account.results, &options) {
                 Err(RatingError::UnknownAnchor { .. }) => {
@@ -102,6 +103,7 @@ impl<'a> Ledger<'a> {
                 table => table,
             };
             standings.add(name, table?);
+}
             for rating in &mut standings.ratings[first..] {
                 let agent = design.agent(&rating.line.agent);
                 rating.upkeep =

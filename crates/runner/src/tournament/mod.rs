@@ -1,6 +1,7 @@
 //! Playing a plan: its schedule, the threads that work through it, and the standings that result.
 
 mod book;
+mod figures;
 mod finished;
 mod ledger;
 mod line;
@@ -13,6 +14,7 @@ mod sequence;
 mod standings;
 mod workers;
 
+pub(crate) use figures::Figures;
 pub(crate) use finished::{Cost, Ending, Finished, Played};
 pub(crate) use ledger::Ledger;
 pub(crate) use openings::Openings;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::line::Line;
 use super::roster::Roster;
-use super::{Cost, Ending, Finished, Fixture, Played};
+use super::{Cost, Ending, Figures, Finished, Fixture, Played};
 use crate::experiment::Plan;
 use crate::rules::{InputError, Key, Outcome, Seat};
 use crate::search::{Agent, Clock, Random, Turn};
@@ -32,10 +32,12 @@ impl<'a> Referee<'a> {
             clocks: fixture.seats.map(|agent| arena.agents[agent].item.clock()),
             agents: self.roster.seat(arena, fixture),
             costs: Default::default(),
+            figures: self.plan.schedule.design().figures.then(String::new),
         };
         Ok(seats.finish(&mut line, self.stop).map(|(outcome, ending)| Played {
             game: Finished { fixture, outcome, ending, costs: seats.costs },
             moves: line.into_notation(),
+            figures: seats.figures.unwrap_or_default(),
         }))
     }
 
@@ -55,6 +57,7 @@ struct Seats<'a> {
     streams: [Random; 2],
     clocks: [Option<Clock>; 2],
     costs: [Cost; 2],
+    figures: Option<String>,
 }
 
 impl Seats<'_> {
@@ -64,6 +67,7 @@ impl Seats<'_> {
         let mut last_reading = Instant::now();
         while let Some(seat) = line.state().to_move() {
             let mut turn = Turn::new(&mut self.streams[seat]);
+            turn.wants_visits = self.figures.is_some();
             (turn.stop, turn.clock) = (stop, self.clocks[seat]);
             let decision = self.agents[seat].choose(line.state(), turn);
             let began = std::mem::replace(&mut last_reading, Instant::now());
@@ -85,6 +89,10 @@ impl Seats<'_> {
             }
             if !line.state().is_legal(decision.best) {
                 return Some((Outcome::Win(seat.other()), Ending::Illegal));
+            }
+            if let Some(cell) = &mut self.figures {
+                Figures::write(cell, line.state(), &decision, spent);
+                last_reading = Instant::now();
             }
             line.play(decision.best);
         }

@@ -41,6 +41,9 @@ pub(super) struct Config {
     pub tuning: Tuning,
     pub reuse: bool,
     pub solver: bool,
+    pub temperature: f64,
+    /// The moves of a game after which the temperature is 0.
+    pub temperature_moves: Option<u64>,
 }
 
 impl Config {
@@ -97,6 +100,11 @@ impl Config {
         )?;
         let exploration =
             options.number("c", defaults.exploration, 0.0..=100.0, "Weight of exploration")?;
+        let temperature = options.number("temperature", 0.0, 0.0..=100.0, "Above 0, draw the move by its visits to the power 1/temperature")?;
+        let temperature_moves = options.optional_number("temperature_moves", None, 1..=1_000_000, "Use the temperature only for this many moves from the game's start")?;
+        if temperature_moves.is_some() && !options.is_given("temperature") {
+            return Err(InputError::new("option `temperature_moves` needs a `temperature`"));
+        }
         Ok(Config {
             playouts: playouts.into_iter().chain(nodes).min().unwrap_or(MOST_VISITS),
             timing,
@@ -104,6 +112,8 @@ impl Config {
             tuning: Tuning { exploration, ..defaults },
             reuse: false,
             solver: false,
+            temperature,
+            temperature_moves,
         })
     }
 }

@@ -5,6 +5,7 @@ mod config;
 mod select;
 mod simulate;
 mod tree;
+mod visits;
 
 use torneio_rules::spec::Options;
 use torneio_rules::{Dice, Game, GameState, InputError, Move, State};
@@ -15,6 +16,7 @@ use crate::{Decision, Knowledge, Player, Recipe, Turn};
 use config::{Config, MOST_VISITS};
 use simulate::Simulator;
 use tree::{Proof, ROOT};
+use visits::Visits;
 
 pub(crate) fn uct_recipe<G: Game, K: Knowledge<G>>(
     options: &mut Options,
@@ -124,6 +126,14 @@ impl<G: Game, K> Mcts<G, K> {
         line
     }
 
+    /// Whether the move is to be drawn by its visits. A proof of the root leaves nothing to chance.
+    fn is_warm(&self, state: &GameState<G>) -> bool {
+        let Config { temperature, temperature_moves, .. } = self.config;
+        temperature > 0.0
+            && temperature_moves.is_none_or(|moves| (state.moves().len() as u64) < moves)
+            && self.root_proof().is_none()
+    }
+
     fn root_proof(&self) -> Option<Proof> {
         self.simulator.tree.nodes[ROOT].proof()
     }
@@ -150,14 +160,23 @@ impl<G: Game, K: Knowledge<G>> Player<G> for Mcts<G, K> {
             nodes += 1;
         }
 
-        let line = self.best_line(state, &mut turn.random.dice());
+        let mut line = self.best_line(state, &mut turn.random.dice());
+        let tally = || Visits::of(&self.simulator.tree, state);
+        if self.is_warm(state)
+            && let Some(drawn) = tally().draw(self.config.temperature, &mut turn.random.dice())
+            && drawn != line[0]
+        {
+            line = vec![drawn];
+        }
+        let visits = if turn.wants_visits { tally().into_counts() } else { Vec::new() };
         let proven = self.root_proof().map(|proof| proof.outcome(game.mover(root)));
         let best = self.best_child(ROOT).map(|child| self.simulator.tree.nodes[child]);
         let mean = best
             .filter(|child| child.visits > 0)
             .map(|child| f64::from(child.reward) / f64::from(child.visits) - 1.0);
         let value = proven.map(|outcome| outcome.sign(game.mover(root)).into()).or(mean);
-        Decision { best: line[0], nodes, depth: None, value, proven, line }
+        let chosen = Decision::new(line[0]);
+        Decision { nodes, visits, value, proven, line, ..chosen }
             .against(advice, game.mover(root))
     }
 
