@@ -53,14 +53,24 @@ pub struct Decision {
 impl Decision {
     /// A move with nothing known about it.
     pub fn new(best: Move) -> Decision {
-        Decision { best, nodes: 0, visits: Vec::new(), depth: None, value: None, proven: None, line: Vec::new() }
+        Decision {
+            best,
+            nodes: 0,
+            visits: Vec::new(),
+            depth: None,
+            value: None,
+            proven: None,
+            line: Vec::new(),
+        }
     }
 
     /// A search's decision for `mover`, weighed against unproven `advice` from the game's
     /// knowledge. The advice stands unless the search has proved a win or a draw.
     pub(crate) fn against(self, advice: Option<Decision>, mover: Seat) -> Decision {
         match (advice, self.proven) {
-            (Some(advice), None) => Decision { nodes: self.nodes, visits: self.visits, depth: self.depth, ..advice },
+            (Some(advice), None) => {
+                Decision { nodes: self.nodes, visits: self.visits, depth: self.depth, ..advice }
+            }
             (Some(advice), Some(outcome)) if outcome.sign(mover) < 0 => {
                 Decision { best: advice.best, line: advice.line, ..self }
             }

@@ -44,7 +44,9 @@ impl Source<'_> {
                     run.figures = value.get_ref().as_bool().ok_or_else(wrong)?;
                 }
                 "game" => run.overrides = self.overrides(key, value)?,
-                _ => self.term(&mut run.terms, key, value, &[&GAME_KEYS[..], &RUN_KEYS].concat())?,
+                _ => {
+                    self.term(&mut run.terms, key, value, &[&GAME_KEYS[..], &RUN_KEYS].concat())?
+                }
             }
         }
         let missing = match &run {

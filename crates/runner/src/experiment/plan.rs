@@ -1,6 +1,8 @@
 //! An experiment whose every spec has been loaded, and which is known to be playable.
 
-use super::{DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Label, Mention, Override, Shard, Terms};
+use super::{
+    DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Label, Mention, Override, Shard, Terms,
+};
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Recipe, Registry, Ruleset};
 use crate::tournament::{Openings, Schedule};

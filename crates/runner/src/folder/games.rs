@@ -62,9 +62,9 @@ impl GameLog {
         }
         let room = games.iter().map(|game| game.moves.len() + game.figures.len() + 192).sum();
         let mut text = csv::Writer::from_writer(Vec::with_capacity(room));
-        games
-            .iter()
-            .try_for_each(|Played { game, moves, figures }| rows::write(&mut text, design, game, moves, figures))?;
+        games.iter().try_for_each(|Played { game, moves, figures }| {
+            rows::write(&mut text, design, game, moves, figures)
+        })?;
         let text = text.into_inner()?;
 
         let failed = || format!("cannot write {}", self.path.display());

@@ -96,7 +96,10 @@ pub(super) fn read(
                 texts,
             ))
         });
-        match parsed.map_err(RowError::Fault).and_then(|(game, [moves, figures])| visit(game, moves, figures)) {
+        match parsed
+            .map_err(RowError::Fault)
+            .and_then(|(game, [moves, figures])| visit(game, moves, figures))
+        {
             Ok(()) => {}
             Err(RowError::Failure(error)) => return Err(error),
             Err(RowError::Fault(fault)) => {

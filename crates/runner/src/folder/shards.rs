@@ -134,7 +134,11 @@ impl Shards {
             visit_rows(path, schedule, &mut |game, moves, figures| {
                 if !ledger.done()[game.fixture.index as usize] {
                     ledger.add(&game, moves.as_bytes());
-                    batch.push(Played { game, moves: moves.to_owned(), figures: figures.to_owned() });
+                    batch.push(Played {
+                        game,
+                        moves: moves.to_owned(),
+                        figures: figures.to_owned(),
+                    });
                 }
                 if batch.len() >= full {
                     log.append(design, &std::mem::take(&mut batch)).map_err(RowError::Failure)?;

@@ -16,7 +16,7 @@ use crate::text;
 const MAX_BYTES: u64 = 8 << 30;
 /// Such a file is held in memory to be decoded.
 const MAX_UTF16_BYTES: u64 = 256 << 20;
-pub(super) const MAX_LINE: usize = 1 << 20;
+pub(super) const MAX_LINE: usize = 1 << 24;
 const CHUNK: usize = 1 << 16;
 
 pub(super) struct Source {

@@ -94,16 +94,16 @@ impl<'a> Ledger<'a> {
         for (game, account) in design.games.iter().zip(&self.games) {
             let (name, first) = (&game.label.name, standings.ratings.len());
             if !design.self_play {
-            let options = RatingOptions { anchor: design.anchor.clone(), first_move: false };
-            let table = match rate(&account.results, &options) {
-                Err(RatingError::UnknownAnchor { .. }) => {
-                    standings.warnings.push(format!("{name}: the anchor has not played yet"));
-                    rate(&account.results, &RatingOptions::default())
-                }
-                table => table,
-            };
-            standings.add(name, table?);
-}
+                let options = RatingOptions { anchor: design.anchor.clone(), first_move: false };
+                let table = match rate(&account.results, &options) {
+                    Err(RatingError::UnknownAnchor { .. }) => {
+                        standings.warnings.push(format!("{name}: the anchor has not played yet"));
+                        rate(&account.results, &RatingOptions::default())
+                    }
+                    table => table,
+                };
+                standings.add(name, table?);
+            }
             for rating in &mut standings.ratings[first..] {
                 let agent = design.agent(&rating.line.agent);
                 rating.upkeep =

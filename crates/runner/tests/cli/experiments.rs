@@ -41,7 +41,8 @@ fn a_bad_file_is_refused_by_line_before_anything_is_written() {
         ("tree =", "seed = 3\ntree =", ["line 6", "before [agents]"]),
         ("tree =", "\"a\\tb\" =", ["line 6", "control character"]),
         ("tree =", "\"João\" =", ["line 6", "duplicate"]),
-        ("tree =", "# tree =", ["e.toml", "two or more agents"]),
+        ("tree =", "[game.hex]\ntree =", ["line 7", "`tree`"]),
+        ("pairs = 2", "figures = 1", ["line 2", "true or false"]),
         ("2\n\n[agents]", "9000000\n[agents]\nc = \"random\"", ["54,000,000", "limit"]),
         ("pairs", &"#".repeat(1 << 20), ["e.toml", "limit"]),
     ] {

@@ -89,8 +89,15 @@ impl<G: Game, K: Knowledge<G>> Player<G> for AlphaBeta<K> {
         }
         let line = whole_moves(state, &steps);
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
-        Decision { nodes: search.progress.nodes, depth: Some(depth), value, proven, line, ..Decision::new(best) }
-            .against(advice, game.mover(root))
+        Decision {
+            nodes: search.progress.nodes,
+            depth: Some(depth),
+            value,
+            proven,
+            line,
+            ..Decision::new(best)
+        }
+        .against(advice, game.mover(root))
     }
 
     fn memory(&self) -> u64 {

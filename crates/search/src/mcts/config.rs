@@ -100,8 +100,18 @@ impl Config {
         )?;
         let exploration =
             options.number("c", defaults.exploration, 0.0..=100.0, "Weight of exploration")?;
-        let temperature = options.number("temperature", 0.0, 0.0..=100.0, "Above 0, draw the move by its visits to the power 1/temperature")?;
-        let temperature_moves = options.optional_number("temperature_moves", None, 1..=1_000_000, "Use the temperature only for this many moves from the game's start")?;
+        let temperature = options.number(
+            "temperature",
+            0.0,
+            0.0..=100.0,
+            "Above 0, draw the move by its visits to the power 1/temperature",
+        )?;
+        let temperature_moves = options.optional_number(
+            "temperature_moves",
+            None,
+            1..=1_000_000,
+            "Use the temperature only for this many moves from the game's start",
+        )?;
         if temperature_moves.is_some() && !options.is_given("temperature") {
             return Err(InputError::new("option `temperature_moves` needs a `temperature`"));
         }

@@ -176,8 +176,7 @@ impl<G: Game, K: Knowledge<G>> Player<G> for Mcts<G, K> {
             .map(|child| f64::from(child.reward) / f64::from(child.visits) - 1.0);
         let value = proven.map(|outcome| outcome.sign(game.mover(root)).into()).or(mean);
         let chosen = Decision::new(line[0]);
-        Decision { nodes, visits, value, proven, line, ..chosen }
-            .against(advice, game.mover(root))
+        Decision { nodes, visits, value, proven, line, ..chosen }.against(advice, game.mover(root))
     }
 
     fn memory(&self) -> u64 {
