@@ -6,7 +6,7 @@ use crate::Desk;
 
 const WARM: &str = "match hex:size=4 uct:playouts=60,temperature=1 --opening-plies 0";
 
-fn moves(desk: &Desk, run: &str) -> Vec<String> {
+fn moves(desk: &Desk, run: &str) -> BTreeSet<String> {
     desk.rows(&format!("{run}/games.csv")).iter().map(|row| row["moves"].clone()).collect()
 }
 
@@ -19,7 +19,7 @@ fn a_lone_agent_plays_itself_unrated_and_figures_change_no_game() {
     assert!(!desk.read("plain/games.csv").contains("figures"));
     desk.text(&format!("{WARM} --pairs 5 --out full --figures"));
     assert_eq!(moves(&desk, "plain"), moves(&desk, "full"));
-    assert_eq!(BTreeSet::from_iter(moves(&desk, "plain")).len(), 10);
+    assert_eq!(moves(&desk, "plain").len(), 10);
     desk.refuses(&format!("{WARM} --pairs 5 --out full"), &["`figures`"]);
     desk.refuses(&format!("{WARM} --pairs 5 --out plain --figures"), &["`figures`"]);
     desk.refuses(&format!("{WARM} --sprt 0,5"), &["two agents"]);
