@@ -70,7 +70,7 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         (format!("{HEADER}a,b\x1bc,1\n"), "control character"),
         ("first,second,result,notes\na,b,1,\"oops\na,b,0,\n".to_owned(), "line 2: a quote opens"),
         (format!("{HEADER}{crowd}"), "line 4001: there are more than the limit of 4,000"),
-        (format!("{HEADER}{}", "x".repeat(2 << 20)), "line 2: it is longer"),
+        (format!("{HEADER}{}", "x".repeat(17 << 20)), "line 2: it is longer"),
         ("PK\x03\x04".to_owned(), "save it as CSV"),
         (
             game("a", "b", "1-0", "", "1. e4 {oops") + &game("a", "b", "1-0", "", "{}"),
