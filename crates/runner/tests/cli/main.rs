@@ -4,6 +4,7 @@ mod chains;
 mod checkpoints;
 mod designs;
 mod experiments;
+mod export;
 mod playing;
 mod positions;
 mod proofs;
@@ -12,6 +13,7 @@ mod rate_files;
 mod record_files;
 mod reports;
 mod resuming;
+mod self_play;
 mod sequential;
 mod shards;
 mod solving;
@@ -101,8 +103,7 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    let commands =
-        "run match merge report rate sprt list show perft analyze solve check chains table bench";
+    let commands = "run match merge report export rate sprt list show perft analyze solve check chains table bench";
     for command in commands.split(' ') {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
