@@ -25,6 +25,7 @@
 mod bench;
 mod commands;
 mod drawing;
+mod engines;
 mod experiment;
 mod files;
 mod folder;
@@ -50,7 +51,8 @@ use crate::interrupt::{Interrupted, OutOfTime};
 use crate::rules::InputError;
 use crate::search::Registry;
 
-/// Runs the command in the process's arguments, with the games and agents of `registry`.
+/// Runs the command in the process's arguments, with the games and agents of `registry`, and
+/// the agents `ugi`, `gtp` and `uci`, which are other programs.
 ///
 /// The status is 0 when done, 1 after a failure while running, 2 for bad input, 3 at a limit
 /// without the full answer, and 130 after Ctrl-C.
@@ -59,6 +61,7 @@ pub fn main(registry: Registry) -> ExitCode {
         rules::bits::use_portable_instructions();
     }
     interrupt::install();
+    let (registry, _engines) = (engines::register(registry), engines::Closer);
     let Err(error) = Cli::parse().run(registry) else { return ExitCode::SUCCESS };
     if error.is::<Interrupted>() {
         return ExitCode::from(Interrupted::STATUS);

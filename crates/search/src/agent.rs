@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use torneio_rules::{Game, GameState, Move, Outcome, Seat, State};
 
-use crate::{Clock, Random};
+use crate::{Clock, Fault, Random};
 
 /// What an agent is handed with each position.
 #[derive(Debug)]
@@ -18,13 +18,15 @@ pub struct Turn<'a> {
     pub stop: &'a AtomicBool,
     /// The seat's clock as it stands, if its [recipe](Recipe::clocked) has one.
     pub clock: Option<Clock>,
+    /// The other seat's clock, likewise.
+    pub other_clock: Option<Clock>,
 }
 
 impl<'a> Turn<'a> {
     /// A turn that nothing interrupts.
     pub fn new(random: &'a mut Random) -> Turn<'a> {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Turn { random, stop: &NEVER, clock: None }
+        Turn { random, stop: &NEVER, clock: None, other_clock: None }
     }
 }
 
@@ -88,6 +90,21 @@ pub trait Agent: Send {
     /// Chooses a legal move in a game that is not over.
     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision;
 
+    /// Does the slow work that a game needs, such as starting a program. A referee calls it after
+    /// `new_game`, off the clock, and stops the run if it fails. Other callers may leave it out.
+    fn prepare(&mut self, _turn: Turn) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Why the last choice was no legal move. To resign or fail, an agent chooses
+    /// `Move::default()`, which is never legal, and explains here.
+    fn take_fault(&mut self) -> Option<Fault> {
+        None
+    }
+
+    /// Gives back what it borrowed for the game. A referee calls it however the game ended.
+    fn end_game(&mut self) {}
+
     /// The bytes that it holds now in trees and tables, which a runner may free by dropping it.
     fn memory(&self) -> u64 {
         0
@@ -116,12 +133,14 @@ pub struct Recipe {
     make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
     timed: bool,
     clock: Option<Clock>,
+    instances: Option<u32>,
 }
 
 impl Recipe {
     /// A recipe for agents that need only the [`State`] trait.
     pub fn new<A: Agent + 'static>(make: impl Fn() -> A + Send + Sync + 'static) -> Recipe {
-        Recipe { make: Arc::new(move || Box::new(make())), timed: false, clock: None }
+        let make = Arc::new(move || -> Box<dyn Agent> { Box::new(make()) });
+        Recipe { make, timed: false, clock: None, instances: None }
     }
 
     /// A recipe for players of one game.
@@ -139,6 +158,17 @@ impl Recipe {
     #[must_use]
     pub fn clocked(self, clock: Option<Clock>) -> Recipe {
         Recipe { clock, ..self }
+    }
+
+    /// Limits the games that a run lets the agent play at once. The least limit is 1.
+    #[must_use]
+    pub fn limited(self, instances: Option<u32>) -> Recipe {
+        Recipe { instances: instances.map(|most| most.max(1)), ..self }
+    }
+
+    /// The most games that the agent may play at once.
+    pub fn instances(&self) -> Option<u32> {
+        self.instances
     }
 
     /// The clock with which an agent starts a game.

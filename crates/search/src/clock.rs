@@ -21,7 +21,7 @@ impl Clock {
     }
 
     /// The time to spend on a move. It keeps a reserve against the pauses of a busy machine.
-    pub(crate) fn allowance(self) -> Duration {
+    pub fn allowance(self) -> Duration {
         const RESERVE: Duration = Duration::from_millis(20);
         let usable = self.remaining - RESERVE.min(self.remaining / 2);
         (usable / 25).saturating_add(self.increment / 4 * 3).min(usable / 3)

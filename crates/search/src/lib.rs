@@ -35,6 +35,7 @@ mod agent;
 mod alphabeta;
 mod budget;
 mod clock;
+mod fault;
 pub mod games;
 mod knowledge;
 pub mod mcts;
@@ -45,6 +46,7 @@ pub mod solve;
 
 pub use agent::{Agent, Decision, Player, Recipe, Turn};
 pub use clock::Clock;
+pub use fault::{Fault, FaultKind};
 pub use knowledge::{Knowledge, RulesOnly};
 pub use random::Random;
 pub use registry::{Loaded, Registry};

@@ -86,7 +86,9 @@ impl Registry {
 
     /// Loads a game. The text of a `position`, if there is one, sets its size.
     pub fn game(&self, spec: &str, position: Option<&str>) -> Result<Loaded<Ruleset>, InputError> {
-        load(&self.games, "game", spec, position, |read, options| read(options))
+        let Loaded { item, spec } =
+            load(&self.games, "game", spec, position, |read, options| read(options))?;
+        Ok(Loaded { item: item.named(spec.full.parse().ok()), spec })
     }
 
     /// Loads an agent for a game.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use torneio_rules::spec::Options;
+use torneio_rules::spec::{Options, Spec};
 use torneio_rules::{Game, GameState, InputError, State};
 
 use crate::solve::{self, Settings, Solver, Theory};
@@ -14,6 +14,7 @@ pub struct Ruleset {
     compiled: Arc<dyn Compiled>,
     /// Makes the solver that has the game's theory, if it has one.
     informed: Option<Arc<SolverMaker>>,
+    spec: Option<Arc<Spec>>,
 }
 
 type SolverMaker = dyn Fn(&Settings) -> Result<Box<dyn Solver>, InputError> + Send + Sync;
@@ -26,7 +27,7 @@ impl Ruleset {
 
     /// A game with an evaluation and move ordering.
     pub fn with_knowledge<G: Game, K: Knowledge<G>>(game: G, knowledge: K) -> Ruleset {
-        Ruleset { compiled: Arc::new(Typed { game, knowledge }), informed: None }
+        Ruleset { compiled: Arc::new(Typed { game, knowledge }), informed: None, spec: None }
     }
 
     /// A game with an evaluation, and with a theory for its solver.
@@ -46,6 +47,15 @@ impl Ruleset {
             Some(informed) if !settings.plain => informed(settings),
             _ => self.compiled.plain_solver(settings),
         }
+    }
+
+    /// The game's spec with every option written out, if a registry loaded it.
+    pub fn spec(&self) -> Option<&Spec> {
+        self.spec.as_deref()
+    }
+
+    pub(crate) fn named(self, spec: Option<Spec>) -> Ruleset {
+        Ruleset { spec: spec.map(Arc::new), ..self }
     }
 
     /// A game at its start.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
 use super::Context;
@@ -59,9 +59,19 @@ impl Args {
         let mut turn = Turn::new(&mut random);
         turn.stop = interrupt::watch();
         agent.new_game();
+        if let Err(fault) = agent.prepare(turn) {
+            interrupt::check()?;
+            bail!(fault);
+        }
+        let mut turn = Turn::new(&mut random);
+        turn.stop = interrupt::watch();
         let began = Instant::now();
         let decision = agent.choose(&*state, turn);
         let seconds = began.elapsed().as_secs_f64();
+        if let Some(fault) = agent.take_fault() {
+            interrupt::check()?;
+            bail!("`{}` gave no move: {fault}", self.agent);
+        }
         ensure!(state.is_legal(decision.best), "`{}` chose an illegal move", self.agent);
 
         context.print(&Analysis {

@@ -58,7 +58,11 @@ impl Args {
         let agents_in = self.game.unwrap_or_else(|| games[0].0.to_owned());
         let rules = registry.game(&agents_in, None)?.item;
         let game = |(name, about)| Item::new(name, about, registry.game(name, None));
-        let agent = |(name, about)| Item::new(name, about, registry.agent(name, &rules));
+        let agent = |(name, about)| {
+            // Another program needs a command, but loading does not run it.
+            let with_command = |_| registry.agent(&format!("{name}:cmd=program"), &rules);
+            Item::new(name, about, registry.agent(name, &rules).or_else(with_command))
+        };
         context.print(&Listing {
             games: games.into_iter().map(game).collect(),
             agents_in,

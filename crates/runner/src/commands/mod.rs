@@ -21,13 +21,14 @@ mod table;
 mod tournament;
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
-use crate::output;
 use crate::search::Registry;
+use crate::{engines, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,6 +46,9 @@ pub(crate) struct Cli {
     /// Print the result as one JSON value
     #[arg(long, global = true, display_order = 100)]
     json: bool,
+    /// Append every line to and from other programs to this file
+    #[arg(long, global = true, value_name = "FILE", display_order = 101)]
+    engine_log: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -69,6 +73,7 @@ enum Command {
 impl Cli {
     /// Carries out the command. Bad input is an [`InputError`](crate::rules::InputError).
     pub fn run(self, registry: Registry) -> Result<()> {
+        self.engine_log.as_deref().map(engines::transcript::open).transpose()?;
         let context = &Context { registry, json: self.json };
         match self.command {
             Command::Run(args) => args.run(context),

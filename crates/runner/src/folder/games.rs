@@ -62,13 +62,14 @@ impl GameLog {
         }
         let room = games.iter().map(|game| game.moves.len() + 192).sum();
         let mut text = csv::Writer::from_writer(Vec::with_capacity(room));
-        games
-            .iter()
-            .try_for_each(|Played { game, moves }| rows::write(&mut text, design, game, moves))?;
+        games.iter().try_for_each(|Played { game, moves, .. }| {
+            rows::write(&mut text, design, game, moves)
+        })?;
         let text = text.into_inner()?;
 
         let failed = || format!("cannot write {}", self.path.display());
         let mut slot = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        super::forfeits::append(&self.path, design, games)?;
         let mut file = slot.take().with_context(failed)?;
         file.write_all(&text).with_context(failed)?;
         *slot = Some(file);

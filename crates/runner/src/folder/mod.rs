@@ -1,5 +1,6 @@
 //! A run's folder. Nothing in it is changed until it is known to belong to this experiment.
 
+mod forfeits;
 mod games;
 mod manifest;
 mod names;

@@ -132,7 +132,7 @@ impl Shards {
             visit_rows(path, schedule, &mut |game, moves| {
                 if !ledger.done()[game.fixture.index as usize] {
                     ledger.add(&game, moves.as_bytes());
-                    batch.push(Played { game, moves: moves.to_owned() });
+                    batch.push(Played { game, moves: moves.to_owned(), fault: None });
                 }
                 if batch.len() >= 1024 {
                     log.append(design, &std::mem::take(&mut batch)).map_err(RowError::Failure)?;

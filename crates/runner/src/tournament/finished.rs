@@ -2,6 +2,7 @@
 
 use super::Fixture;
 use crate::rules::Outcome;
+use crate::search::{Fault, FaultKind};
 
 /// A finished game, without its moves.
 #[derive(Clone, Copy)]
@@ -18,6 +19,8 @@ pub(crate) struct Played {
     pub game: Finished,
     /// From the start, joined by spaces. A move that was illegal or too late is not among them.
     pub moves: String,
+    /// The loser's own account of a move that it did not make.
+    pub fault: Option<Box<Fault>>,
 }
 
 /// Why a game ended.
@@ -29,16 +32,39 @@ pub(crate) enum Ending {
     Time,
     /// The loser chose a move that the rules do not allow.
     Illegal,
+    /// The loser exited, or broke its protocol.
+    Crash,
+    /// The loser gave up.
+    Resign,
+}
+
+impl From<FaultKind> for Ending {
+    fn from(kind: FaultKind) -> Ending {
+        match kind {
+            FaultKind::Resign => Ending::Resign,
+            FaultKind::Time => Ending::Time,
+            FaultKind::Illegal => Ending::Illegal,
+            FaultKind::Crash => Ending::Crash,
+        }
+    }
 }
 
 impl Ending {
-    pub const ALL: [Ending; 3] = [Ending::Normal, Ending::Time, Ending::Illegal];
+    pub const ALL: [Ending; 5] =
+        [Ending::Normal, Ending::Time, Ending::Illegal, Ending::Crash, Ending::Resign];
+
+    /// Whether the result says more about a failure than about the play.
+    pub fn is_forfeit(self) -> bool {
+        !matches!(self, Ending::Normal | Ending::Resign)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
             Ending::Normal => "normal",
             Ending::Time => "time",
             Ending::Illegal => "illegal",
+            Ending::Crash => "crash",
+            Ending::Resign => "resign",
         }
     }
 }

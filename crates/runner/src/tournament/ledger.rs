@@ -2,7 +2,7 @@
 
 use super::sequence::Sequence;
 use super::standings::Upkeep;
-use super::{Cost, Ending, Finished, Schedule, Standings};
+use super::{Cost, Finished, Schedule, Standings};
 use crate::rating::{AgentId, GameResult, RatingError, RatingOptions, Results, Score, rate};
 use crate::rules::{Key, Outcome, Seat};
 
@@ -54,8 +54,7 @@ impl<'a> Ledger<'a> {
         for seat in Seat::BOTH {
             let agent = fixture.seats[seat];
             account.costs[agent].add(costs[seat]);
-            account.forfeits[agent] +=
-                u64::from(ending != Ending::Normal && outcome.sign(seat) < 0);
+            account.forfeits[agent] += u64::from(ending.is_forfeit() && outcome.sign(seat) < 0);
         }
         let [first, second] = fixture.seats.map(|agent| account.ids[agent]);
         let score = match outcome {

@@ -11,6 +11,7 @@ mod roster;
 mod schedule;
 mod sequence;
 mod standings;
+mod steward;
 mod workers;
 
 pub(crate) use finished::{Cost, Ending, Finished, Played};

@@ -3,12 +3,14 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
+use anyhow::{Context, Result};
+
 use super::line::Line;
 use super::roster::Roster;
 use super::{Cost, Ending, Finished, Fixture, Played};
 use crate::experiment::Plan;
-use crate::rules::{InputError, Key, Outcome, Seat};
-use crate::search::{Agent, Clock, Random, Turn};
+use crate::rules::{Key, Outcome, Seat};
+use crate::search::{Agent, Clock, Fault, Random, Turn};
 
 /// Plays one thread's games.
 pub(super) struct Referee<'a> {
@@ -23,7 +25,7 @@ impl<'a> Referee<'a> {
     }
 
     /// The finished game, or `None` if the stop flag cut it short.
-    pub fn play(&mut self, fixture: Fixture) -> Result<Option<Played>, InputError> {
+    pub fn play(&mut self, fixture: Fixture) -> Result<Option<Played>> {
         let arena = &self.plan.games[fixture.game];
         let name = &self.plan.schedule.design().games[fixture.game].label.name;
         let mut line = arena.openings.get(fixture.opening).map_err(|error| error.at(name))?;
@@ -33,9 +35,23 @@ impl<'a> Referee<'a> {
             agents: self.roster.seat(arena, fixture),
             costs: Default::default(),
         };
-        Ok(seats.finish(&mut line, self.stop).map(|(outcome, ending)| Played {
+        for seat in Seat::BOTH {
+            let ready = seats.prepare(seat, self.stop);
+            if self.stop.load(Relaxed) {
+                return Ok(None);
+            }
+            let agent = &self.plan.schedule.design().agents[fixture.seats[seat]].name;
+            ready.with_context(|| format!("agent `{agent}` in {name}"))?;
+        }
+        let end = seats.finish(&mut line, self.stop);
+        // A game that ends early is lost by the seat that is still to move.
+        let fault = line.state().to_move().and_then(|seat| seats.agents[seat].take_fault());
+        let end =
+            end.map(|(outcome, seen)| (outcome, fault.as_ref().map_or(seen, |f| f.kind.into())));
+        Ok(end.map(|(outcome, ending)| Played {
             game: Finished { fixture, outcome, ending, costs: seats.costs },
             moves: line.into_notation(),
+            fault: fault.map(Box::new),
         }))
     }
 
@@ -57,7 +73,19 @@ struct Seats<'a> {
     costs: [Cost; 2],
 }
 
+impl Drop for Seats<'_> {
+    fn drop(&mut self) {
+        self.agents.iter_mut().for_each(|agent| agent.end_game());
+    }
+}
+
 impl Seats<'_> {
+    fn prepare(&mut self, seat: Seat, stop: &AtomicBool) -> Result<(), Fault> {
+        let mut turn = Turn::new(&mut self.streams[seat]);
+        turn.stop = stop;
+        self.agents[seat].prepare(turn)
+    }
+
     fn finish(&mut self, line: &mut Line, stop: &AtomicBool) -> Option<(Outcome, Ending)> {
         // One reading of the time serves the end of a move and the start of the next. The
         // referee's own work between them, under a microsecond, is cheaper than a second reading.
@@ -65,6 +93,7 @@ impl Seats<'_> {
         while let Some(seat) = line.state().to_move() {
             let mut turn = Turn::new(&mut self.streams[seat]);
             (turn.stop, turn.clock) = (stop, self.clocks[seat]);
+            turn.other_clock = self.clocks[seat.other()];
             let decision = self.agents[seat].choose(line.state(), turn);
             let began = std::mem::replace(&mut last_reading, Instant::now());
             let spent = last_reading - began;

@@ -35,7 +35,7 @@ pub(crate) struct InGame<T> {
 pub(crate) struct Upkeep {
     pub seconds_per_move: Option<f64>,
     pub nodes_per_move: Option<f64>,
-    /// The games lost on time or by an illegal move.
+    /// The games lost on time, by an illegal move or by a crash.
     pub forfeits: u64,
 }
 

@@ -19,6 +19,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::progress::Progress;
 use super::referee::Referee;
+use super::steward::Steward;
 use super::{Fixture, Ledger, Played};
 use crate::experiment::Plan;
 use crate::folder::GameLog;
@@ -48,7 +49,8 @@ pub(crate) fn play(
     let (resumed, ledger) = (ledger.done().to_vec(), Mutex::new(ledger));
     let (stop, held) =
         (&AtomicBool::new(false), plan.schedule.design().sprt.map(|_| Mutex::default()));
-    let run = &Run { plan, log, ledger, resumed, held, next: AtomicU64::new(0), stop };
+    let steward = Steward::new(plan);
+    let run = &Run { plan, log, ledger, resumed, held, steward, next: AtomicU64::new(0), stop };
     let batches: Vec<Batch> = (0..threads).map(|_| Batch::default()).collect();
     let save_all = || batches.iter().try_for_each(|batch| run.save(batch));
 
@@ -99,6 +101,7 @@ struct Run<'a, 'plan> {
     resumed: Vec<bool>,
     /// Under a sequential test: finished games that wait for earlier ones.
     held: Option<Mutex<Held>>,
+    steward: Steward<'a>,
     next: AtomicU64,
     stop: &'a AtomicBool,
 }
@@ -107,13 +110,18 @@ impl Run<'_, '_> {
     fn work(&self, batch: &Batch) -> Result<()> {
         let mut referee = Referee::new(self.plan, self.stop);
         while let Some(fixture) = self.next_fixture() {
+            let Some(_permit) = self.steward.admit(fixture, self.stop) else { break };
             let Some(played) = referee.play(fixture)? else { break };
+            // The game that stops the run is saved like those before it.
+            let verdict = self.steward.review(&played);
             if let Some(held) = &self.held {
                 self.save_in_order(&mut lock(held), played)?;
+                verdict?;
                 continue;
             }
             let mut games = lock(batch);
             games.push(played);
+            verdict?;
             if games.len() >= FULL_BATCH {
                 drop(games);
                 self.save(batch)?;

@@ -3,6 +3,8 @@
 mod chains;
 mod checkpoints;
 mod designs;
+#[cfg(unix)]
+mod engines;
 mod experiments;
 mod positions;
 mod proofs;

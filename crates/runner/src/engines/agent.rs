@@ -1,0 +1,164 @@
+//! The agent that stands for another program: its deadlines, its faults and its restarts.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Once};
+use std::time::{Duration, Instant};
+
+use super::gtp::Gtp;
+use super::pool::{self, Engine};
+use super::process::{Process, Wait};
+use super::settings::{Protocol, Settings};
+use super::ugi::Ugi;
+use super::{Dialogue, Line, crash};
+use crate::output;
+use crate::rules::{Move, State};
+use crate::search::{Agent, Decision, Fault, FaultKind, Turn};
+
+/// A move overruns if it takes a quarter more than `time`, and this besides.
+const SLACK: Duration = Duration::from_millis(10);
+/// So many overruns earn a warning, if they are also a tenth of the moves.
+const OVERRUNS: u64 = 5;
+
+/// What the agents of one recipe have in common.
+pub(super) struct Shared {
+    settings: Settings,
+    moves: AtomicU64,
+    overruns: AtomicU64,
+    warned_of_time: Once,
+    warned_of_rules: Once,
+}
+
+impl Shared {
+    pub fn new(settings: Settings) -> Shared {
+        let (moves, overruns) = Default::default();
+        let (warned_of_time, warned_of_rules) = (Once::new(), Once::new());
+        Shared { settings, moves, overruns, warned_of_time, warned_of_rules }
+    }
+
+    fn watch_time(&self, spent: Duration) {
+        let Some(time) = self.settings.budget.time else { return };
+        let moves = self.moves.fetch_add(1, Relaxed) + 1;
+        if spent <= time + time / 4 + SLACK {
+            return;
+        }
+        let overruns = self.overruns.fetch_add(1, Relaxed) + 1;
+        if overruns >= OVERRUNS.max(moves / 10) {
+            self.warned_of_time.call_once(|| {
+                output::warn([format!(
+                    "`{}` overran time={time:?} in {overruns} of {moves} moves, the last taking \
+                     {spent:.1?}; only `clock` and `timeout` are enforced",
+                    self.settings.command
+                )]);
+            });
+        }
+    }
+
+    fn watch_rules(&self) {
+        let Settings { launch, game, .. } = &self.settings;
+        if launch.protocol == Protocol::Uci && game.get("rules") != Some("abapa") {
+            let warning = "`uci` cannot tell an engine the rules; Aalina needs ouri:rules=abapa";
+            self.warned_of_rules.call_once(|| output::warn([warning]));
+        }
+    }
+}
+
+pub(super) struct Program {
+    shared: Arc<Shared>,
+    /// Set up for the present game.
+    engine: Option<Engine>,
+    fault: Option<Fault>,
+}
+
+impl Program {
+    pub fn new(shared: Arc<Shared>) -> Program {
+        Program { shared, engine: None, fault: None }
+    }
+
+    /// An engine that is ready for a new game.
+    fn engage(&self, turn: &mut Turn) -> Result<Engine, Fault> {
+        let settings = &self.shared.settings;
+        // It fits the signed 32 bits that many engines read it into.
+        let seed = (turn.random.dice().word() >> 33) as u32;
+        let set_up = |mut engine: Engine, is_new: bool| {
+            let wait = Wait::new(settings.startup, "startup", turn.stop);
+            let line = &mut Line { process: &mut engine.process, settings, wait };
+            let greeted = if is_new { engine.dialogue.greet(line) } else { Ok(()) };
+            match greeted.and_then(|()| engine.dialogue.new_game(line, seed)) {
+                Ok(()) => Ok(engine),
+                Err(fault) => Err(engine.process.condemn(fault)),
+            }
+        };
+        // One that broke down between games has lost none, and is just replaced.
+        if let Some(Ok(engine)) = pool::take(&settings.launch).map(|idle| set_up(idle, false)) {
+            return Ok(engine);
+        }
+        self.shared.watch_rules();
+        let dialogue: Box<dyn Dialogue> = match settings.launch.protocol {
+            Protocol::Gtp => Box::new(Gtp::default()),
+            Protocol::Ugi | Protocol::Uci => Box::new(Ugi::default()),
+        };
+        let launch = settings.launch.clone();
+        let started = Process::start(&launch.words).map_err(|error| crash(error.to_string()));
+        started.and_then(|process| set_up(Engine { launch, process, dialogue }, true)).map_err(
+            |mut fault| {
+                fault.reason = format!("cannot start `{}`: {}", settings.command, fault.reason);
+                fault
+            },
+        )
+    }
+
+    fn ask(&mut self, state: &dyn State, mut turn: Turn) -> Result<Decision, Fault> {
+        let mut engine = self.engine.take().map_or_else(|| self.engage(&mut turn), Ok)?;
+        let settings = &self.shared.settings;
+        // Outside a refereed game the clock is taken to be full.
+        turn.clock = turn.clock.or(settings.budget.clock);
+        let wait = match turn.clock.filter(|clock| clock.remaining < settings.timeout) {
+            Some(clock) => Wait::new(clock.remaining, "clock", turn.stop),
+            None => Wait::new(settings.timeout, "timeout", turn.stop),
+        };
+        let began = Instant::now();
+        let line = &mut Line { process: &mut engine.process, settings, wait };
+        match engine.dialogue.choose(line, state, &turn) {
+            Err(fault) if fault.kind != FaultKind::Resign => Err(engine.process.condemn(fault)),
+            answer => {
+                self.shared.watch_time(began.elapsed());
+                self.engine = Some(engine);
+                answer
+            }
+        }
+    }
+}
+
+impl Agent for Program {
+    fn new_game(&mut self) {
+        self.end_game();
+    }
+
+    fn prepare(&mut self, mut turn: Turn) -> Result<(), Fault> {
+        self.end_game();
+        self.engine = Some(self.engage(&mut turn)?);
+        Ok(())
+    }
+
+    fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
+        let answer = self.ask(state, turn);
+        self.fault = answer.as_ref().err().cloned();
+        answer.unwrap_or_else(|_| Decision::new(Move::default()))
+    }
+
+    fn take_fault(&mut self) -> Option<Fault> {
+        self.fault.take()
+    }
+
+    fn end_game(&mut self) {
+        if let Some(engine) = self.engine.take() {
+            pool::give_back(engine);
+        }
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        self.end_game();
+    }
+}

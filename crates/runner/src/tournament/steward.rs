@@ -1,0 +1,91 @@
+//! What a run's threads must agree on about each agent: its games at once, and its failures.
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use super::{Fixture, Played};
+use crate::experiment::Plan;
+use crate::rules::Seat;
+use crate::search::FaultKind;
+
+/// An agent that fails so many games in a row stops the run.
+const MOST_FAILURES: u32 = 10;
+
+/// The vectors are by agent.
+pub(super) struct Steward<'a> {
+    plan: &'a Plan,
+    playing: Mutex<Vec<u32>>,
+    freed: Condvar,
+    failures: Vec<AtomicU32>,
+}
+
+/// Leave for a game's agents to play, until it is dropped.
+pub(super) struct Permit<'a> {
+    steward: &'a Steward<'a>,
+    /// None if neither has a limit, which saves quick games the lock.
+    counted: Option<[usize; 2]>,
+}
+
+impl<'a> Steward<'a> {
+    pub fn new(plan: &'a Plan) -> Steward<'a> {
+        let agents = plan.schedule.design().agents.len();
+        let failures = (0..agents).map(|_| AtomicU32::new(0)).collect();
+        Steward { plan, playing: Mutex::new(vec![0; agents]), freed: Condvar::new(), failures }
+    }
+
+    /// Waits until both agents are under their limits, or `stop` is set. It takes both places or
+    /// neither, so no two threads can each hold what the other waits for.
+    pub fn admit(&self, fixture: Fixture, stop: &AtomicBool) -> Option<Permit<'_>> {
+        let recipes = &self.plan.games[fixture.game].agents;
+        let limit = |agent: usize| recipes[agent].item.instances();
+        if fixture.seats.iter().all(|&agent| limit(agent).is_none()) {
+            return Some(Permit { steward: self, counted: None });
+        }
+        let mut playing = self.playing();
+        while !stop.load(Relaxed) {
+            let has_room = |&agent: &usize| limit(agent).is_none_or(|most| playing[agent] < most);
+            if fixture.seats.iter().all(has_room) {
+                fixture.seats.iter().for_each(|&agent| playing[agent] += 1);
+                return Some(Permit { steward: self, counted: Some(fixture.seats) });
+            }
+            let woken = self.freed.wait_timeout(playing, Duration::from_millis(100));
+            playing = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        None
+    }
+
+    /// Counts a game towards its agents' failures in a row, and fails if one has too many.
+    pub fn review(&self, Played { game, fault, .. }: &Played) -> Result<()> {
+        let failure = fault.as_ref().filter(|fault| fault.kind != FaultKind::Resign);
+        for seat in Seat::BOTH {
+            let agent = game.fixture.seats[seat];
+            let count = &self.failures[agent];
+            if let Some(fault) = failure.filter(|_| game.outcome.sign(seat) < 0) {
+                if count.fetch_add(1, Relaxed) + 1 >= MOST_FAILURES {
+                    let name = &self.plan.schedule.design().agents[agent].name;
+                    bail!("`{name}` failed {MOST_FAILURES} games in a row; in the last, {fault}");
+                }
+            } else if game.costs[seat].moves > 0 && count.load(Relaxed) > 0 {
+                count.store(0, Relaxed);
+            }
+        }
+        Ok(())
+    }
+
+    fn playing(&self) -> MutexGuard<'_, Vec<u32>> {
+        self.playing.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Permit<'_> {
+    fn drop(&mut self) {
+        if let Some(agents) = self.counted {
+            let mut playing = self.steward.playing();
+            agents.iter().for_each(|&agent| playing[agent] -= 1);
+            self.steward.freed.notify_all();
+        }
+    }
+}

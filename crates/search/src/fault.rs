@@ -1,0 +1,47 @@
+//! Why an agent gave no move.
+
+use std::fmt;
+
+/// An agent's own account of a move that it did not make.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    /// What a referee records as the game's ending.
+    pub kind: FaultKind,
+    /// What happened, in a line.
+    pub reason: String,
+    /// The end of the program's error output, if the agent is another program.
+    pub error_output: String,
+}
+
+/// The ways to lose a game other than by its rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    /// The agent gave up.
+    Resign,
+    /// Its reply was late, or never came.
+    Time,
+    /// Its reply was not a legal move.
+    Illegal,
+    /// It exited, or broke its protocol.
+    Crash,
+}
+
+impl Fault {
+    /// A fault with no error output.
+    pub fn new(kind: FaultKind, reason: impl Into<String>) -> Fault {
+        Fault { kind, reason: reason.into(), error_output: String::new() }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.reason)?;
+        if !self.error_output.is_empty() {
+            f.write_str("\nIts error output ends:")?;
+        }
+        self.error_output.lines().try_for_each(|line| write!(f, "\n  {line}"))
+    }
+}
+
+impl std::error::Error for Fault {}
