@@ -138,6 +138,7 @@ impl Shards {
                         game,
                         moves: moves.to_owned(),
                         figures: figures.to_owned(),
+                        fault: None,
                     });
                 }
                 if batch.len() >= full {

@@ -12,6 +12,7 @@ mod roster;
 mod schedule;
 mod sequence;
 mod standings;
+mod steward;
 mod workers;
 
 pub(crate) use figures::Figures;
