@@ -1,11 +1,11 @@
 //! Tournaments, ratings and solvers for research on game-playing programs.
 //!
-//! The `torneio` command is one call of [`main`]. A program that adds its own games or agents to
-//! the [`Registry`] makes the same call, and gets every command for them:
+//! A program adds its own games or agents to the [`Registry`]. Here an agent is registered, and
+//! then named by its spec to play a game against `uct`:
 //!
-//! ```no_run
-//! use torneio::rules::State;
-//! use torneio::search::{Agent, Decision, Recipe, Registry, Turn};
+//! ```
+//! use torneio::rules::{Outcome, Seat, State};
+//! use torneio::search::{Agent, Decision, Random, Recipe, Registry, Turn};
 //!
 //! struct Hasty;
 //!
@@ -15,12 +15,26 @@
 //!     }
 //! }
 //!
-//! fn main() -> std::process::ExitCode {
-//!     let about = "Plays the first legal move";
-//!     let registry = Registry::standard();
-//!     torneio::main(registry.with_agent("hasty", about, |_, _| Ok(Recipe::new(|| Hasty))))
+//! let about = "Plays the first legal move";
+//! let registry = Registry::standard().with_agent("hasty", about, |_, _| Ok(Recipe::new(|| Hasty)));
+//! let hex = registry.game("hex:size=4", None)?.item;
+//! let mut agents = [
+//!     registry.agent("hasty", &hex)?.item.make(),
+//!     registry.agent("uct:playouts=1000", &hex)?.item.make(),
+//! ];
+//!
+//! let (mut state, mut random) = (hex.start(), Random::seeded(1));
+//! while let Some(seat) = state.to_move() {
+//!     let best = agents[seat].choose(&*state, Turn::new(&mut random)).best;
+//!     state.play(best);
 //! }
+//! assert_eq!(state.outcome(), Some(Outcome::Win(Seat::Second)));
+//! # Ok::<(), torneio::rules::InputError>(())
 //! ```
+//!
+//! The `torneio` command is one call of [`main`]. A program that ends its own `main` with
+//! `torneio::main(registry)` gets every command for what it added: `match hex hasty uct`, say.
+//! [`rating`] and [`sprt`] are the statistics behind those commands, for results from anywhere.
 
 mod bench;
 mod commands;
@@ -34,6 +48,7 @@ mod lines;
 mod output;
 pub mod rating;
 mod report;
+mod serving;
 mod solving;
 pub mod sprt;
 mod text;

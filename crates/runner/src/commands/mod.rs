@@ -5,6 +5,7 @@ mod analyze;
 mod bench;
 mod chains;
 mod check;
+mod engine;
 mod list;
 mod r#match;
 mod merge;
@@ -59,6 +60,7 @@ enum Command {
     Show(show::Args),
     Perft(perft::Args),
     Analyze(analyze::Args),
+    Engine(engine::Args),
     Solve(solve::Args),
     Check(check::Args),
     Chains(chains::Args),
@@ -81,6 +83,7 @@ impl Cli {
             Command::Show(args) => args.run(context),
             Command::Perft(args) => args.run(context),
             Command::Analyze(args) => args.run(context),
+            Command::Engine(args) => args.run(context),
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
             Command::Chains(args) => args.run(context),

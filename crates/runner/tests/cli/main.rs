@@ -11,6 +11,7 @@ mod rate_files;
 mod reports;
 mod resuming;
 mod sequential;
+mod serving;
 mod shards;
 mod solving;
 mod sprt;

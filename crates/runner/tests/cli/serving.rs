@@ -1,0 +1,215 @@
+//! `torneio engine`, driven as a controller would drive it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+use std::time::Duration;
+
+use crate::Desk;
+
+fn printed(arguments: &str, input: impl Into<Vec<u8>>) -> String {
+    let desk = Desk::new();
+    let mut command = assert_cmd::Command::from_std(desk.command(&format!("engine {arguments}")));
+    let assert = command.timeout(Duration::from_secs(60)).write_stdin(input).assert().success();
+    String::from_utf8(assert.get_output().stdout.clone()).unwrap()
+}
+
+/// The `nodes` of each search.
+fn nodes(agent: &str, input: &str) -> Vec<u64> {
+    let text = printed(&format!("hex:size=7 --agent {agent}"), input);
+    let count = |line: &str| line.split_once(" nodes ")?.1.split(' ').next()?.parse().ok();
+    text.lines().filter_map(count).collect()
+}
+
+/// Sends the part of each line before `|`, and expects a reply that starts with the rest.
+#[track_caller]
+fn gtp(game: &str, script: &[&str]) {
+    let script: Vec<_> = script.iter().map(|line| line.split_once('|').unwrap()).collect();
+    let input: String = script.iter().map(|line| format!("{}\r\n", line.0)).collect();
+    let text = printed(&format!("{game} --agent alphabeta:depth=3 --protocol gtp"), input);
+    let replies: Vec<&str> = text.split_terminator("\n\n").collect();
+    assert_eq!(replies.len(), script.len(), "{text}");
+    for ((command, expected), reply) in script.into_iter().zip(replies) {
+        assert!(format!("{reply}$").starts_with(expected), "`{command}` gave `{reply}`");
+    }
+}
+
+struct Dialogue(Child, BufReader<ChildStdout>);
+
+impl Dialogue {
+    fn start(desk: &Desk, arguments: &str) -> Dialogue {
+        let mut command = desk.command(&format!("engine {arguments}"));
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let output = BufReader::new(child.stdout.take().unwrap());
+        Dialogue(child, output)
+    }
+
+    /// The next line that is not `info`.
+    fn ask(&mut self, lines: &str) -> String {
+        writeln!(self.0.stdin.as_ref().unwrap(), "{lines}").unwrap();
+        let mut replies = (&mut self.1).lines().map(Result::unwrap);
+        replies.find(|reply| !reply.starts_with("info")).unwrap()
+    }
+}
+
+impl Drop for Dialogue {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+#[test]
+fn ugi_plays_every_game_as_show_referees_it() {
+    let desk = Desk::new();
+    let mut engine = Dialogue::start(&desk, "hex --agent random --protocol ugi");
+    for game in ["hex:size=4", "amazons", "dots:size=2", "ouri", "pawns", "geometric"] {
+        let start = desk.json(&format!("show {game}"));
+        let legal = engine.ask(&format!("setoption name Game value {game}\nquery legal"));
+        let legal: Vec<&str> = legal.split(' ').skip(1).collect();
+        assert_eq!(serde_json::json!(legal), start["legal"]);
+        let position = format!("position fen {} moves", start["position"].as_str().unwrap());
+        let mut moves = String::new();
+        while engine.ask(&format!("{position}{moves}\nquery gameover")) == "response false" {
+            moves += engine.ask("go").strip_prefix("bestmove").unwrap();
+        }
+        let end = desk.json(&format!("show {game} --moves {}", moves.replace(' ', "_")));
+        let winner = end["winner"].as_str().unwrap();
+        let result = winner.replace("first", "p1win").replace("second", "p2win");
+        assert_eq!(engine.ask("query result"), format!("response {result}"));
+        assert_eq!(engine.ask("query legal"), "response");
+        assert_eq!(engine.ask("go"), "bestmove none");
+    }
+}
+
+#[test]
+fn ugi_announces_its_options_and_a_seed_repeats_a_game() {
+    let text = printed("hex --agent random", "ugi\nisready\n");
+    assert!(text.contains("option name Game ") && text.contains("option name Seed "));
+    assert!(text.ends_with("ugiok\nreadyok\n"));
+    let game = |seed| format!("setoption name Seed value {seed}\nuginewgame\ngo\ngo\ngo\n");
+    let text = printed("hex --agent random", [game(u64::MAX), game(u64::MAX), game(2)].concat());
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(lines[..3] == lines[3..6] && lines[..3] != lines[6..], "{text}");
+}
+
+#[test]
+fn limits_replace_the_budgets_that_the_agent_has() {
+    assert_eq!(nodes("uct:playouts=50", "go\ngo nodes 70\ngo depth 3\ngo\n"), [50, 70, 50, 50]);
+    let timed = "go movetime 0\ngo p1time -5 p2time 9\ngo p1time 50 p2time 50 p1inc 1 p2inc 1\n";
+    assert_eq!(nodes("mcts:playouts=1e9", timed).len(), 3);
+    assert!(printed("ouri --agent alphabeta:depth=2", "go depth 5\n").starts_with("info depth 5 "));
+}
+
+#[test]
+fn what_a_search_learned_lasts_until_a_new_game() {
+    let ask = "position startpos moves a1 b2\ngo depth 3\n";
+    let counts = nodes("alphabeta", &format!("{ask}{ask}uginewgame\n{ask}"));
+    assert!(counts[1] < counts[0] && counts[2] == counts[0], "{counts:?}");
+}
+
+#[test]
+fn a_search_hears_isready_and_stop() {
+    for agent in ["mcts", "alphabeta", "random"] {
+        let desk = Desk::new();
+        let mut engine = Dialogue::start(&desk, &format!("hex --agent {agent}"));
+        assert_eq!(engine.ask("stop\ngo infinite\nisready"), "readyok");
+        assert_ne!(engine.ask("stop"), "bestmove none");
+        assert_ne!(engine.ask("go movetime 9000000\nstop"), "bestmove none");
+    }
+    assert!(printed("hex --agent mcts", "go infinite\n").contains("bestmove"));
+    assert!(printed("hex --agent mcts", "go movetime 9000000\nquit\n").contains("bestmove"));
+}
+
+#[test]
+fn bad_ugi_is_reported_and_never_leaves_the_old_position() {
+    let long = format!("position startpos{}moves a1", " ".repeat(300_000));
+    let refused: [&[u8]; 7] = [
+        b"position startpos moves a1 a1",
+        b"position startpos moves a1b1",
+        b"position startpos a1",
+        b"position fen x",
+        b"position startpos moves \xff",
+        b"setoption name Game value hax",
+        long.as_bytes(),
+    ];
+    for line in refused {
+        let input = [b"position startpos moves a1\n", line, b"\nquery p1turn\ngo\n"].concat();
+        let text = printed("hex --agent random", input);
+        let replies: Vec<_> = text.lines().filter(|line| !line.starts_with("info")).collect();
+        assert!(text.starts_with("info string error: "), "{text}");
+        assert_eq!(replies, ["response error", "bestmove none"]);
+    }
+    let input = "go depth\ngo nodes -1\ngo depth 0\ngo ponder\ngo p2time 5\ngo depth 1 depth 2\n\
+                 query\nugi now\nstop it\nhello\nsetoption name Seed value x\nsetoption\n";
+    let text = printed("hex --agent alphabeta", input);
+    assert_eq!(text.matches("info string error: ").count(), input.lines().count(), "{text}");
+}
+
+#[test]
+fn nothing_of_an_old_gtp_board_remains() {
+    let script = [
+        "boardsize 4 4|= $",
+        "play b a1|= $",
+        "play w d4|= $",
+        "boardsize 4 2|= $",
+        "all_legal_moves|= a1 b1 c1 d1 a2 b2 c2 d2$",
+        "undo|? cannot undo",
+        "play b d4|? illegal move",
+        "boardsize 20|? unacceptable size",
+        "play b a1|= $",
+        "play b a2|= $",
+        "final_score|= B+$",
+    ];
+    gtp("hex", &script);
+}
+
+#[test]
+fn gtp_takes_stones_in_any_order() {
+    let script = [
+        "7 protocol_version # a comment|=7 2$",
+        "8 dance|?8 unknown command$",
+        "known_command genmove|= true$",
+        "list_commands|= all_legal_moves\nboardsize",
+        "play|? syntax error",
+        "time_settings 1 0 0|= $",
+        "time_left w 1 0|= $",
+        "play WHITE A1|= $",
+        "play w b1|= $",
+        "play b b1|? illegal move",
+        "final_score|? cannot score",
+        "genmove w|= c1$",
+        "play b c3|= $",
+        "final_score|= W+$",
+        "genmove b|= resign$",
+        "undo|= $",
+        "undo|= $",
+        "play w resign|= $",
+        "final_score|= B+$",
+        "showboard|= \n",
+        "quit|= $",
+    ];
+    gtp("hex:size=3", &script);
+}
+
+#[test]
+fn gtp_takes_both_swaps_and_scores_by_colour() {
+    let script = [
+        "play w swap-sides|? illegal move",
+        "play b b1|= $",
+        "play w swap-pieces|= $",
+        "all_legal_moves|= a1 b1 b2$",
+        "undo|= $",
+        "play w swap-sides|= $",
+        "play w swap-sides|? illegal move",
+        "all_legal_moves|= a1 a2 b2$",
+        "play b b2|= $",
+        "final_score|= B+$",
+        "clear_board|= $",
+        "play b b1|= $",
+    ];
+    for rule in ["sides", "pieces"] {
+        let swap = format!("genmove w|= swap-{rule}$");
+        gtp(&format!("hex:size=2,swap={rule}"), &[&script[..], &[&swap]].concat());
+    }
+    gtp("hex:swap=none", &["play b a1|= $", "play w swap-pieces|? illegal move"]);
+    Desk::new().refuses("engine ouri --agent random --protocol gtp", &["`hex`"]);
+}

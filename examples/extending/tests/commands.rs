@@ -1,0 +1,42 @@
+//! A registered agent or evaluation gets the whole command line.
+
+use std::path::Path;
+
+use assert_cmd::Command;
+
+const FLAT: &str = env!("CARGO_BIN_EXE_flat");
+const HOARDER: &str = env!("CARGO_BIN_EXE_hoarder");
+
+fn printed(program: &str, line: &str, input: &str) -> String {
+    let mut command = Command::new(program);
+    command.current_dir(env!("CARGO_TARGET_TMPDIR")).args(line.split(' ')).write_stdin(input);
+    String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
+}
+
+fn games(program: &str, entrants: &str, out: &str) -> usize {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(out);
+    let _ = std::fs::remove_dir_all(&folder);
+    printed(program, &format!("match {entrants} --pairs 3 --out {out}"), "");
+    std::fs::read_to_string(folder.join("games.csv")).unwrap().matches(",normal,").count()
+}
+
+#[test]
+fn the_agent_is_listed_served_and_matched() {
+    assert!(printed(FLAT, "list", "").contains("tries"));
+    let input = "position startpos moves a1 a2\ngo\n";
+    let served = printed(FLAT, "engine hex:size=2,swap=none --agent flat", input);
+    assert!(served.starts_with("bestmove b"), "{served}");
+    assert_eq!(games(FLAT, "hex:size=4 flat:tries=5 random", "flat-match"), 6);
+}
+
+#[test]
+fn the_evaluation_guides_the_search() {
+    // `F` captures nothing, and gives four seeds to the other row.
+    let value = |hoard| {
+        let line = format!("analyze ouri --moves F --agent alphabeta:depth=1,hoard={hoard}");
+        printed(HOARDER, &line, "").lines().find(|line| line.starts_with("value")).map(String::from)
+    };
+    assert_ne!(value(0), value(50));
+    let entrants = "ouri alphabeta:depth=2,hoard=20 alphabeta:depth=2";
+    assert_eq!(games(HOARDER, entrants, "hoarder-match"), 6);
+}
