@@ -5,6 +5,7 @@ mod analyze;
 mod bench;
 mod chains;
 mod check;
+mod engine;
 mod export;
 mod list;
 mod r#match;
@@ -67,6 +68,7 @@ enum Command {
     Play(play::Args),
     Perft(perft::Args),
     Analyze(analyze::Args),
+    Engine(engine::Args),
     Solve(solve::Args),
     Check(check::Args),
     Chains(chains::Args),
@@ -92,6 +94,7 @@ impl Cli {
             Command::Play(args) => args.run(context),
             Command::Perft(args) => args.run(context),
             Command::Analyze(args) => args.run(context),
+            Command::Engine(args) => args.run(context),
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),
             Command::Chains(args) => args.run(context),

@@ -123,7 +123,7 @@ impl<'a> Export<'a> {
 impl Row<'_> {
     /// Whether the result came from a fault, and so says nothing of the position.
     fn is_forfeit(&self) -> bool {
-        self.game.ending != Ending::Normal && self.game.ending.name() != "resign"
+        self.game.ending.is_forfeit()
     }
 
     fn record(&self) -> Result<Record, RowError> {

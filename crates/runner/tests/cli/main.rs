@@ -17,6 +17,7 @@ mod reports;
 mod resuming;
 mod self_play;
 mod sequential;
+mod serving;
 mod shards;
 mod solving;
 mod sprt;

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use crate::files::Target;
 use crate::record::{self, Record};
@@ -86,6 +86,9 @@ impl Sitting {
         let decision = self.agent.choose(&*self.state, turn);
         if self.to_move() != Some(self.seat) {
             self.clock = self.clock.map(|clock| clock.after(began.elapsed()).unwrap_or(clock));
+        }
+        if let Some(fault) = self.agent.take_fault() {
+            bail!("`{}` gave no move: {fault}", self.opponent);
         }
         ensure!(self.state.is_legal(decision.best), "`{}` gave no legal move", self.opponent);
         Ok(decision)
