@@ -13,7 +13,7 @@ use crate::interrupt;
 use crate::record::Record;
 use crate::rules::InputError;
 use crate::search::{Loaded, Registry, Ruleset};
-use crate::tournament::{Ending, Finished};
+use crate::tournament::Finished;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
