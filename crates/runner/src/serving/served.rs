@@ -84,6 +84,7 @@ impl<'a> Served<'a> {
     pub(super) fn new_game(&mut self) {
         self.clocks = [None; 2];
         if let Some(made) = &mut self.made {
+            made.agent.end_game();
             made.agent.new_game();
         }
     }
@@ -111,10 +112,13 @@ impl<'a> Served<'a> {
         if let Some(clock) = own {
             self.clocks[seat] = clock.after(began.elapsed().min(clock.remaining));
         }
-        match state.is_legal(decision.best) {
-            true => Ok(decision),
-            false => refuse(format!("`{}` chose no legal move", self.spec)),
+        if state.is_legal(decision.best) {
+            return Ok(decision);
         }
+        let fault = made.agent.take_fault().map(|fault| format!(": {fault}")).unwrap_or_default();
+        // A reply is one line, and a fault may quote several from another program.
+        let fault = fault.replace(char::is_control, " ");
+        refuse(format!("`{}` chose no legal move{fault}", self.spec))
     }
 
     fn make(&mut self, game: &Loaded<Ruleset>, limits: Limits) -> Result<Made, InputError> {
