@@ -42,6 +42,7 @@ impl Args {
         let log =
             folder.open(&shards.manifest, self.accept_signature, &shards.schedule, &mut ledger)?;
         shards.copy(&log, &mut ledger)?;
+        shards.copy_forfeits(&folder)?;
         let effort = Effort { played: 0, seconds: began.elapsed().as_secs_f64() };
         conclude(context, &folder, &shards.schedule, &ledger, effort)
     }

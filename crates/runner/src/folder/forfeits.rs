@@ -11,7 +11,7 @@ use crate::experiment::Design;
 use crate::rules::Seat;
 use crate::tournament::Played;
 
-const FILE: &str = "forfeits.jsonl";
+pub(super) const FILE: &str = "forfeits.jsonl";
 
 /// Adds a line, in the file beside `games_file`, for each of `games` that has a fault. A game is
 /// known by its opening and seats, since its `id` may change when the run is extended.

@@ -1,12 +1,13 @@
 //! The folders of a sharded run, checked to be all of one run and to hold all of it.
 
-use std::fs::File;
+use std::collections::BTreeSet;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::rows::{self, RowError, Visitor};
-use super::{GAMES, GameLog, MANIFEST, Manifest};
+use super::{Folder, GAMES, GameLog, MANIFEST, Manifest, forfeits};
 use crate::experiment::{Design, Shard};
 use crate::output::grouped;
 use crate::rules::{InputError, Key};
@@ -123,6 +124,27 @@ impl Shards {
             })?;
         }
         Ok(())
+    }
+
+    /// Gives `folder` the shards' reasons for forfeits, besides those that it has.
+    pub fn copy_forfeits(&self, folder: &Folder) -> Result<()> {
+        let mut lines = BTreeSet::new();
+        for source in self.folders.iter().map(|(path, _)| path.as_path()).chain([folder.path()]) {
+            let path = source.join(forfeits::FILE);
+            if path.exists() {
+                let text =
+                    fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+                let whole = text
+                    .split_inclusive(|&byte| byte == b'\n')
+                    .filter(|line| line.ends_with(b"\n"));
+                lines.extend(whole.map(<[u8]>::to_vec));
+            }
+        }
+        if lines.is_empty() {
+            Ok(())
+        } else {
+            folder.replace(forfeits::FILE, &Vec::from_iter(lines).concat())
+        }
     }
 
     /// Adds the games that `ledger` lacks to it and to `log`.

@@ -16,7 +16,17 @@ pub(super) fn read(text: &str) -> Result<Draft, InputError> {
     // A word processor changes hyphens into dashes.
     let text = text.replace(['‐', '‑', '–', '—', '−'], "-");
     let (mut draft, mut is_over) = (Draft::default(), false);
+    // Lines of words above move 1 are a title.
+    let is_first_move = |line: &str| {
+        line.trim_start().strip_prefix('1').is_some_and(|rest| rest.starts_with(['.', ')']))
+    };
+    let heading = text.lines().map(cleaned).position(is_first_move).unwrap_or(0);
+    let is_prose =
+        |line: &str| line.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() >= 3);
     for (number, line) in (1..).zip(text.lines().map(cleaned)) {
+        if number <= heading && is_prose(line) {
+            continue;
+        }
         let is_gap = |letter: char| letter.is_whitespace() || ",;|\"“”".contains(letter);
         let mut words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
         // A spreadsheet's column of numbers has no full stops.

@@ -138,3 +138,9 @@ fn show_draws_every_game() {
     }
     desk.refuses("show hex --svg nowhere/board.svg", &["cannot write"]);
 }
+
+#[test]
+fn a_title_above_a_numbered_list_is_passed_over() {
+    let moves = "1. f1-c4(c7), a6-e6(e3)\n";
+    assert_eq!(shown("amazons", format!("Final, Évora 2004\n\n{moves}")), shown("amazons", moves));
+}

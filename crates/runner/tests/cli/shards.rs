@@ -76,3 +76,14 @@ fn gaps_conflicts_and_foreign_shards_are_refused() {
     assert!(!desk.path("merged").exists());
     desk.text("merge s1 s2 again s3 --out merged --accept-signature");
 }
+
+#[test]
+fn the_reasons_for_forfeits_are_merged_once() {
+    let desk = three_shards();
+    desk.write("s1/forfeits.jsonl", "{\"opening\":1}\n");
+    desk.write("s3/forfeits.jsonl", "{\"opening\":3}\n{\"cut");
+    for _ in 0..2 {
+        desk.text("merge s1 s2 s3 --out merged");
+        assert_eq!(desk.read("merged/forfeits.jsonl"), "{\"opening\":1}\n{\"opening\":3}\n");
+    }
+}
