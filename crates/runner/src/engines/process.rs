@@ -24,6 +24,8 @@ const MOST_BYTES: usize = 32 << 20;
 const KEPT_ERROR_BYTES: usize = 2048;
 /// How often a wait looks at the stop flag, and for a program that died with its pipes left open.
 const GLANCE: Duration = Duration::from_millis(50);
+/// How long a wait stays awake before it sleeps.
+const AWAKE: Duration = Duration::from_micros(150);
 /// How long a dying program's status and last words are waited for.
 const LAST_WORDS: Duration = Duration::from_millis(250);
 
@@ -101,7 +103,7 @@ impl Process {
                 let reason = format!("no reply to `{asked}` in the {allowed:.1?} of its `{limit}`");
                 return Err(Fault::new(FaultKind::Time, reason));
             }
-            match self.output.recv_timeout(left.min(GLANCE)) {
+            match self.next_line(left.min(GLANCE)) {
                 Ok(bytes) => break bytes,
                 // One more glance after the exit collects what was still in the pipe.
                 Err(RecvTimeoutError::Timeout) if !exited => {
@@ -122,6 +124,19 @@ impl Process {
         let line = String::from_utf8_lossy(&bytes).trim().to_owned();
         self.log('<', &line);
         Ok(line)
+    }
+
+    /// Waking a core that has gone idle costs more than a quick engine's whole reply, so this
+    /// yields for a moment before it sleeps.
+    fn next_line(&self, patience: Duration) -> Result<Vec<u8>, RecvTimeoutError> {
+        let began = Instant::now();
+        while began.elapsed() < AWAKE.min(patience) {
+            match self.output.try_recv() {
+                Ok(line) => return Ok(line),
+                Err(_) => std::thread::yield_now(),
+            }
+        }
+        self.output.recv_timeout(patience.saturating_sub(AWAKE))
     }
 
     fn gone(&mut self) -> Fault {
