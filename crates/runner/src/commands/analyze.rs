@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::Context;
 use super::position::{Position, PositionArgs};
 use crate::output::{self, grouped};
-use crate::rules::{InputError, Move, Outcome, State};
+use crate::record::line_notation;
+use crate::rules::{InputError, Outcome};
 use crate::search::{Random, Turn};
 use crate::{experiment, interrupt};
 
@@ -80,22 +81,12 @@ impl Args {
             value: decision.value,
             proven: decision.proven.map(Outcome::name),
             depth: decision.depth,
-            line: notation(state, &decision.line),
+            line: line_notation(&*state, &decision.line),
             nodes: decision.nodes,
             seconds,
         })?;
         Ok(interrupt::check()?)
     }
-}
-
-/// As much of a line as is legal.
-fn notation(mut state: Box<dyn State>, line: &[Move]) -> Vec<String> {
-    let play = |&next: &Move| {
-        let text = state.is_legal(next).then(|| state.notation(next))?;
-        state.play(next);
-        Some(text)
-    };
-    line.iter().map_while(play).collect()
 }
 
 impl fmt::Display for Analysis {

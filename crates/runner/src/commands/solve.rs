@@ -268,7 +268,7 @@ fn without_swap(root: &Position, scope: Scope, registry: &Registry) -> Result<Op
 /// The moves are kept apart from the position, whose text does not hold a game's history.
 fn header(Position { game, state }: &Position, value: i32) -> Header {
     let origin: &dyn State = &*state.rewound();
-    let moves = solving::notation(origin, state.moves());
+    let moves = crate::record::notation(&**state);
     Header {
         game: game.spec.full.clone(),
         position: (origin.key() != game.item.start().key()).then(|| origin.position_text()),

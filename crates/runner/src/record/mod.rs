@@ -9,7 +9,7 @@ mod sgf_writer;
 
 pub(crate) use reading::{is_text_record, open};
 
-use crate::rules::{InputError, Outcome, Seat, State};
+use crate::rules::{InputError, Move, Outcome, Seat, State};
 
 /// The first word of a text record, which its format's version follows.
 const SIGNATURE: &str = "torneio-record";
@@ -68,13 +68,18 @@ impl Record {
 
 /// The moves that led to `state`, as its game writes them.
 pub(crate) fn notation(state: &dyn State) -> Vec<String> {
-    let mut replay = state.rewound();
-    let write = |&played| {
-        let text = replay.notation(played);
-        replay.play(played);
-        text
+    line_notation(&*state.rewound(), state.moves())
+}
+
+/// The notation of moves played one after another from `state`, as far as they are legal.
+pub(crate) fn line_notation(state: &dyn State, line: &[Move]) -> Vec<String> {
+    let mut state = state.fork();
+    let play = |&next: &Move| {
+        let text = state.is_legal(next).then(|| state.notation(next))?;
+        state.play(next);
+        Some(text)
     };
-    state.moves().iter().map(write).collect()
+    line.iter().map_while(play).collect()
 }
 
 fn read_result(text: &str) -> Option<Outcome> {

@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::record::line_notation;
 use crate::rules::{Diagram, Move, Outcome, Seat, Square, Stakes, State};
 use crate::search::solve::{MoveValue, Scope, Solution};
 
@@ -61,7 +62,7 @@ impl Answer {
         let bounds = solution.map_or([-most, most], |solution| solution.bounds);
         let proven = solution.and_then(|solution| solution.winner).map(Outcome::name);
         let complete = solution.is_some_and(|solution| solution.complete);
-        let line = notation(state, solution.map_or(&[], |solution| &solution.line));
+        let line = line_notation(state, solution.map_or(&[], |solution| &solution.line));
         let moves = (scope == Scope::AllMoves)
             .then(|| each_move(state, solution.map_or(&[], |solution| &solution.moves)));
         let optimal = moves.as_ref().map(|moves| {
@@ -104,17 +105,6 @@ impl Answer {
             (Some(winner), None) => format!("{winner} wins"),
         }
     }
-}
-
-/// The notation of legal moves that are played one after another.
-pub(crate) fn notation(state: &dyn State, line: &[Move]) -> Vec<String> {
-    let mut state = state.fork();
-    let play = |&next: &Move| {
-        let text = state.notation(next);
-        state.play(next);
-        text
-    };
-    line.iter().map(play).collect()
 }
 
 /// Every legal move, whether or not the solver has said anything of it.

@@ -6,7 +6,7 @@ mod map;
 mod report;
 mod watch;
 
-pub(crate) use answer::{Answer, notation};
+pub(crate) use answer::Answer;
 pub(crate) use checkpoint::{Checkpoints, TableFile};
 pub(crate) use map::{Medium, maps};
 pub(crate) use report::Report;
