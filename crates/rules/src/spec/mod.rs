@@ -7,7 +7,7 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use options::{Declared, Options, Resolved};
-pub use value::{Bytes, OptionValue};
+pub use value::{Bytes, Numbers, OptionValue};
 
 use crate::InputError;
 use crate::error::excerpt;

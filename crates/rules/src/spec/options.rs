@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::{OptionValue, Spec};
+use super::{Numbers, OptionValue, Spec};
 use crate::error::excerpt;
 use crate::{InputError, Size};
 
 /// An option as its reader declared it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Declared {
     /// The key.
@@ -16,6 +16,8 @@ pub struct Declared {
     pub help: &'static str,
     /// The values that it takes, in words; empty where `help` says it.
     pub allowed: String,
+    /// Those values, if they are plain numbers.
+    pub numbers: Option<Numbers>,
     /// Its value when the spec gives none, if it then has one.
     pub default: Option<String>,
     /// The value in force.
@@ -23,7 +25,7 @@ pub struct Declared {
 }
 
 /// A spec after all its options have been read and accepted.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Resolved {
     /// The spec with every option written out.
@@ -104,8 +106,7 @@ impl<'a> Options<'a> {
         range: RangeInclusive<T>,
         help: &'static str,
     ) -> Result<T, InputError> {
-        let given = self.read(name, Some(&default), span(&range), help, |n| range.contains(n))?;
-        Ok(given.unwrap_or(default))
+        Ok(self.read_within(name, Some(&default), range, help)?.unwrap_or(default))
     }
 
     /// An option with a range, and with a default or none.
@@ -116,9 +117,7 @@ impl<'a> Options<'a> {
         range: RangeInclusive<T>,
         help: &'static str,
     ) -> Result<Option<T>, InputError> {
-        Ok(self
-            .read(name, default.as_ref(), span(&range), help, |n| range.contains(n))?
-            .or(default))
+        Ok(self.read_within(name, default.as_ref(), range, help)?.or(default))
     }
 
     /// An option that takes one of a few words. The first is the default.
@@ -135,7 +134,7 @@ impl<'a> Options<'a> {
         };
         let allowed = words().collect::<Vec<_>>().join(", ");
         let (default, value) = (Some(choices[0].0.to_owned()), Some(word.to_owned()));
-        self.declared.push(Declared { name, help, allowed, default, value });
+        self.declared.push(Declared { name, help, allowed, numbers: None, default, value });
         Ok(chosen)
     }
 
@@ -180,6 +179,23 @@ impl<'a> Options<'a> {
         Ok(Resolved { full, short, options: self.declared, warnings: self.warnings })
     }
 
+    fn read_within<T: OptionValue + PartialOrd>(
+        &mut self,
+        name: &'static str,
+        default: Option<&T>,
+        range: RangeInclusive<T>,
+        help: &'static str,
+    ) -> Result<Option<T>, InputError> {
+        let (low, high) = (range.start().text(), range.end().text());
+        let allowed = format!("{low} to {high}");
+        let given = self.read(name, default, allowed, help, |n| range.contains(n))?;
+        if let Some(Declared { numbers: Some(numbers), .. }) = self.declared.last_mut() {
+            numbers.low = low.parse().unwrap_or(numbers.low);
+            numbers.high = high.parse().unwrap_or(numbers.high);
+        }
+        Ok(given)
+    }
+
     /// Declares an option, and returns the value that the spec gives it.
     fn read<T: OptionValue>(
         &mut self,
@@ -198,11 +214,8 @@ impl<'a> Options<'a> {
         };
         let given = self.spec.get(name).map(parse).transpose()?;
         let value = given.as_ref().or(default).map(T::text);
-        self.declared.push(Declared { name, help, allowed, default: default.map(T::text), value });
+        let (numbers, default) = (T::NUMBERS, default.map(T::text));
+        self.declared.push(Declared { name, help, allowed, numbers, default, value });
         Ok(given)
     }
-}
-
-fn span<T: OptionValue>(range: &RangeInclusive<T>) -> String {
-    format!("{} to {}", range.start().text(), range.end().text())
 }

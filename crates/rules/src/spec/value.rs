@@ -4,10 +4,25 @@ use std::time::Duration;
 
 use crate::Size;
 
+/// The plain numbers that an option takes. Times and amounts of memory, which have units, are not
+/// among them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Numbers {
+    /// The least.
+    pub low: f64,
+    /// The greatest.
+    pub high: f64,
+    /// Whether only whole numbers are taken.
+    pub whole: bool,
+}
+
 /// A type whose values can stand after the `=` of a spec.
 pub trait OptionValue: Sized {
     /// What the text must look like, to finish the sentence "it must be…".
     const FORM: &'static str;
+
+    /// All the type's values, if their text is a plain number. Such an option can be tuned.
+    const NUMBERS: Option<Numbers> = None;
 
     /// Reads a value.
     fn parse(text: &str) -> Option<Self>;
@@ -18,6 +33,7 @@ pub trait OptionValue: Sized {
 
 impl OptionValue for u64 {
     const FORM: &'static str = "a whole number";
+    const NUMBERS: Option<Numbers> = Some(Numbers { low: 0.0, high: u64::MAX as f64, whole: true });
 
     /// Also reads `1_000_000` and `1e6`.
     fn parse(text: &str) -> Option<u64> {
@@ -33,6 +49,7 @@ impl OptionValue for u64 {
 
 impl OptionValue for u32 {
     const FORM: &'static str = u64::FORM;
+    const NUMBERS: Option<Numbers> = Some(Numbers { low: 0.0, high: u32::MAX as f64, whole: true });
 
     fn parse(text: &str) -> Option<u32> {
         u64::parse(text)?.try_into().ok()
@@ -45,6 +62,7 @@ impl OptionValue for u32 {
 
 impl OptionValue for f64 {
     const FORM: &'static str = "a number";
+    const NUMBERS: Option<Numbers> = Some(Numbers { low: f64::MIN, high: f64::MAX, whole: false });
 
     fn parse(text: &str) -> Option<f64> {
         text.parse().ok().filter(|number: &f64| number.is_finite())
