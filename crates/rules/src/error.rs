@@ -13,22 +13,21 @@ impl InputError {
         InputError(message.into())
     }
 
-    /// `name` is not a known `kind` (a game, an option…): offers the nearest of `valid`.
+    /// `name` is not a known `kind` (a game, an option…): lists the `valid` ones, and offers one
+    /// if it is near.
     pub fn unknown<'a>(
         kind: &str,
         name: &str,
         valid: impl IntoIterator<Item = &'a str>,
     ) -> InputError {
         let valid: Vec<&str> = valid.into_iter().collect();
-        let shown = excerpt(name);
-        InputError(match (nearest(name, valid.iter().copied()), valid.len()) {
-            (None, _) => format!("unknown {kind} `{shown}`: there are none"),
-            (Some(only), 1) => format!("unknown {kind} `{shown}`; did you mean `{only}`?"),
-            (Some(near), _) => format!(
-                "unknown {kind} `{shown}`; did you mean `{near}`? (valid: {})",
-                valid.join(", ")
-            ),
-        })
+        let advice = match (near_miss(name, valid.iter().copied()), valid.len()) {
+            (_, 0) => ": there are none".to_owned(),
+            (None, _) => format!(" (valid: {})", valid.join(", ")),
+            (Some(only), 1) => format!("; did you mean `{only}`?"),
+            (Some(near), _) => format!("; did you mean `{near}`? (valid: {})", valid.join(", ")),
+        };
+        InputError(format!("unknown {kind} `{}`{advice}", excerpt(name)))
     }
 
     /// The same error, said to lie in `place`.
@@ -43,12 +42,27 @@ pub fn nearest<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let text = excerpt(text).to_lowercase();
     candidates.into_iter().min_by_key(|candidate| {
         let candidate = candidate.to_lowercase();
-        let edits = match text.len() >= 3 && candidate.starts_with(&text) {
-            true => 0,
-            false => strsim::osa_distance(&text, &candidate),
-        };
-        (edits, (-1000.0 * strsim::jaro_winkler(&text, &candidate)) as i32)
+        (edits(&text, &candidate), (-1000.0 * strsim::jaro_winkler(&text, &candidate)) as i32)
     })
+}
+
+/// The candidate that `text` may be a slip for: the nearest of those that begin with it, or differ
+/// from it in about a third of their letters at most.
+pub fn near_miss<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = excerpt(text).to_lowercase();
+    let is_near = |candidate: &&str| {
+        let longer = lower.chars().count().max(candidate.chars().count());
+        edits(&lower, &candidate.to_lowercase()) <= (longer + 1) / 3
+    };
+    nearest(text, candidates.into_iter().filter(is_near))
+}
+
+/// A name that was only cut short counts as right.
+fn edits(text: &str, candidate: &str) -> usize {
+    match text.len() >= 3 && candidate.starts_with(text) {
+        true => 0,
+        false => strsim::osa_distance(text, candidate),
+    }
 }
 
 /// A user's text made fit to quote in a message: short, with control characters escaped.

@@ -47,7 +47,7 @@ mod step;
 pub use board::{Size, Square};
 pub use diagram::{Colour, Diagram, Layout, Mark};
 pub use dice::Dice;
-pub use error::{InputError, excerpt, nearest};
+pub use error::{InputError, excerpt, near_miss, nearest};
 pub use game::Game;
 pub use history::{History, Trace};
 pub use key::Key;
