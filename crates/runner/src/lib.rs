@@ -56,6 +56,7 @@ mod solving;
 pub mod sprt;
 mod text;
 mod tournament;
+mod tuning;
 
 use std::process::ExitCode;
 

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::Context;
+use super::running::folder_name;
 use super::tournament::TournamentArgs;
 use crate::experiment::{Design, Entry, Experiment, Mention, Terms};
-use crate::rules::{InputError, Key};
+use crate::rules::InputError;
 use crate::sprt::{Model, Test};
 
 const EXAMPLES: &str = "\
@@ -71,16 +72,10 @@ impl Args {
             seed,
             ..Experiment::default()
         };
-        self.tournament.play(context, experiment, folder_name)
+        self.tournament.play(context, experiment, |design| {
+            folder_name(&design.games[0].spec, &Design { shard: None, ..design.clone() })
+        })
     }
-}
-
-/// The same command finds its folder again, and any other gets its own.
-fn folder_name(design: &Design) -> String {
-    let whole =
-        serde_json::to_string(&Design { shard: None, ..design.clone() }).unwrap_or_default();
-    let game = design.games[0].spec.split(':').next().unwrap_or_default();
-    format!("{game}-{:08x}", Key::of(&whole).low() as u32)
 }
 
 /// Names each agent by its spec, with `#2`, `#3`… after a repeat.

@@ -16,12 +16,14 @@ mod position;
 mod rate;
 mod report;
 mod run;
+mod running;
 mod show;
 mod solve;
 mod sprt;
 mod summary;
 mod table;
 mod tournament;
+mod tune;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -58,6 +60,7 @@ pub(crate) struct Cli {
 enum Command {
     Run(run::Args),
     Match(r#match::Args),
+    Tune(tune::Args),
     Merge(merge::Args),
     Report(report::Args),
     Export(export::Args),
@@ -84,6 +87,7 @@ impl Cli {
         match self.command {
             Command::Run(args) => args.run(context),
             Command::Match(args) => args.run(context),
+            Command::Tune(args) => args.run(context),
             Command::Merge(args) => args.run(context),
             Command::Report(args) => args.run(context),
             Command::Export(args) => args.run(context),

@@ -1,16 +1,15 @@
 //! What `run` and `match` share: their flags, and the course of a run.
 
 use std::fmt;
-use std::num::NonZero;
-use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
+use super::running::RunningArgs;
 use super::summary::{Effort, conclude};
-use crate::experiment::{Design, Experiment, Plan, Shard};
+use crate::experiment::{Design, Experiment, Shard};
 use crate::folder::{Folder, Manifest};
 use crate::output::{self, counted, grouped};
 use crate::tournament::{self, Ledger};
@@ -18,12 +17,8 @@ use crate::{bench, interrupt};
 
 #[derive(clap::Args)]
 pub(super) struct TournamentArgs {
-    /// The run's folder; the same run into the same folder resumes [default: under runs/]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Games to play at once [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    running: RunningArgs,
     /// Play only part I of N, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -33,9 +28,6 @@ pub(super) struct TournamentArgs {
     /// Check every spec and print the schedule's size, but play and write nothing
     #[arg(long)]
     dry_run: bool,
-    /// Resume although this build's bench signature is not the run's
-    #[arg(long)]
-    accept_signature: bool,
 }
 
 impl TournamentArgs {
@@ -57,10 +49,10 @@ impl TournamentArgs {
         }
         let part =
             self.shard.map(|Shard(number, of)| format!("-{number}of{of}")).unwrap_or_default();
-        let path = self.out.clone().unwrap_or_else(|| Path::new("runs").join(name(design) + &part));
+        let path = self.running.folder(&(name(design) + &part));
         let manifest = Manifest::new(design.clone(), bench::signature(&context.registry)?);
         let (folder, mut ledger) = (Folder::claim(&path)?, Ledger::new(schedule));
-        let log = folder.open(&manifest, self.accept_signature, schedule, &mut ledger)?;
+        let log = folder.open(&manifest, self.running.accept_signature, schedule, &mut ledger)?;
 
         let (began, resumed) = (Instant::now(), ledger.finished());
         if !ledger.is_complete() {
@@ -71,7 +63,7 @@ impl TournamentArgs {
                     grouped(schedule.len())
                 ));
             }
-            let threads = self.threads(&plan, schedule.len() - resumed);
+            let threads = self.running.threads(&plan, schedule.len() - resumed);
             tournament::play(&plan, &log, &mut ledger, threads, interrupt::watch())?;
         }
         let effort =
@@ -82,19 +74,6 @@ impl TournamentArgs {
             interrupt::check()?;
         }
         Ok(())
-    }
-
-    fn threads(&self, plan: &Plan, games_left: u64) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.map_or(cores, usize::from).min(games_left as usize);
-        if threads > cores && plan.is_timed() {
-            output::warn([format!(
-                "{threads} timed games at once share {}, so the agents get less time than their \
-                 budgets say; use --threads {cores}",
-                counted(cores as u64, "core")
-            )]);
-        }
-        threads
     }
 }
 

@@ -14,7 +14,7 @@ mod ugi;
 
 use std::sync::Arc;
 
-pub(crate) use pool::Closer;
+pub(crate) use pool::{Closer, dismiss_idle};
 
 use self::agent::{Program, Shared};
 use self::process::{Process, Wait};

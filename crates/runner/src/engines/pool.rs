@@ -42,9 +42,14 @@ pub(crate) struct Closer;
 
 impl Drop for Closer {
     fn drop(&mut self) {
-        let engines = std::mem::take(&mut *idle());
-        dismiss(engines);
+        dismiss_idle();
     }
+}
+
+/// Ends the engines that are in no game.
+pub(crate) fn dismiss_idle() {
+    let engines = std::mem::take(&mut *idle());
+    dismiss(engines);
 }
 
 fn dismiss(mut engines: Vec<Engine>) {

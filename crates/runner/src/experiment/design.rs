@@ -149,7 +149,12 @@ impl Design {
     }
 }
 
-fn same<T: PartialEq + Serialize>(subject: impl Display, old: &T, new: &T) -> Result<(), String> {
+/// Fails with the difference between a stored setting and a new one, in words.
+pub(crate) fn same<T: PartialEq + Serialize>(
+    subject: impl Display,
+    old: &T,
+    new: &T,
+) -> Result<(), String> {
     let shown = |value| match serde_json::to_string(value).unwrap_or_default() {
         text if text == "null" => "not set".to_owned(),
         text => text,

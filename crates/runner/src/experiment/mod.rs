@@ -10,8 +10,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-pub(crate) use design::{Design, GameDesign, Label, OpeningDesign, Shard};
-pub(crate) use plan::{Arena, Plan};
+pub(crate) use design::{Design, GameDesign, Label, OpeningDesign, Shard, same};
+pub(crate) use plan::Plan;
 
 use crate::rules::InputError;
 use crate::sprt::Test;
@@ -63,6 +63,22 @@ fn whole(range: RangeInclusive<u64>) -> RangedU64ValueParser {
 }
 
 impl Terms {
+    /// These terms, with `pairs` if they leave that open.
+    pub fn or_pairs(&self, pairs: u64) -> Terms {
+        self.or(Terms { pairs: Some(pairs), ..Terms::default() })
+    }
+
+    /// The flags and values that ask another command for openings of the same kind.
+    pub fn opening_flags(&self) -> Vec<(&'static str, String)> {
+        let flags = [
+            ("--opening-plies", self.opening_plies.map(|plies| plies.to_string())),
+            ("--opening-file", self.opening_file.as_ref().map(|path| path.display().to_string())),
+            ("--opening-filter", self.opening_filter.clone()),
+            ("--opening-margin", self.opening_margin.map(|margin| margin.to_string())),
+        ];
+        flags.into_iter().filter_map(|(flag, value)| Some((flag, value?))).collect()
+    }
+
     /// These terms, with `common` for what they leave open.
     fn or(&self, common: Terms) -> Terms {
         Terms {

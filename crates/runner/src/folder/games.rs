@@ -29,10 +29,8 @@ impl GameLog {
         earlier: Option<&Schedule>,
         ledger: &mut Ledger,
     ) -> Result<GameLog> {
-        let open =
-            || File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let mut resume = || -> Result<File> {
-            let mut file = open()?;
+            let mut file = rows::open(&path)?;
             let reading = rows::read(&file, schedule, earlier, &mut |game, moves, _| {
                 if ledger.done()[game.fixture.index as usize] {
                     return Err(RowError::Fault("repeats an earlier game"));
@@ -42,7 +40,7 @@ impl GameLog {
             })?;
             if reading.renumbered {
                 renumber(&file, &path, schedule, earlier)?;
-                file = open()?;
+                file = rows::open(&path)?;
             } else {
                 file.set_len(reading.whole)?;
             }

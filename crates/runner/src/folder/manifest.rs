@@ -1,20 +1,41 @@
-//! `run.json`: the resolved experiment and the build that played it, which decide whether a run
+//! `run.json` or `tune.json`: the resolved experiment and the build that played it, which decide whether a run
 //! may be resumed or merged.
 
 use std::path::Path;
 use std::{fs, io};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::MANIFEST;
 use crate::experiment::Design;
 use crate::rules::{InputError, excerpt};
+use crate::tournament::Schedule;
 
 /// Raised whenever an older program would misread the folder, or number or seed its games otherwise.
 const FORMAT: u32 = 1;
 
+/// The settings that fix the games of a run.
+pub(crate) trait Subject: Clone + PartialEq + Serialize + DeserializeOwned {
+    /// The manifest's name, which also tells one kind of folder from another.
+    const FILE: &str;
+
+    /// Checks that `new` would play these games, and perhaps more. Fails with the first difference.
+    fn check_extended_by(&self, new: &Self) -> Result<(), String>;
+}
+
+impl Subject for Design {
+    const FILE: &str = MANIFEST;
+
+    fn check_extended_by(&self, new: &Design) -> Result<(), String> {
+        // The comparison trusts the shape of a design, and this one may come from a damaged file.
+        Schedule::new(self.clone()).map_err(|error| error.to_string())?;
+        Design::check_extended_by(self, new)
+    }
+}
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Manifest {
+pub(crate) struct Manifest<S = Design> {
     format: u32,
     version: String,
     /// The bench signature of the build that began the run.
@@ -23,31 +44,32 @@ pub(crate) struct Manifest {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     accepted_signatures: Vec<String>,
     #[serde(flatten)]
-    pub design: Design,
+    pub design: S,
 }
 
-impl Manifest {
-    pub fn new(design: Design, signature: String) -> Manifest {
+impl<S: Subject> Manifest<S> {
+    pub fn new(design: S, signature: String) -> Self {
         let version = env!("CARGO_PKG_VERSION").to_owned();
         Manifest { format: FORMAT, version, signature, accepted_signatures: Vec::new(), design }
     }
 
     /// The record in a folder, if it has one.
-    pub(super) fn read(folder: &Path) -> Result<Option<Manifest>, InputError> {
-        let manifest = match fs::read(folder.join(MANIFEST)) {
+    pub(super) fn read(folder: &Path) -> Result<Option<Self>, InputError> {
+        let manifest = match fs::read(folder.join(S::FILE)) {
             Ok(json) => Manifest::parse(&json).map(Some),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(InputError::new(format!("cannot read {MANIFEST}: {error}"))),
+            Err(error) => Err(InputError::new(format!("cannot read {}: {error}", S::FILE))),
         };
         manifest.map_err(|error| error.at(folder.display()))
     }
 
-    fn parse(json: &[u8]) -> Result<Manifest, InputError> {
+    fn parse(json: &[u8]) -> Result<Self, InputError> {
         #[derive(Deserialize)]
         struct Header {
             format: u32,
         }
-        let damaged = |error| InputError::new(format!("{MANIFEST} is not a run's record: {error}"));
+        let damaged =
+            |error| InputError::new(format!("{} is not a run's record: {error}", S::FILE));
         match serde_json::from_slice(json).map_err(damaged)? {
             Header { format: FORMAT } => serde_json::from_slice(json).map_err(damaged),
             Header { format } => Err(InputError::new(format!(
@@ -59,9 +81,9 @@ impl Manifest {
     /// This record once games from the builds of `other` have joined the run.
     pub(super) fn joined_by(
         mut self,
-        other: &Manifest,
+        other: &Self,
         accept_signature: bool,
-    ) -> Result<Manifest, InputError> {
+    ) -> Result<Self, InputError> {
         for signature in [&other.signature].into_iter().chain(&other.accepted_signatures) {
             if *signature == self.signature || self.accepted_signatures.contains(signature) {
                 continue;
@@ -81,9 +103,9 @@ impl Manifest {
     /// The record after `new` has continued this run, if it may.
     pub(super) fn resumed_by(
         &self,
-        new: &Manifest,
+        new: &Self,
         accept_signature: bool,
-    ) -> Result<Manifest, InputError> {
+    ) -> Result<Self, InputError> {
         self.design.check_extended_by(&new.design).map_err(|difference| {
             InputError::new(format!(
                 "it holds a different experiment ({difference}); give --out another folder"

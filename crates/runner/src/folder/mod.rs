@@ -8,6 +8,7 @@ mod rows;
 mod shards;
 mod stored;
 pub(crate) mod tables;
+mod tuning;
 
 use std::fs::{self, File};
 use std::io;
@@ -15,10 +16,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub(crate) use games::GameLog;
-pub(crate) use manifest::Manifest;
+pub(crate) use manifest::{Manifest, Subject};
 pub(crate) use rows::RowError;
 pub(crate) use shards::Shards;
 pub(crate) use stored::StoredRun;
+pub(crate) use tuning::TuningLog;
 
 use crate::experiment::Design;
 use crate::files::{self, DRAFT, LOCK};
@@ -35,24 +37,29 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// Takes a folder that is new, empty, or a run's.
+    /// Takes a folder that is new, empty, or a tournament's.
     pub fn claim(path: &Path) -> Result<Folder, InputError> {
-        Folder::lock(path).map_err(|cause| InputError::new(cause).at(path.display()))
+        Folder::claim_for::<Design>(path)
+    }
+
+    /// Takes a folder that is new, empty, or that of a run of this kind.
+    pub fn claim_for<S: Subject>(path: &Path) -> Result<Folder, InputError> {
+        Folder::lock(path, S::FILE).map_err(|cause| InputError::new(cause).at(path.display()))
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    fn lock(path: &Path) -> Result<Folder, String> {
+    fn lock(path: &Path, manifest: &str) -> Result<Folder, String> {
         let unusable = |error: io::Error| format!("cannot use it as a run's folder: {error}");
         fs::create_dir_all(path).map_err(unusable)?;
         let names = fs::read_dir(path).map_err(unusable)?.flatten().map(|entry| entry.file_name());
         let other = names.filter(|name| name != LOCK && name != DRAFT).min();
         // A run writes its manifest first, so one that is just starting is not taken for foreign.
-        if let Some(other) = other.filter(|_| !path.join(MANIFEST).exists()) {
+        if let Some(other) = other.filter(|_| !path.join(manifest).exists()) {
             return Err(format!(
-                "it holds `{}` but no {MANIFEST}, so it is not a run's folder; give --out a new or \
+                "it holds `{}` but no {manifest}, so it is not a run's folder; give --out a new or \
                  empty one",
                 other.display()
             ));
@@ -70,18 +77,32 @@ impl Folder {
         schedule: &Schedule,
         ledger: &mut Ledger,
     ) -> Result<GameLog> {
-        let store = |record: &Manifest| {
-            self.replace(MANIFEST, (serde_json::to_string_pretty(record)? + "\n").as_bytes())
+        self.resume(manifest, accept_signature, |stored| {
+            let earlier = stored.cloned().map(Schedule::new).transpose();
+            let earlier = earlier.map_err(|error| error.at(self.path.display()))?;
+            GameLog::open(self.path.join(GAMES), schedule, earlier.as_ref(), ledger)
+        })
+    }
+
+    /// Checks `manifest` against the folder's own and stores it. `open_log` is given the settings
+    /// that the folder had, if it had any.
+    fn resume<S: Subject, Log>(
+        &self,
+        manifest: &Manifest<S>,
+        accept_signature: bool,
+        open_log: impl FnOnce(Option<&S>) -> Result<Log>,
+    ) -> Result<Log> {
+        let store = |record: &Manifest<S>| {
+            self.replace(S::FILE, (serde_json::to_string_pretty(record)? + "\n").as_bytes())
         };
         let Some(stored) = Manifest::read(&self.path)? else {
             store(manifest)?;
-            return GameLog::open(self.path.join(GAMES), schedule, None, ledger);
+            return open_log(None);
         };
-        let here = |error: InputError| error.at(self.path.display());
-        let earlier = Schedule::new(stored.design.clone()).map_err(here)?;
-        let record = stored.resumed_by(manifest, accept_signature).map_err(here)?;
+        let record = stored.resumed_by(manifest, accept_signature);
+        let record = record.map_err(|error| error.at(self.path.display()))?;
         // The old record is needed until no row has its numbers.
-        let log = GameLog::open(self.path.join(GAMES), schedule, Some(&earlier), ledger)?;
+        let log = open_log(Some(&stored.design))?;
         if record != stored {
             store(&record)?;
         }

@@ -1,7 +1,9 @@
 //! The rows of `games.csv`. A row counts once its newline is written.
 
+use std::borrow::Borrow;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Take, Write};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use csv::ByteRecord;
@@ -72,20 +74,13 @@ pub(super) struct Reading {
 /// Reads the whole rows as games of `schedule`. Rows may be numbered by an `earlier` schedule,
 /// which this one extends.
 pub(super) fn read(
-    mut file: &File,
+    file: &File,
     schedule: &Schedule,
     earlier: Option<&Schedule>,
     visit: &mut Visitor,
 ) -> Result<Reading> {
-    let mut reading = Reading { whole: whole_lines(file)?, renumbered: false };
-    file.rewind()?;
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).buffer_capacity(1 << 16);
-    let (mut rows, mut row) = (builder.from_reader(file.take(reading.whole)), ByteRecord::new());
-    let columns = columns(schedule.design());
-    if rows.read_byte_record(&mut row)? && row != columns {
-        bail!(InputError::new(format!("line 1: the columns must be {}", columns.join(","))));
-    }
+    let (mut rows, whole) = whole_rows(file, &columns(schedule.design()))?;
+    let (mut reading, mut row) = (Reading { whole, renumbered: false }, ByteRecord::new());
     while rows.read_byte_record(&mut row)? {
         let parsed = parse(&row, schedule).or_else(|fault| {
             let earlier = earlier.ok_or(fault)?;
@@ -146,6 +141,27 @@ fn parse<'a>(
     let moves = str::from_utf8(moves).map_err(|_| "has moves that are not text")?;
     let figures = str::from_utf8(row.get(COLUMNS.len()).unwrap_or_default());
     Ok((game, [moves, figures.map_err(|_| "has figures that are not text")?]))
+}
+
+/// Opens or creates a log, and leaves what it holds.
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// The rows of a log between its header and its last newline, and its length up to there.
+pub(super) fn whole_rows<'a>(
+    mut file: &'a File,
+    columns: &[impl Borrow<str> + AsRef<[u8]>],
+) -> Result<(csv::Reader<Take<&'a File>>, u64)> {
+    let whole = whole_lines(file)?;
+    file.rewind()?;
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).buffer_capacity(1 << 16);
+    let (mut rows, mut header) = (builder.from_reader(file.take(whole)), ByteRecord::new());
+    if rows.read_byte_record(&mut header)? && header != *columns {
+        bail!(InputError::new(format!("line 1: the columns must be {}", columns.join(","))));
+    }
+    Ok((rows, whole))
 }
 
 fn whole_lines(mut file: &File) -> io::Result<u64> {

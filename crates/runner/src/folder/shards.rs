@@ -34,7 +34,7 @@ impl Shards {
     /// Refuses foreign shards, gaps and conflicts. It reads every game, and writes nothing.
     pub fn check(paths: &[PathBuf], accept_signature: bool) -> Result<Shards> {
         let read = |path: &PathBuf| {
-            Manifest::read(path)?
+            <Manifest>::read(path)?
                 .ok_or_else(|| refusal(path, format!("it has no {MANIFEST}, so it is not a shard")))
         };
         let mut manifest = read(&paths[0])?;
@@ -114,7 +114,9 @@ impl Shards {
 
     /// Refuses a folder that already has other games under the same ids.
     pub fn check_target(&self, folder: &Path) -> Result<()> {
-        if Manifest::read(folder)?.is_some_and(|stored| stored.design == self.manifest.design) {
+        if Manifest::<Design>::read(folder)?
+            .is_some_and(|stored| stored.design == self.manifest.design)
+        {
             visit_rows(folder, &self.schedule, &mut |game, moves, _| match self.digests
                 [game.fixture.index as usize]
                 == digest(&game, moves)

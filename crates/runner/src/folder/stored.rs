@@ -20,7 +20,8 @@ impl StoredRun {
     pub fn open(path: &Path) -> Result<StoredRun, InputError> {
         let here = |error: InputError| error.at(path.display());
         let cause = format!("it is not a run's folder, as there is no {MANIFEST} in it");
-        let manifest = Manifest::read(path)?.ok_or_else(|| here(InputError::new(cause)))?;
+        let manifest =
+            Manifest::<Design>::read(path)?.ok_or_else(|| here(InputError::new(cause)))?;
         let schedule = Schedule::new(manifest.design).map_err(here)?;
         Ok(StoredRun { path: path.to_owned(), schedule })
     }

@@ -1,6 +1,7 @@
 //! Playing a plan: its schedule, the threads that work through it, and the standings that result.
 
 mod book;
+mod crew;
 mod figures;
 mod finished;
 mod ledger;
@@ -15,11 +16,15 @@ mod standings;
 mod steward;
 mod workers;
 
+pub(crate) use crew::Crew;
 pub(crate) use figures::Figures;
 pub(crate) use finished::{Cost, Ending, Finished, Played};
 pub(crate) use ledger::Ledger;
 pub(crate) use openings::Openings;
+pub(crate) use progress::Progress;
+pub(crate) use referee::Referee;
 pub(crate) use schedule::{Fixture, MAX_PAIRS, Schedule};
 pub(crate) use sequence::Verdict;
 pub(crate) use standings::{InGame, Standings, estimate};
+pub(crate) use steward::Steward;
 pub(crate) use workers::play;

@@ -8,7 +8,7 @@ use crate::output::{self, counted, grouped};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
-pub(super) struct Progress {
+pub(crate) struct Progress {
     bar: ProgressBar,
     began: Instant,
     logged: Instant,

@@ -10,10 +10,10 @@ use super::roster::Roster;
 use super::{Cost, Ending, Figures, Finished, Fixture, Played};
 use crate::experiment::Plan;
 use crate::rules::{Key, Outcome, Seat};
-use crate::search::{Agent, Clock, Fault, Random, Turn};
+use crate::search::{Agent, Clock, Fault, Loaded, Random, Recipe, Turn};
 
 /// Plays one thread's games.
-pub(super) struct Referee<'a> {
+pub(crate) struct Referee<'a> {
     plan: &'a Plan,
     roster: Roster,
     stop: &'a AtomicBool,
@@ -26,13 +26,23 @@ impl<'a> Referee<'a> {
 
     /// The finished game, or `None` if the stop flag cut it short.
     pub fn play(&mut self, fixture: Fixture) -> Result<Option<Played>> {
+        self.play_between(&self.plan.games[fixture.game].agents, fixture)
+    }
+
+    /// Plays with `recipes` in place of the plan's. A referee keeps its agents from game to game,
+    /// so other recipes need another referee.
+    pub fn play_between(
+        &mut self,
+        recipes: &[Loaded<Recipe>],
+        fixture: Fixture,
+    ) -> Result<Option<Played>> {
         let arena = &self.plan.games[fixture.game];
         let name = &self.plan.schedule.design().games[fixture.game].label.name;
         let mut line = arena.openings.get(fixture.opening).map_err(|error| error.at(name))?;
         let mut seats = Seats {
             streams: self.streams(fixture),
-            clocks: fixture.seats.map(|agent| arena.agents[agent].item.clock()),
-            agents: self.roster.seat(arena, fixture),
+            clocks: fixture.seats.map(|agent| recipes[agent].item.clock()),
+            agents: self.roster.seat(recipes, fixture),
             costs: Default::default(),
             figures: self.plan.schedule.design().figures.then(String::new),
         };
@@ -134,7 +144,7 @@ mod tests {
     use super::*;
     use crate::experiment::{Entry, Experiment};
     use crate::rules::State;
-    use crate::search::{Decision, Recipe, Registry};
+    use crate::search::{Decision, Registry};
 
     /// Plays on the cell that was taken last.
     struct Echo;

@@ -1,8 +1,7 @@
 //! The agents that one thread keeps between games, to save their allocations.
 
 use super::Fixture;
-use crate::experiment::Arena;
-use crate::search::Agent;
+use crate::search::{Agent, Loaded, Recipe};
 
 /// The most that a thread's idle agents may hold, in bytes.
 const IDLE_MEMORY: u64 = 128 << 20;
@@ -22,14 +21,14 @@ struct Kept {
 
 impl Roster {
     /// The fixture's agents by seat, ready for a new game.
-    pub fn seat(&mut self, arena: &Arena, fixture: Fixture) -> [&mut dyn Agent; 2] {
+    pub fn seat(&mut self, recipes: &[Loaded<Recipe>], fixture: Fixture) -> [&mut dyn Agent; 2] {
         let roles = fixture.seats.map(|agent| (fixture.game, agent));
         let found = roles.map(|role| self.take(role));
         // Dismissing before making keeps the peak at the idle limit plus two agents.
         self.dismiss_surplus();
         let idle = self.kept.len();
         for (role, found) in roles.into_iter().zip(found) {
-            let recipe = &arena.agents[role.1].item;
+            let recipe = &recipes[role.1].item;
             let make = || Kept { role, agent: recipe.make() };
             self.kept.push(found.unwrap_or_else(make));
         }

@@ -15,7 +15,7 @@ use crate::search::FaultKind;
 const MOST_FAILURES: u32 = 10;
 
 /// The vectors are by agent.
-pub(super) struct Steward<'a> {
+pub(crate) struct Steward<'a> {
     plan: &'a Plan,
     playing: Mutex<Vec<u32>>,
     freed: Condvar,
@@ -23,7 +23,7 @@ pub(super) struct Steward<'a> {
 }
 
 /// Leave for a game's agents to play, until it is dropped.
-pub(super) struct Permit<'a> {
+pub(crate) struct Permit<'a> {
     steward: &'a Steward<'a>,
     /// None if neither has a limit, which saves quick games the lock.
     counted: Option<[usize; 2]>,

@@ -9,22 +9,18 @@
 //! deciding pair are dropped.
 
 use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 
 use super::progress::Progress;
 use super::referee::Referee;
 use super::steward::Steward;
-use super::{Fixture, Ledger, Played};
+use super::{Crew, Fixture, Ledger, Played};
 use crate::experiment::Plan;
 use crate::folder::GameLog;
 
-const TICK: Duration = Duration::from_millis(100);
 const FULL_BATCH: usize = 256;
 
 type Batch = Mutex<Vec<Played>>;
@@ -38,8 +34,7 @@ pub(crate) fn play(
     threads: usize,
     interrupt: &AtomicBool,
 ) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
+    let crew = Crew::new(threads, interrupt)?;
     let mut progress = Progress::start(
         ledger.finished(),
         plan.schedule.len(),
@@ -47,41 +42,22 @@ pub(crate) fn play(
         ledger.sequence().is_some(),
     );
     let (resumed, ledger) = (ledger.done().to_vec(), Mutex::new(ledger));
-    let (stop, held) =
-        (&AtomicBool::new(false), plan.schedule.design().sprt.map(|_| Mutex::default()));
+    let (stop, held) = (&crew.stop, plan.schedule.design().sprt.map(|_| Mutex::default()));
     let steward = Steward::new(plan);
     let run = &Run { plan, log, ledger, resumed, held, steward, next: AtomicU64::new(0), stop };
     let batches: Vec<Batch> = (0..threads).map(|_| Batch::default()).collect();
     let save_all = || batches.iter().try_for_each(|batch| run.save(batch));
 
-    let mut status = Ok(());
-    pool.in_place_scope(|scope| {
-        let (sender, ends) = mpsc::channel();
-        for (batch, sender) in batches.iter().zip(std::iter::repeat_n(sender, threads)) {
-            scope.spawn(move |_| {
-                // A user's own agent may panic, and the games so far must outlive that.
-                let end = catch_unwind(AssertUnwindSafe(|| run.work(batch)));
-                let _ = sender.send(end.unwrap_or_else(|_| Err(anyhow!("a game panicked"))));
-            });
-        }
-        loop {
-            let news = match ends.recv_timeout(TICK) {
-                Ok(end) => end,
-                Err(RecvTimeoutError::Timeout) => save_all(),
-                Err(RecvTimeoutError::Disconnected) => break,
-            };
-            stop.fetch_or(interrupt.load(Relaxed), Relaxed);
-            if news.is_err() && status.is_ok() {
-                stop.store(true, Relaxed);
-                status = news;
-            }
-            let (finished, llr) = {
-                let ledger = lock(&run.ledger);
-                (ledger.finished(), ledger.sequence().and_then(|test| test.path.last().copied()))
-            };
-            progress.show(finished, llr);
-        }
-    });
+    let attend = |ended: Option<()>| {
+        ended.map_or_else(save_all, Ok)?;
+        let (finished, llr) = {
+            let ledger = lock(&run.ledger);
+            (ledger.finished(), ledger.sequence().and_then(|test| test.path.last().copied()))
+        };
+        progress.show(finished, llr);
+        Ok(())
+    };
+    let status = crew.run(&batches, |batch| run.work(batch), attend);
     status.and(save_all())
 }
 

@@ -23,6 +23,7 @@ mod solving;
 mod sprt;
 mod tables;
 mod tournaments;
+mod tuning;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -106,7 +107,7 @@ fn assert_keys(object: &Value, keys: &str) {
 
 #[test]
 fn every_help_has_an_example() {
-    let commands = "run match merge report export rate sprt list show perft analyze solve check chains table bench";
+    let commands = "run match tune merge report export rate sprt list show perft analyze solve check chains table bench";
     for command in commands.split(' ') {
         let help = Desk::new().text(&format!("{command} --help"));
         assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");

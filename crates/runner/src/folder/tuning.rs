@@ -1,0 +1,112 @@
+//! `tune.csv`: a row for each pair of a tuning run, in order, with the values that it led to.
+
+use std::fs::File;
+use std::io::{Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use csv::ByteRecord;
+
+use super::names::escape;
+use super::{Folder, Manifest, forfeits, rows};
+use crate::experiment::Design;
+use crate::rules::InputError;
+use crate::tournament::Played;
+use crate::tuning::{Score, Spsa, TuningDesign};
+
+const FILE: &str = "tune.csv";
+
+/// The open file, and the optimiser after the pairs in it.
+pub(crate) struct TuningLog<'a> {
+    path: PathBuf,
+    file: File,
+    spsa: Spsa<'a>,
+}
+
+impl Folder {
+    /// Opens `tune.csv` for more pairs, replays those that it has, and drops a cut last line. The
+    /// folder's run, if it has one, must be that of `manifest` or a beginning of it.
+    pub fn open_tuning<'a>(
+        &self,
+        manifest: &'a Manifest<TuningDesign>,
+        accept_signature: bool,
+    ) -> Result<TuningLog<'a>> {
+        let open = || {
+            let path = self.path.join(FILE);
+            TuningLog::open(path.clone(), &manifest.design)
+                .with_context(|| path.display().to_string())
+        };
+        self.resume(manifest, accept_signature, |_| open())
+    }
+}
+
+impl<'a> TuningLog<'a> {
+    fn open(path: PathBuf, design: &'a TuningDesign) -> Result<TuningLog<'a>> {
+        let (mut file, columns) = (rows::open(&path)?, columns(design));
+        let (mut reader, whole) = rows::whole_rows(&file, &columns)?;
+        let (mut spsa, mut row) = (design.start(), ByteRecord::new());
+        while reader.read_byte_record(&mut row)? {
+            if spsa.pairs() == design.pairs || replay(&mut spsa, &row).is_none() {
+                let line = row.position().map_or(0, csv::Position::line);
+                bail!(InputError::new(format!(
+                    "line {line} is not the next pair of this run; delete that line and all after \
+                     it, and the run can resume"
+                )));
+            }
+        }
+        file.set_len(whole)?;
+        if file.seek(SeekFrom::End(0))? == 0 {
+            file.write_all(&line(columns)?)?;
+        }
+        Ok(TuningLog { path, file, spsa })
+    }
+
+    pub fn spsa(&self) -> &Spsa<'a> {
+        &self.spsa
+    }
+
+    /// Enters the next pair. A failure may leave half a row, which nothing must follow.
+    pub fn append(&mut self, score: Score) -> Result<()> {
+        let mut after = self.spsa.clone();
+        let row = line(enter(&mut after, score).iter().map(f64::to_string))?;
+        let written = self.file.write_all(&row);
+        written.with_context(|| format!("cannot write {}", self.path.display()))?;
+        self.spsa = after;
+        Ok(())
+    }
+
+    /// Records why a program failed in any of these games.
+    pub fn append_forfeits(&self, design: &Design, games: &[Played]) -> Result<()> {
+        forfeits::append(&self.path, design, games)
+    }
+}
+
+fn columns(design: &TuningDesign) -> Vec<String> {
+    let of_options = ["", "_plus", "_minus"].into_iter().flat_map(|side| {
+        design.options.iter().map(move |option| format!("{}{side}", escape(&option.name)))
+    });
+    ["pair", "points", "forfeits"].map(String::from).into_iter().chain(of_options).collect()
+}
+
+/// Enters the next pair, and gives its row.
+fn enter(spsa: &mut Spsa, score: Score) -> Vec<f64> {
+    let [plus, minus] = spsa.sides(spsa.pairs() + 1);
+    spsa.enter(score);
+    let head = vec![spsa.pairs() as f64, score.points, score.forfeits.into()];
+    [head, spsa.values(), plus, minus].concat()
+}
+
+/// Enters a row's score, and fails unless the rest of the row follows from it.
+fn replay(spsa: &mut Spsa, row: &ByteRecord) -> Option<()> {
+    let number = |cell| str::from_utf8(cell).ok()?.parse::<f64>().ok();
+    let cells: Vec<f64> = row.iter().map(number).collect::<Option<_>>()?;
+    let &[_, points, forfeits, ..] = &cells[..] else { return None };
+    let is_score = [0.0, 0.5, 1.0, 1.5, 2.0].contains(&points) && forfeits <= 2.0;
+    (is_score && enter(spsa, Score { points, forfeits: forfeits as u8 }) == cells).then_some(())
+}
+
+fn line(cells: impl IntoIterator<Item = String>) -> Result<Vec<u8>> {
+    let mut text = csv::Writer::from_writer(Vec::new());
+    text.write_record(cells)?;
+    Ok(text.into_inner()?)
+}
