@@ -14,7 +14,8 @@ pub(crate) const DRAFT: &str = ".draft";
 
 /// Holds a folder for as long as the result lives. Gives `None` if another process holds it.
 pub(crate) fn lock(folder: &Path) -> io::Result<Option<File>> {
-    let lock = File::options().create(true).append(true).open(folder.join(LOCK))?;
+    // Windows cannot lock a file that is open only for appending.
+    let lock = File::options().create(true).read(true).append(true).open(folder.join(LOCK))?;
     match lock.try_lock() {
         Ok(()) => {}
         Err(TryLockError::WouldBlock) => return Ok(None),

@@ -61,9 +61,19 @@ fn guard(command: &mut Command) -> io::Result<Option<Child>> {
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
         .stderr(Stdio::null())
-        .spawn()?;
-    command.process_group(guard.id().cast_signed());
-    Ok(Some(guard))
+        .spawn();
+    match guard {
+        Ok(guard) => {
+            command.process_group(guard.id().cast_signed());
+            Ok(Some(guard))
+        }
+        // A minimal container has no shell. Then, as on Windows, only the program itself is killed.
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            command.process_group(0);
+            Ok(None)
+        }
+        Err(error) => Err(error),
+    }
 }
 
 #[cfg(not(unix))]
