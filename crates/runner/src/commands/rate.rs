@@ -3,6 +3,7 @@
 mod saving;
 mod summary;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
@@ -10,7 +11,7 @@ use summary::Summary;
 
 use super::Context;
 use crate::rating::{self, RatingError, RatingOptions, Results, Table};
-use crate::rules::{InputError, excerpt, nearest};
+use crate::rules::{InputError, excerpt};
 use crate::{import, output};
 
 const EXAMPLES: &str = "\
@@ -67,12 +68,11 @@ impl Args {
         let games = results.len();
         for (game, results) in results {
             let table = match rating::rate(&results, &options) {
-                Err(RatingError::UnknownAnchor { name, nearest: near }) => {
-                    misses.push(near);
+                Err(RatingError::UnknownAnchor { name, players }) => {
+                    misses.push(players);
                     if misses.len() == games {
-                        let near = nearest(&name, misses.iter().flatten().map(String::as_str));
-                        let (name, nearest) = (excerpt(&name), near.map(str::to_owned));
-                        let error = RatingError::UnknownAnchor { name, nearest };
+                        let players = BTreeSet::from_iter(misses.concat()).into_iter().collect();
+                        let error = RatingError::UnknownAnchor { name: excerpt(&name), players };
                         bail!(InputError::new(error.to_string()));
                     }
                     let mut table = rating::rate(&results, &unanchored)?;

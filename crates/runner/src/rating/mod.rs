@@ -35,6 +35,8 @@ use fit::Fit;
 use groups::Groups;
 use tally::Tally;
 
+use crate::rules::near_miss;
+
 /// The fit holds several dense matrices with a row for each agent: about 1 GB at this size.
 pub(crate) const MAX_AGENTS: usize = 4000;
 
@@ -51,12 +53,12 @@ pub struct RatingOptions {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum RatingError {
     /// No agent of the anchor's name played another agent.
-    #[error("the anchor `{name}` has no games{}", suggestion(nearest.as_deref()))]
+    #[error("the anchor `{name}` has no games{}", suggestion(name, players))]
     UnknownAnchor {
         /// The name that was asked for.
         name: String,
-        /// The most similar name that would do, if there are any games.
-        nearest: Option<String>,
+        /// The names that would do.
+        players: Vec<String>,
     },
     /// The anchor's Elo is not a number, or so large that differences would be rounded away.
     #[error("the anchor's Elo must be a number between -1e9 and 1e9")]
@@ -72,8 +74,16 @@ pub enum RatingError {
     NoConvergence,
 }
 
-fn suggestion(nearest: Option<&str>) -> String {
-    nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
+fn suggestion(name: &str, players: &[String]) -> String {
+    const MOST_LISTED: usize = 20;
+    if let Some(near) = near_miss(name, players.iter().map(String::as_str)) {
+        return format!("; did you mean `{near}`?");
+    }
+    match players.len() {
+        0 => String::new(),
+        1..=MOST_LISTED => format!(" (valid: {})", players.join(", ")),
+        count => format!(" (valid: {}… of {count})", players[..MOST_LISTED].join(", ")),
+    }
 }
 
 /// Rates every agent. The table does not depend on the order in which agents or games were added.
@@ -94,11 +104,7 @@ pub fn rate(results: &Results, options: &RatingOptions) -> Result<Table, RatingE
 fn find_anchor(tally: &Tally, name: &str) -> Result<usize, RatingError> {
     let players = || (0..tally.names.len()).filter(|&agent| tally.records[agent].games() > 0);
     players().find(|&agent| tally.names[agent] == name).ok_or_else(|| {
-        // Jaro-Winkler favours a shared prefix, so `uct` finds `uct:playouts=1000`.
-        let likeness =
-            |other: &str| strsim::jaro_winkler(&name.to_lowercase(), &other.to_lowercase());
-        let names = players().map(|agent| tally.names[agent]);
-        let nearest = names.min_by(|a, b| likeness(b).total_cmp(&likeness(a)));
-        RatingError::UnknownAnchor { name: name.to_owned(), nearest: nearest.map(str::to_owned) }
+        let players = players().map(|agent| tally.names[agent].to_owned()).collect();
+        RatingError::UnknownAnchor { name: name.to_owned(), players }
     })
 }

@@ -53,6 +53,7 @@ fn analyze_reports_a_proof() {
 fn bad_input_names_the_place_and_the_nearest_valid_name() {
     let desk = Desk::new();
     desk.refuses("show amazon", &["`amazon`", "did you mean `amazons`"]);
+    desk.refuses("show backgammon", &["`backgammon` (valid: amazons, "]);
     desk.refuses("show hex:sise=5", &["hex:sise=5", "did you mean `size`"]);
     desk.refuses("show hex:size=5 --moves c3_c33", &["move 2", "`c33`", "nearest legal move"]);
     for game in ["amazons", "dots", "hex", "ouri", "pawns", "geometric"] {

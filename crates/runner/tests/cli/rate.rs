@@ -104,6 +104,7 @@ fn an_anchor_sets_the_scale_of_the_games_that_it_plays() {
     assert_warns(&found, "ouri: the anchor -u:n=1 has no games here");
     assert_eq!(found["first_moves"][1]["game"], "ouri");
     desk.refuses("rate a.csv --anchor -u:m=1=0", &["did you mean `-u:n=1`"]);
+    desk.refuses("rate a.csv --anchor stranger=0", &["has no games (valid: -u:n=1, "]);
     desk.refuses("rate a.csv --anchor b", &["baseline=0"]);
     desk.refuses("rate a.csv --anchor b=inf", &["must be a number"]);
     desk.refuses("rate a.csv --ancor b=0", &["--anchor"]);
