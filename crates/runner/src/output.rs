@@ -55,3 +55,12 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 pub(crate) fn rate(count: u64, seconds: f64) -> u64 {
     (count as f64 / seconds.max(1e-9)) as u64
 }
+
+/// A word for a command line. `shlex` alone would quote every spec that has an option.
+pub(crate) fn quoted(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || ":=,._-+/".contains(letter);
+    match shlex::try_quote(word) {
+        Ok(quoted) if !word.chars().all(is_plain) => quoted.into_owned(),
+        _ => word.to_owned(),
+    }
+}

@@ -5,8 +5,10 @@ mod analyze;
 mod bench;
 mod chains;
 mod check;
+mod completions;
 mod engine;
 mod export;
+mod init;
 mod list;
 mod r#match;
 mod merge;
@@ -37,7 +39,8 @@ use crate::{engines, output};
 
 const EXAMPLES: &str = "\
 Examples:
-  torneio run experiments/quickstart.toml
+  torneio init question.toml
+  torneio run question.toml
   torneio match hex:size=7 uct:playouts=1000 mcts:playouts=1000
   torneio analyze ouri --agent alphabeta:depth=12
   torneio solve hex:size=4 --all";
@@ -58,6 +61,7 @@ pub(crate) struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Args),
     Run(run::Args),
     Match(r#match::Args),
     Tune(tune::Args),
@@ -77,6 +81,7 @@ enum Command {
     Chains(chains::Args),
     Table(table::Args),
     Bench(bench::Args),
+    Completions(completions::Args),
 }
 
 impl Cli {
@@ -85,6 +90,7 @@ impl Cli {
         self.engine_log.as_deref().map(engines::transcript::open).transpose()?;
         let context = &Context { registry, json: self.json };
         match self.command {
+            Command::Init(args) => args.run(context),
             Command::Run(args) => args.run(context),
             Command::Match(args) => args.run(context),
             Command::Tune(args) => args.run(context),
@@ -104,6 +110,7 @@ impl Cli {
             Command::Chains(args) => args.run(context),
             Command::Table(args) => args.run(context),
             Command::Bench(args) => args.run(context),
+            Command::Completions(args) => args.run(context),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::Context;
 use super::running::{RunningArgs, folder_name};
 use crate::experiment::Terms;
 use crate::folder::{Folder, Manifest};
-use crate::output::{self, counted, grouped};
+use crate::output::{self, counted, grouped, quoted};
 use crate::tuning::{Parameter, Request, Session, Steps, TuningDesign};
 use crate::{bench, interrupt};
 
@@ -97,15 +97,6 @@ impl Args {
         let flags = self.terms.opening_flags().into_iter();
         let openings: String = flags.map(|(flag, to)| format!(" {flag} {}", quoted(&to))).collect();
         format!("torneio match {specs} --sprt 0,10 --seed {}{openings}", seed.wrapping_add(1))
-    }
-}
-
-/// `shlex` alone would quote every spec that has an option.
-fn quoted(word: &str) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || ":=,._-+/".contains(letter);
-    match shlex::try_quote(word) {
-        Ok(quoted) if !word.chars().all(is_plain) => quoted.into_owned(),
-        _ => word.to_owned(),
     }
 }
 

@@ -21,6 +21,7 @@ mod serving;
 mod shards;
 mod solving;
 mod sprt;
+mod starting;
 mod tables;
 mod tournaments;
 mod tuning;
@@ -102,15 +103,6 @@ impl Desk {
 fn assert_keys(object: &Value, keys: &str) {
     for key in keys.split(' ') {
         assert!(object.get(key).is_some(), "no `{key}` in {object}");
-    }
-}
-
-#[test]
-fn every_help_has_an_example() {
-    let commands = "run match tune merge report export rate sprt list show perft analyze solve check chains table bench";
-    for command in commands.split(' ') {
-        let help = Desk::new().text(&format!("{command} --help"));
-        assert!(help.contains(&format!("Examples:\n  torneio {command}")), "{help}");
     }
 }
 
