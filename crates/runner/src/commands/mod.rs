@@ -130,3 +130,32 @@ impl Context {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    /// `path` is the words that lead to `command`.
+    fn check_examples(command: &clap::Command, path: &str) {
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        let lines = help.lines().map(str::trim);
+        let examples: Vec<&str> = lines.filter(|line| line.starts_with("torneio ")).collect();
+        assert!(help.starts_with(&format!("Examples:\n  {path}")), "`{path}` has no example");
+        for example in examples {
+            let words = shlex::split(example).unwrap().into_iter().take_while(|word| word != ">");
+            if let Err(error) = Cli::try_parse_from(words) {
+                panic!("`{example}`: {error}");
+            }
+        }
+        for inner in command.get_subcommands() {
+            check_examples(inner, &format!("{path} {}", inner.get_name()));
+        }
+    }
+
+    #[test]
+    fn every_help_has_examples_that_parse() {
+        check_examples(&Cli::command(), "torneio");
+    }
+}

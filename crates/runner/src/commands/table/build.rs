@@ -16,8 +16,14 @@ use crate::{files, output};
 /// Smaller tables take no time worth a line in a log.
 const NOTED_FROM: u32 = 15;
 
+const EXAMPLES: &str = "\
+Examples:
+  torneio table build ouri --seeds 14
+  torneio table build ouri:rules=abapa --seeds 12 --dir abapa --threads 4";
+
 /// Build the tables up to a number of seeds, going on from those that are there
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
     job: Job,

@@ -13,8 +13,14 @@ use crate::rules::ouri::{Houses, MAJORITY, Ouri};
 use crate::rules::{Game, GameState, Seat, State, Step};
 use crate::search::games::ouri::tables::{Folder, Value};
 
+const EXAMPLES: &str = "\
+Examples:
+  torneio table probe ouri --position 0-1-1-2-2-3-0-1-0-2-0-0-18-18-S
+  torneio table probe --record game.txt --json";
+
 /// Give the value of a position and of each move
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
     position: PositionArgs,

@@ -9,8 +9,14 @@ use super::summary::Summary;
 use super::{Context, Job, room};
 use crate::search::games::ouri::tables::{Folder, positions};
 
+const EXAMPLES: &str = "\
+Examples:
+  torneio table verify ouri
+  torneio table verify ouri:rules=abapa --dir abapa";
+
 /// Check every checksum, and every entry against its successors
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     #[command(flatten)]
     job: Job,
