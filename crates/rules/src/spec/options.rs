@@ -58,6 +58,8 @@ pub struct Resolved {
 pub struct Options<'a> {
     spec: &'a Spec,
     position: Option<&'a str>,
+    /// Keys and values that replace the declared defaults. Later ones win.
+    presets: Vec<(&'static str, &'static str)>,
     declared: Vec<Declared>,
     warnings: Vec<String>,
 }
@@ -65,7 +67,8 @@ pub struct Options<'a> {
 impl<'a> Options<'a> {
     /// Begins to read `spec`.
     pub fn new(spec: &'a Spec) -> Options<'a> {
-        Options { spec, position: None, declared: Vec::new(), warnings: Vec::new() }
+        let (presets, declared, warnings) = Default::default();
+        Options { spec, position: None, presets, declared, warnings }
     }
 
     /// Adds the text of a position, which then sets [`Options::size`].
@@ -74,9 +77,21 @@ impl<'a> Options<'a> {
         Options { position, ..self }
     }
 
+    /// Replaces the defaults of switches and numbers that have yet to be read. `settings` is
+    /// `key=value,key=value`, and each key must then be declared.
+    pub fn set_defaults(&mut self, settings: &'static str) {
+        let settings = settings.split(',').map(str::trim).filter(|setting| !setting.is_empty());
+        self.presets.extend(settings.map(|s| s.split_once('=').unwrap_or((s, ""))));
+    }
+
     /// Whether the spec gives `name` a value.
     pub fn is_given(&self, name: &str) -> bool {
         self.spec.get(name).is_some()
+    }
+
+    /// Whether `name` is a switch that has been read, and is on.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.declared.iter().any(|o| o.name == name && o.value.as_deref() == Some("true"))
     }
 
     /// An option that takes any value of its type, such as a switch.
@@ -163,7 +178,8 @@ impl<'a> Options<'a> {
     /// Ends the reading. A key that nothing declared is an error.
     pub fn finish(self) -> Result<Resolved, InputError> {
         let names = || self.declared.iter().map(|option| option.name);
-        if let Some((key, _)) = self.spec.settings().find(|(key, _)| !names().any(|n| n == *key)) {
+        let mut keys = self.spec.settings().chain(self.presets.iter().copied());
+        if let Some((key, _)) = keys.find(|(key, _)| !names().any(|n| n == *key)) {
             return Err(InputError::unknown("option", key, names()));
         }
         let mut full = Spec { name: self.spec.name.clone(), settings: Vec::new() };
@@ -196,7 +212,7 @@ impl<'a> Options<'a> {
         Ok(given)
     }
 
-    /// Declares an option, and returns the value that the spec gives it.
+    /// Declares an option, and returns the value that the spec or a preset gives it.
     fn read<T: OptionValue>(
         &mut self,
         name: &'static str,
@@ -212,10 +228,13 @@ impl<'a> Options<'a> {
             let value = T::parse(text).ok_or_else(|| refuse(T::FORM))?;
             if accepts(&value) { Ok(value) } else { Err(refuse(&allowed)) }
         };
+        let preset = self.presets.iter().rfind(|preset| preset.0 == name);
+        let preset = preset.map(|preset| parse(preset.1)).transpose()?;
+        let default = preset.as_ref().or(default);
         let given = self.spec.get(name).map(parse).transpose()?;
         let value = given.as_ref().or(default).map(T::text);
         let (numbers, default) = (T::NUMBERS, default.map(T::text));
         self.declared.push(Declared { name, help, allowed, numbers, default, value });
-        Ok(given)
+        Ok(given.or(preset))
     }
 }
