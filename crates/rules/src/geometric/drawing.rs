@@ -34,6 +34,24 @@ impl Shape {
         Shape { ways }
     }
 
+    /// A bit for each kind that, at the right angle, draws this triangle with these acute corners.
+    #[inline]
+    pub fn right_corners(&self, one: Kind, other: Kind) -> u8 {
+        self.accepting(0, self.ways[1][one as usize] & self.ways[2][other as usize])
+    }
+
+    /// A bit for each kind that draws this triangle with these at its other corners. A triangle's
+    /// mirror image is drawn if it is, so it does not matter which acute corner is which.
+    #[inline]
+    pub fn acute_corners(&self, right: Kind, acute: Kind) -> u8 {
+        self.accepting(2, self.ways[0][right as usize] & self.ways[1][acute as usize])
+    }
+
+    #[inline]
+    fn accepting(&self, corner: usize, ways: u32) -> u8 {
+        (0..8).fold(0, |kinds, kind| kinds | u8::from(self.ways[corner][kind] & ways != 0) << kind)
+    }
+
     /// Whether the pieces on `corners`, taken in order round the polygon, draw it.
     #[inline]
     pub fn is_drawn<const N: usize>(&self, pieces: &Pieces, corners: [u32; N]) -> bool {

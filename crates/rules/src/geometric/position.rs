@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use super::figure::{Figure, Landing, Scored};
 use super::geometry::BOARD;
 use super::pieces::{Kind, Pieces};
+use super::prospects::Prospects;
 use super::{circles, lines, polygons};
 use crate::Seat;
 
@@ -76,9 +77,14 @@ impl Position {
     }
 
     #[inline]
-    pub(super) fn gain(&self, from: u32, to: u32) -> u32 {
+    pub(super) fn prospects(&self, seat: Seat) -> Prospects {
+        Prospects::of(&self.pieces, seat)
+    }
+
+    #[inline]
+    pub(super) fn gain(&self, seat: Seat, from: u32, to: u32) -> u32 {
         let (mut pieces, mut gain) = (self.pieces, 0);
-        shift_and_find(&mut pieces, self.mover, from, to, |figure, points| {
+        shift_and_find(&mut pieces, seat, from, to, |figure, points| {
             gain += if self.scored.contains(figure) { 0 } else { points };
         });
         gain
