@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use torneio_rules::{Game, GameState, Move, Outcome, Seat, State};
+use torneio_rules::{Game, GameState, Move, Outcome, State};
 
 use crate::{Clock, Fault, Random};
 
@@ -63,20 +63,6 @@ impl Decision {
             value: None,
             proven: None,
             line: Vec::new(),
-        }
-    }
-
-    /// A search's decision for `mover`, weighed against unproven `advice` from the game's
-    /// knowledge. The advice stands unless the search has proved a win or a draw.
-    pub(crate) fn against(self, advice: Option<Decision>, mover: Seat) -> Decision {
-        match (advice, self.proven) {
-            (Some(advice), None) => {
-                Decision { nodes: self.nodes, visits: self.visits, depth: self.depth, ..advice }
-            }
-            (Some(advice), Some(outcome)) if outcome.sign(mover) < 0 => {
-                Decision { best: advice.best, line: advice.line, ..self }
-            }
-            _ => self,
         }
     }
 }
@@ -148,13 +134,14 @@ pub struct Recipe {
     timed: bool,
     clock: Option<Clock>,
     instances: Option<u32>,
+    threads: u32,
 }
 
 impl Recipe {
     /// A recipe for agents that need only the [`State`] trait.
     pub fn new<A: Agent + 'static>(make: impl Fn() -> A + Send + Sync + 'static) -> Recipe {
         let make = Arc::new(move || -> Box<dyn Agent> { Box::new(make()) });
-        Recipe { make, timed: false, clock: None, instances: None }
+        Recipe { make, timed: false, clock: None, instances: None, threads: 1 }
     }
 
     /// A recipe for players of one game.
@@ -180,6 +167,17 @@ impl Recipe {
         Recipe { instances: instances.map(|most| most.max(1)), ..self }
     }
 
+    /// Says how many threads an agent searches with. The moves of more than one cannot be repeated.
+    #[must_use]
+    pub fn threaded(self, threads: u32) -> Recipe {
+        Recipe { threads: threads.max(1), ..self }
+    }
+
+    /// The threads that an agent searches with.
+    pub fn threads(&self) -> u32 {
+        self.threads
+    }
+
     /// The most games that the agent may play at once.
     pub fn instances(&self) -> Option<u32> {
         self.instances
@@ -195,9 +193,9 @@ impl Recipe {
         (self.make)()
     }
 
-    /// Whether the agents' moves depend on the passing of time.
+    /// Whether the agents' moves depend on the passing of time, or on a race between threads.
     pub fn is_timed(&self) -> bool {
-        self.timed || self.clock.is_some()
+        self.timed || self.clock.is_some() || self.threads > 1
     }
 }
 

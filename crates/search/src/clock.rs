@@ -20,11 +20,17 @@ impl Clock {
         Some(Clock { remaining, ..self })
     }
 
-    /// The time to spend on a move. It keeps a reserve against the pauses of a busy machine.
+    /// The time to spend on a move, in a game of unknown length. It keeps a reserve against the
+    /// pauses of a busy machine.
     pub fn allowance(self) -> Duration {
+        self.share_of(25)
+    }
+
+    /// The time for one of `moves` that are still worth thinking about.
+    pub(crate) fn share_of(self, moves: u32) -> Duration {
         const RESERVE: Duration = Duration::from_millis(20);
         let usable = self.remaining - RESERVE.min(self.remaining / 2);
-        (usable / 25).saturating_add(self.increment / 4 * 3).min(usable / 3)
+        (usable / moves).saturating_add(self.increment / 4 * 3).min(usable / 3)
     }
 }
 
@@ -40,5 +46,23 @@ impl OptionValue for Clock {
 
     fn text(&self) -> String {
         format!("{}+{}", self.remaining.text(), self.increment.text())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_lasts_any_game_and_most_of_it_is_used() {
+        for (text, moves) in [("10s", 6), ("10s", 40), ("1s+100ms", 6), ("100ms+1s", 25)] {
+            let start = Clock::parse(text).unwrap();
+            let (mut clock, mut used) = (start, Duration::ZERO);
+            for _ in 0..300 {
+                let share = clock.share_of(moves);
+                (clock, used) = (clock.after(share).unwrap(), used + share);
+            }
+            assert!(used > (start.remaining + 300 * start.increment).mul_f64(0.9), "{text}");
+        }
     }
 }

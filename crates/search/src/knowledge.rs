@@ -1,29 +1,77 @@
 //! What a search may know about a game beyond its rules.
 
 use torneio_rules::spec::Options;
-use torneio_rules::{Game, GameState, InputError, Outcome, Step};
+use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
 
 use crate::Decision;
-use crate::mcts::Tuning;
 
-/// A game's evaluation, move ordering and endgames.
+/// One of the two searches that use knowledge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Family {
+    /// The agent `mcts`.
+    Mcts,
+    /// The agent `alphabeta`.
+    AlphaBeta,
+}
+
+/// What a [`Knowledge`] reads its options for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Purpose {
+    /// The search that will use it.
+    pub family: Family,
+    /// Whether the spec says `plain`, under which switches default to off.
+    pub plain: bool,
+}
+
+/// The last step that led to a position, and the one before, as far as they are known.
+pub type Recent = [Option<Step>; 2];
+
+/// A step, and a weight above zero in proportion to its chance of being the best.
+pub type Weighted = (Step, f32);
+
+/// What [`Knowledge::analyse`] finds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Analysis {
+    /// Nothing.
+    Open,
+    /// One of these steps is a best one.
+    Narrowed(Vec<Step>),
+    /// The outcome under best play.
+    Decided(Outcome),
+}
+
+/// A game's evaluation, move ordering, rollouts and endgames.
 ///
-/// Knowledge is a value: it holds its parameters and caches, and each agent gets a clone. Every
-/// method has a default, so an implementation gives only what it has.
+/// Knowledge is a value: it holds its parameters and caches, and each of an agent's threads gets a
+/// clone. No answer may depend on what a cache happens to hold. Every method has a default, so an
+/// implementation gives only what it has.
 pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
-    /// Reads this knowledge's own options from an `alphabeta` or `mcts` spec. Under `plain`, its
-    /// switches default to off.
+    /// The options in which a search's defaults differ in this game, as `key=value,key=value`:
+    /// what `torneio tune` prints. They do not apply under `plain`.
+    fn defaults(&self, _game: &G, _family: Family) -> &'static str {
+        ""
+    }
+
+    /// The search that `best` stands for.
+    fn strongest(&self, _game: &G) -> Family {
+        Family::Mcts
+    }
+
+    /// Reads this knowledge's own options from an `alphabeta` or `mcts` spec.
     fn read_options(
         &mut self,
         _game: &G,
         _options: &mut Options,
-        _plain: bool,
+        _purpose: Purpose,
     ) -> Result<(), InputError> {
         Ok(())
     }
 
-    /// How an unfinished position stands for its mover. About 1000 is a clear advantage, and the
-    /// search clamps the value to ±20,000. It is never asked in the middle of a move.
+    /// How an unfinished position stands for its mover, also in the middle of a move. About 1000
+    /// is a clear advantage, and the search clamps the value to ±20,000.
     ///
     /// The default is the mover's lead in a game that keeps a score, and otherwise zero.
     #[inline]
@@ -34,18 +82,56 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     }
 
     /// How early to try a step. Steps above zero go before those that the search has learned to
-    /// like, steps below zero after all others.
+    /// like, and are the ones that `quiescence` follows. Steps below zero go after all others.
     #[inline]
     fn priority(&self, _game: &G, _position: &G::Position, _step: Step) -> i8 {
         0
     }
 
+    /// Calls `visit` with every legal step and its priority. This is what the searches call, for a
+    /// game that can find all priorities faster than one by one.
+    #[inline]
+    fn priorities(&self, game: &G, position: &G::Position, mut visit: impl FnMut(Step, i8)) {
+        game.steps(position, |step| visit(step, self.priority(game, position, step)));
+    }
+
+    /// Adds to `steps` those worth trying, for the switch `priors`. Proofs rest on this list, so
+    /// it may leave out only steps that are no better than one that it has.
+    ///
+    /// The default weighs every step by its [priority](Knowledge::priority).
+    #[inline]
+    fn policy(&mut self, game: &G, position: &G::Position, _: Recent, steps: &mut Vec<Weighted>) {
+        self.priorities(game, position, |step, priority| {
+            steps.push((step, if priority < 0 { 0.1 } else { 1.0 + 20.0 * f32::from(priority) }));
+        });
+    }
+
+    /// Plays to the end for `mcts`, as [`Game::rollout`] does but better. `last` led here.
+    #[inline]
+    fn rollout(
+        &mut self,
+        game: &G,
+        position: G::Position,
+        _last: Option<Step>,
+        history: &mut History,
+        dice: &mut Dice,
+        trace: Option<&mut Trace>,
+    ) -> Outcome {
+        game.rollout(position, history, dice, trace)
+    }
+
     /// The outcome of an unfinished position under best play, if it is certain and quick to find.
     /// Both searches treat it as the end of the game, and report what follows from it as proven.
-    /// It must depend on the position alone, never on what a cache happens to hold.
+    /// It is never asked in the middle of a move.
     #[inline]
     fn outcome(&mut self, _game: &G, _position: &G::Position) -> Option<Outcome> {
         None
+    }
+
+    /// A slow and certain look at a position, which the switch `analysis` of `mcts` takes at the
+    /// nodes that it visits most.
+    fn analyse(&mut self, _game: &G, _position: &G::Position) -> Analysis {
+        Analysis::Open
     }
 
     /// A move that needs no search. A search that stops at known [outcomes](Knowledge::outcome)
@@ -55,14 +141,36 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
         None
     }
 
-    /// The defaults of `mcts` in this game.
-    fn mcts_tuning(&self) -> Tuning {
-        Tuning::default()
+    /// About the most moves, counting both players', that the game can still last. It paces a
+    /// clock, and tells when the switch `exact` begins to try the solver.
+    fn moves_left(&self, _game: &G, _position: &G::Position) -> Option<u32> {
+        None
     }
 }
 
-/// The defaults of [`Knowledge`] and of [`Theory`](crate::solve::Theory), for a game that has none of its own.
+/// The defaults of [`Knowledge`] and of [`Theory`](crate::solve::Theory), for a game that has none
+/// of its own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RulesOnly;
 
 impl<G: Game> Knowledge<G> for RulesOnly {}
+
+/// The evaluation that [`squash`] takes to 0.71.
+pub(crate) const EVALUATION_SCALE: f32 = 800.0;
+
+/// Evaluations are kept within this, so that larger scores can stand for won games.
+pub(crate) const MAX_EVALUATION: i32 = 20_000;
+
+/// Maps a number to -1..1, keeping its order. Its tails are long, so a search that is far ahead
+/// still tells better from worse; and it is exactly rounded, so every processor agrees.
+#[inline]
+pub(crate) fn squash(scaled: f32) -> f32 {
+    scaled / (scaled * scaled + 1.0).sqrt()
+}
+
+/// The last two steps of a game.
+pub(crate) fn recent_steps<G: Game>(state: &GameState<G>) -> Recent {
+    let moves = torneio_rules::State::moves(state).iter().rev();
+    let mut steps = moves.flat_map(|played| played.steps().iter().rev().copied());
+    [steps.next(), steps.next()]
+}

@@ -48,6 +48,11 @@ impl Registry {
                 "Iterative deepening with a table and the game's evaluation",
                 search(Search::AlphaBeta),
             )
+            .with_agent(
+                "best",
+                "The stronger of mcts and alphabeta in the game",
+                search(Search::Best),
+            )
     }
 
     /// Adds a game, or replaces the one of that name. `read` declares and reads its options.

@@ -6,7 +6,7 @@ use torneio_rules::spec::{Options, Spec};
 use torneio_rules::{Game, GameState, InputError, State};
 
 use crate::solve::{self, Settings, Solver, Theory};
-use crate::{Knowledge, Recipe, RulesOnly};
+use crate::{Family, Knowledge, Recipe, RulesOnly, thinker};
 
 /// A game of one size and options, ready to be played and searched.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Ruleset {
     }
 
     pub(crate) fn search(&self, kind: Search, options: &mut Options) -> Result<Recipe, InputError> {
-        self.compiled.search(kind, options)
+        self.compiled.search(kind, self, options)
     }
 }
 
@@ -79,12 +79,18 @@ pub(crate) enum Search {
     Uct,
     Mcts,
     AlphaBeta,
+    Best,
 }
 
 trait Compiled: Send + Sync {
     fn start(&self) -> Box<dyn State>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
-    fn search(&self, kind: Search, options: &mut Options) -> Result<Recipe, InputError>;
+    fn search(
+        &self,
+        kind: Search,
+        whole: &Ruleset,
+        options: &mut Options,
+    ) -> Result<Recipe, InputError>;
     fn plain_solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError>;
 }
 
@@ -102,14 +108,19 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
         Ok(Box::new(GameState::from_text(self.game.clone(), text)?))
     }
 
-    fn search(&self, kind: Search, options: &mut Options) -> Result<Recipe, InputError> {
-        match kind {
-            Search::Uct => crate::mcts::uct_recipe::<G, K>(options),
-            Search::Mcts => crate::mcts::recipe(&self.game, self.knowledge.clone(), options),
-            Search::AlphaBeta => {
-                crate::alphabeta::recipe(&self.game, self.knowledge.clone(), options)
-            }
-        }
+    fn search(
+        &self,
+        kind: Search,
+        whole: &Ruleset,
+        options: &mut Options,
+    ) -> Result<Recipe, InputError> {
+        let family = match kind {
+            Search::Uct => return thinker::uct::<G, K>(options),
+            Search::Mcts => Family::Mcts,
+            Search::AlphaBeta => Family::AlphaBeta,
+            Search::Best => self.knowledge.strongest(&self.game),
+        };
+        thinker::informed(&self.game, whole, self.knowledge.clone(), family, options)
     }
 
     fn plain_solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError> {

@@ -79,8 +79,8 @@ fn agents_keep_the_margin_in_the_endgames_that_they_decide() {
     for round in 0..300 {
         let text = game.write_position(&late_position(&game, 8 + round % 7, &mut dice));
         let setting = Setting::new("dots", Some(&text), "");
-        let decision =
-            setting.decide(["mcts:playouts=1", "alphabeta:nodes=1"][round as usize % 2], 0);
+        let decision = setting
+            .decide(["mcts:playouts=1,exact=false", "alphabeta:nodes=1"][round as usize % 2], 0);
         if decision.nodes == 0 {
             let state = GameState::from_text(game.clone(), &text).unwrap();
             assert_eq!(decision.proven, solve(&state).winner, "{text}");

@@ -151,3 +151,22 @@ fn quick_positions_agree() {
         );
     }
 }
+
+/// The agents' rule of thumb may leave a strong stone to the search, but rarely takes a weak one.
+#[test]
+fn the_swap_rule_takes_the_stones_that_win_on_solved_boards() {
+    for case in support::cases("hex-openings").iter().skip(3) {
+        let game = case["game"].as_str().unwrap().replace("none", "sides");
+        let (start, winners) = (support::Setting::new(&game, None, ""), &case["optimal"]);
+        let cells = start.state.legal_moves();
+        let wrong = cells.iter().map(|&cell| start.state.notation(cell)).filter(|cell| {
+            let opened = support::Setting::new(&game, None, cell);
+            let reply =
+                opened.decide("alphabeta:depth=1,plain=true,eval=false,swap_rule=true", 0).best;
+            (opened.state.notation(reply) == "swap")
+                != winners.as_array().unwrap().contains(&(**cell).into())
+        });
+        let wrong: Vec<String> = wrong.collect();
+        assert!(wrong.len() <= cells.len() / 6, "{game}: {wrong:?}");
+    }
+}

@@ -89,7 +89,7 @@ fn audit_all_sizes(
     rules: &[&str],
     make: impl Fn(&Pawns, &mut Dice) -> Position,
 ) {
-    let scale = std::env::var("TORNEIO_AUDIT").map_or(1, |scale| scale.parse().unwrap());
+    let scale = support::audit_scale() as u32;
     let mut dice = Dice::new(seed);
     let audits = SIZES.map(|(files, ranks)| {
         let game = Pawns::new(Size::new(files, ranks)).unwrap();

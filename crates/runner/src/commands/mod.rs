@@ -9,6 +9,7 @@ mod completions;
 mod engine;
 mod export;
 mod init;
+mod learn;
 mod list;
 mod r#match;
 mod merge;
@@ -80,6 +81,7 @@ enum Command {
     Check(check::Args),
     Chains(chains::Args),
     Table(table::Args),
+    Learn(learn::Args),
     Bench(bench::Args),
     Completions(completions::Args),
 }
@@ -109,6 +111,7 @@ impl Cli {
             Command::Check(args) => args.run(context),
             Command::Chains(args) => args.run(context),
             Command::Table(args) => args.run(context),
+            Command::Learn(args) => args.run(context),
             Command::Bench(args) => args.run(context),
             Command::Completions(args) => args.run(context),
         }

@@ -14,7 +14,7 @@ pub(super) struct RunningArgs {
     /// The run's folder; the same run into the same folder resumes [default: under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Games to play at once [default: one for each core]
+    /// Games to play at once [default: as many as the cores have room for]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Resume although this build's bench signature is not the run's
@@ -31,11 +31,24 @@ impl RunningArgs {
     /// The threads to play on, when there is work for at most `useful`.
     pub fn threads(&self, plan: &Plan, useful: u64) -> usize {
         let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.map_or(cores, usize::from).min(useful as usize);
-        if threads > cores && plan.is_timed() {
+        let each = plan.threads_of_a_game();
+        let fitting = (cores / each).max(1);
+        let threads = self.threads.map_or(fitting, usize::from).min(useful as usize);
+        if threads * each > cores && plan.is_timed() {
+            let games = counted(threads as u64, "timed game");
+            let (width, advice) = match each {
+                1 => (String::new(), format!("use --threads {fitting}")),
+                _ if each <= cores => {
+                    (format!(" of {each} threads"), format!("use --threads {fitting}"))
+                }
+                _ => (
+                    format!(" of {each} threads"),
+                    format!("give no agent more than threads={cores}"),
+                ),
+            };
             output::warn([format!(
-                "{threads} timed games at once share {}, so the agents get less time than their \
-                 budgets say; use --threads {cores}",
+                "{games}{width} at once share {}, so the agents get less time than their budgets \
+                 say; {advice}",
                 counted(cores as u64, "core")
             )]);
         }

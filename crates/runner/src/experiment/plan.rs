@@ -223,4 +223,10 @@ impl Plan {
     pub fn is_timed(&self) -> bool {
         self.games.iter().flat_map(|game| &game.agents).any(|agent| agent.item.is_timed())
     }
+
+    /// The most threads that one game can keep busy.
+    pub fn threads_of_a_game(&self) -> usize {
+        let agents = self.games.iter().flat_map(|game| &game.agents);
+        agents.map(|agent| agent.item.threads() as usize).max().unwrap_or(1)
+    }
 }

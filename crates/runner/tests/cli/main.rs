@@ -7,6 +7,7 @@ mod designs;
 mod engines;
 mod experiments;
 mod export;
+mod learning;
 mod playing;
 mod positions;
 mod proofs;

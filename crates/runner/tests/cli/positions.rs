@@ -59,7 +59,7 @@ fn bad_input_names_the_place_and_the_nearest_valid_name() {
     for game in ["amazons", "dots", "hex", "ouri", "pawns", "geometric"] {
         desk.refuses(&format!("show {game} --position nonsense"), &["`nonsense`", ", as in `"]);
     }
-    desk.refuses("analyze hex --agent uct:threads=2", &["`threads` must be 1"]);
+    desk.refuses("analyze hex --agent uct:threads=0", &["`threads` must be 1 to"]);
     desk.refuses("analyze hex --agent utc", &["did you mean `uct`"]);
     desk.refuses("analyze hex --agent uct:depth=4", &["uct:depth=4", "playouts"]);
 }

@@ -1,15 +1,19 @@
 //! The options of `alphabeta`.
 
+use std::ops::RangeInclusive;
+
 use torneio_rules::InputError;
-use torneio_rules::spec::{Bytes, Options};
+use torneio_rules::spec::{Bytes, OptionValue, Options};
 
 use crate::budget::{self, Timing};
 
 /// The deepest search, in whole moves.
 pub(super) const MAX_DEPTH: u32 = 1000;
 
+pub(super) const MOST_QUIET_MOVES: u32 = 16;
+
 #[derive(Clone, Debug)]
-pub(super) struct Config {
+pub(crate) struct Config {
     pub depth: u32,
     pub nodes: u64,
     pub timing: Timing,
@@ -21,6 +25,18 @@ pub(super) struct Config {
     pub history: bool,
     pub ordering: bool,
     pub eval: bool,
+    /// Nodes with less depth than this are not worth the table's time.
+    pub table_depth: u32,
+    pub priors: bool,
+    pub lookahead: bool,
+    /// The most moves followed past the horizon: zero if it is off.
+    pub quiescence: u32,
+    /// The factor on ln(depth) × ln(steps tried) that a late step's depth is cut by.
+    pub reductions: Option<f32>,
+    /// The steps that a node tries for each move of its depth.
+    pub narrowing: Option<u32>,
+    /// How far an evaluation may be wrong, for each move of depth.
+    pub futility: Option<i32>,
 }
 
 impl Config {
@@ -35,7 +51,10 @@ impl Config {
             "Budget: positions for a move",
         )?;
         let timing = Timing::read(options)?;
-        budget::read_threads(options)?;
+        if depth.is_some() {
+            // A depth is searched in full, and no further, unless the spec says otherwise.
+            options.set_defaults("reductions=false,narrowing=false,futility=false,exact=false");
+        }
         let Bytes(memory) = options.number(
             "memory",
             Bytes(16 << 20),
@@ -61,6 +80,56 @@ impl Config {
             history: options.value("history", !plain, "Try first what has cut off most")?,
             ordering: options.value("ordering", !plain, "Use the game's own move ordering")?,
             eval: options.value("eval", true, "Use the game's evaluation, even under plain")?,
+            table_depth: options.number(
+                "table_depth",
+                1,
+                1..=20,
+                "The least depth kept in the table",
+            )?,
+            priors: options.value(
+                "priors",
+                false,
+                "Let the game's policy choose and order moves",
+            )?,
+            lookahead: options.value("lookahead", false, "Order moves by their evaluations")?,
+            quiescence: technique(
+                options,
+                ("quiescence", "Follow captures and scoring moves past the horizon"),
+                ("quiet_moves", 4, 1..=MOST_QUIET_MOVES, "The most such moves in a row"),
+            )?
+            .unwrap_or(0),
+            reductions: technique(
+                options,
+                ("reductions", "Search late moves less deeply at first"),
+                (
+                    "reduction",
+                    0.5f64,
+                    0.0..=10.0,
+                    "The moves cut, over ln(depth) × ln(moves tried)",
+                ),
+            )?
+            .map(|factor| factor as f32),
+            narrowing: technique(
+                options,
+                ("narrowing", "Leave out late moves below the root"),
+                ("width", 8, 1..=1000, "The moves tried, for each move of depth"),
+            )?,
+            futility: technique(
+                options,
+                ("futility", "Trust an evaluation that is far above what is needed"),
+                ("margin", 200u32, 0..=20_000, "How far, for each move of depth"),
+            )?
+            .map(|margin| margin as i32),
         })
     }
+}
+
+/// Reads a switch that is off by default, and its parameter.
+fn technique<T: OptionValue + PartialOrd>(
+    options: &mut Options,
+    (switch, about): (&'static str, &'static str),
+    (name, default, range, help): (&'static str, T, RangeInclusive<T>, &'static str),
+) -> Result<Option<T>, InputError> {
+    let is_on = options.value(switch, false, about)?;
+    Ok(is_on.then_some(options.number(name, default, range, help)?))
 }

@@ -1,115 +1,130 @@
 //! The agent `alphabeta`: iterative deepening over a principal-variation search.
+//!
+//! With several threads each runs the whole search, and they help each other through the table.
 
 mod config;
 mod order;
+mod score;
 mod search;
 mod table;
 
-use torneio_rules::spec::Options;
-use torneio_rules::{Game, GameState, InputError, Move, Outcome, State, Step};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
-use crate::{Decision, Knowledge, Player, Recipe, Turn};
-use config::Config;
+use torneio_rules::{Game, GameState, Move, Outcome, State, Step};
+
+pub(crate) use config::Config;
+
+use crate::budget::{Deadline, in_parallel, part_of};
+use crate::thinker::TreeSearch;
+use crate::{Decision, Knowledge, Turn};
 use order::Orderer;
-use search::{Iteration, Progress, Search, is_decisive};
+use score::{is_decisive, value_of};
+use search::{Iteration, Progress, Search};
 use table::Table;
 
-pub(crate) fn recipe<G: Game, K: Knowledge<G>>(
-    game: &G,
-    mut knowledge: K,
-    options: &mut Options,
-) -> Result<Recipe, InputError> {
-    let plain = options.value("plain", false, "Make every technique default to off")?;
-    let config = Config::read(options, plain)?;
-    knowledge.read_options(game, options, plain)?;
-    let timing = config.timing;
-    let make = move || AlphaBeta {
-        knowledge: knowledge.clone(),
-        table: Table::new(config.memory),
-        orderer: Orderer::new(&config),
-        config: config.clone(),
-    };
-    Ok(timing.declare(Recipe::typed::<G, _>(make)))
-}
+/// On a clock, an iteration that would begin after this share of the move's time is not begun.
+const LAST_START: f64 = 0.55;
 
-struct AlphaBeta<K> {
+pub(crate) struct AlphaBeta<K> {
     config: Config,
-    knowledge: K,
     table: Option<Table>,
-    orderer: Orderer,
+    /// One for each thread.
+    workers: Vec<(K, Orderer)>,
 }
 
-impl<G: Game, K: Knowledge<G>> Player<G> for AlphaBeta<K> {
+/// What one thread found.
+#[derive(Default)]
+struct Finding {
+    steps: Vec<Step>,
+    score: Option<i32>,
+    depth: u32,
+    is_proven: bool,
+    nodes: u64,
+}
+
+impl<K: Clone> AlphaBeta<K> {
+    pub fn new(config: &Config, knowledge: &K) -> Self {
+        let worker = |_| (knowledge.clone(), Orderer::new(config));
+        let workers = (0..config.timing.threads).map(worker).collect();
+        AlphaBeta { config: config.clone(), table: Table::new(config.memory), workers }
+    }
+}
+
+/// Searches ever deeper. `deepest` is the most that any thread has finished; a thread that is
+/// `ahead` starts that much further on, so that the threads do not all do the same.
+fn deepen<G: Game, K: Knowledge<G>>(
+    search: &mut Search<G, K>,
+    root: &G::Position,
+    deepest: &AtomicU32,
+    ahead: u32,
+) -> Finding {
+    let (config, mut found) = (search.config, Finding::default());
+    while found.depth < config.depth && !found.is_proven {
+        let next = if config.deepening { deepest.load(Relaxed) + 1 + ahead } else { config.depth };
+        let target = next.min(config.depth);
+        let Iteration { score, line, finished, exhaustive } = search.iterate(root, target);
+        // An unfinished iteration began with the old best step, so what it prefers is better,
+        // unless all that it has seen loses.
+        if finished || !(line.is_empty() || is_decisive(score) && score < 0) {
+            (found.steps, found.score) = (line, Some(score));
+        }
+        if !finished {
+            break;
+        }
+        (found.depth, found.is_proven) = (target, exhaustive || is_decisive(score));
+        deepest.fetch_max(target, Relaxed);
+        if search.deadline.share_spent().is_some_and(|spent| spent > LAST_START) {
+            break;
+        }
+    }
+    Finding { nodes: search.progress.nodes, ..found }
+}
+
+impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
     fn new_game(&mut self) {
         self.table.iter_mut().for_each(Table::new_game);
-        self.orderer.new_game();
+        self.workers.iter_mut().for_each(|(_, orderer)| orderer.new_game());
     }
 
-    fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision {
-        let mut advice = self.knowledge.decide(state);
-        if let Some(proven) = advice.take_if(|advice| advice.proven.is_some()) {
-            return proven;
-        }
+    fn search(&mut self, state: &GameState<G>, _: Turn, deadline: Deadline) -> Decision {
         let (game, root, config) = (state.game(), state.position(), &self.config);
-        let deadline = config.timing.deadline(&turn);
         self.table.iter_mut().for_each(Table::new_turn);
-        self.orderer.new_turn(game.step_limit());
-        let mut search = Search {
-            game,
-            knowledge: &mut self.knowledge,
-            config,
-            table: self.table.as_mut(),
-            orderer: &mut self.orderer,
-            history: state.history().clone(),
-            deadline,
-            progress: Progress::default(),
-        };
-
-        let (mut steps, mut depth, mut value, mut proven) = (Vec::new(), 0, None, None);
-        for target in if config.deepening { 1 } else { config.depth }..=config.depth {
-            let Iteration { score, line, finished, exhaustive } = search.iterate(root, target);
-            // An unfinished iteration began with the old best step, so what it prefers is better,
-            // unless all that it has seen loses.
-            if finished || !(line.is_empty() || is_decisive(score) && score < 0) {
-                (steps, value) = (line, Some(squash(score)));
-            }
-            if !finished {
-                break;
-            }
-            depth = target;
-            if exhaustive || is_decisive(score) {
-                let mover = game.mover(root);
-                proven = Some(match score.signum() {
-                    1 => Outcome::Win(mover),
-                    0 => Outcome::Draw,
-                    _ => Outcome::Win(mover.other()),
-                });
-                break;
-            }
-        }
+        let (done, deepest, threads) =
+            (AtomicBool::new(false), AtomicU32::new(0), self.workers.len());
+        let findings = in_parallel(&mut self.workers, |index, (knowledge, orderer)| {
+            orderer.new_turn(game.step_limit());
+            let most_nodes = part_of(config.nodes, index, threads);
+            let mut search = Search {
+                game,
+                knowledge,
+                config,
+                table: self.table.as_ref(),
+                orderer,
+                history: state.history().clone(),
+                deadline: deadline.shared(&done),
+                progress: Progress::new(state, most_nodes),
+            };
+            let found = deepen(&mut search, root, &deepest, index as u32 % 2);
+            done.fetch_or(found.nodes < most_nodes, Relaxed);
+            found
+        });
+        let nodes = findings.iter().map(|found| found.nodes).sum();
+        let best = findings.into_iter().rev().max_by_key(|found| (found.is_proven, found.depth));
+        let Finding { steps, score, depth, is_proven, .. } = best.unwrap_or_default();
+        let mover = game.mover(root);
+        let proven = score.filter(|_| is_proven).map(|score| match score.signum() {
+            1 => Outcome::Win(mover),
+            0 => Outcome::Draw,
+            _ => Outcome::Win(mover.other()),
+        });
         let line = whole_moves(state, &steps);
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
-        Decision {
-            nodes: search.progress.nodes,
-            depth: Some(depth),
-            value,
-            proven,
-            line,
-            ..Decision::new(best)
-        }
-        .against(advice, game.mover(root))
+        let (depth, value) = (Some(depth), score.map(value_of));
+        Decision { nodes, depth, value, proven, line, ..Decision::new(best) }
     }
 
     fn memory(&self) -> u64 {
         self.config.memory
-    }
-}
-
-/// Maps a score to -1..=1, keeping its order; only a decided game reaches an end.
-fn squash(score: i32) -> f64 {
-    match is_decisive(score) {
-        true => score.signum().into(),
-        false => f64::from(score) / (f64::from(score.abs()) + 1000.0),
     }
 }
 

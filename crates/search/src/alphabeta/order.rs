@@ -11,6 +11,13 @@ const HISTORY_LIMIT: i32 = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Ranked(i64);
 
+impl Ranked {
+    #[inline]
+    fn new(rank: i32, step: Step) -> Ranked {
+        Ranked(i64::from(rank) << 16 | i64::from(!step.0))
+    }
+}
+
 /// What cut-offs have taught, and the steps waiting at each ply of the current line.
 #[derive(Debug, Default)]
 pub(super) struct Orderer {
@@ -59,8 +66,20 @@ impl Orderer {
             let learned =
                 (4 * i32::from(priority) + killer) * HISTORY_LIMIT + history[step.index()];
             let rank = if Some(step) == hint { i32::MAX } else { learned };
-            waiting.push(Ranked(i64::from(rank) << 16 | i64::from(!step.0)));
+            waiting.push(Ranked::new(rank, step));
         }
+    }
+
+    /// Adds a step to the open list by what the game's knowledge thinks of it. Only the table's
+    /// step and the newest killer go before the best such step.
+    #[inline]
+    pub fn add_judged(&mut self, ply: usize, hint: Option<Step>, step: Step, judgement: i32) {
+        let rank = match Some(step) {
+            step if step == hint => i32::MAX,
+            step if step == self.killers[ply][0] => i32::MAX - 1,
+            _ => judgement.min(i32::MAX - 2),
+        };
+        self.waiting.push(Ranked::new(rank, step));
     }
 
     /// Takes the best waiting step of the list at `start`, which has given `taken` so far.

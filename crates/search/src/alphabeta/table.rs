@@ -1,6 +1,10 @@
 //! The transposition table of the playing search.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use torneio_rules::{Key, Step};
+
+use crate::pages::Pages;
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,14 +34,17 @@ pub(super) struct Slot {
     check: u64,
 }
 
-/// Buckets of two entries: one for the deepest search of this turn, one for the latest.
+/// Buckets of two entries: one for the deepest search of this turn, one for the latest. Threads
+/// share it without locks.
 ///
-/// An entry is its check and a word of data. From bit 0: score (16 bits), depth (16), step (16),
-/// bound (2), turn (6), game (8). Entries of another game count as empty, so that a new game
-/// starts fresh without the cost of clearing.
+/// An entry is a word of data, after its check xor that word: one that two threads wrote halves
+/// of matches nothing.
+///
+/// The data, from bit 0: score (16 bits), depth (16), step (16), bound (2), turn (6), game (8).
+/// Entries of another game count as empty, so a new game starts fresh without the cost of clearing.
 #[derive(Debug)]
 pub(super) struct Table {
-    buckets: Vec<[[u64; 2]; 2]>,
+    buckets: Pages<[[AtomicU64; 2]; 2]>,
     game: u8,
     turn: u8,
 }
@@ -45,16 +52,26 @@ pub(super) struct Table {
 const STAMP_SHIFT: u32 = 50;
 const GAME_SHIFT: u32 = 56;
 
+/// An entry's check and data.
+#[inline]
+fn read(words: &[AtomicU64; 2]) -> [u64; 2] {
+    let data = words[1].load(Relaxed);
+    [words[0].load(Relaxed) ^ data, data]
+}
+
 impl Table {
-    /// A table of at most `memory` bytes; `None` if that holds nothing.
+    /// A table of at most `memory` bytes; `None` if that is zero.
+    ///
+    /// # Panics
+    /// If the system refuses the memory, as when any other allocation fails.
     pub fn new(memory: u64) -> Option<Table> {
-        let buckets = (memory / 32) as usize;
-        (buckets > 0).then(|| Table { buckets: vec![[[0; 2]; 2]; buckets], game: 1, turn: 0 })
+        let buckets = || Pages::new(memory).expect("the system has memory for alphabeta's table");
+        (memory > 0).then(|| Table { buckets: buckets(), game: 1, turn: 0 })
     }
 
     pub fn new_game(&mut self) {
         if self.game == u8::MAX {
-            self.buckets.fill([[0; 2]; 2]);
+            bytemuck::fill_zeroes(&mut self.buckets);
             self.game = 0;
         }
         (self.game, self.turn) = (self.game + 1, 0);
@@ -73,7 +90,8 @@ impl Table {
     /// The position's entry, and whether its score holds for this history.
     #[inline]
     pub fn probe(&self, slot: Slot) -> Option<(Entry, bool)> {
-        let [check, data] = self.buckets[slot.bucket].into_iter().find(|&e| self.holds(e, slot))?;
+        let mut entries = self.buckets[slot.bucket].iter().map(read);
+        let [check, data] = entries.find(|&entry| self.holds(entry, slot))?;
         let entry = Entry {
             score: (data as i16).into(),
             depth: ((data >> 16) as u16).into(),
@@ -85,9 +103,9 @@ impl Table {
     }
 
     #[inline]
-    pub fn store(&mut self, slot: Slot, entry: Entry) {
+    pub fn store(&self, slot: Slot, entry: Entry) {
         let stamp = u64::from(self.game) << 6 | u64::from(self.turn);
-        let deep = self.buckets[slot.bucket][0];
+        let deep = read(&self.buckets[slot.bucket][0]);
         let deep_stays = deep[1] >> STAMP_SHIFT == stamp
             && u32::from((deep[1] >> 16) as u16) > entry.depth
             && !self.holds(deep, slot);
@@ -96,7 +114,9 @@ impl Table {
             | u64::from(entry.best.0) << 32
             | (entry.bound as u64) << 48
             | stamp << STAMP_SHIFT;
-        self.buckets[slot.bucket][usize::from(deep_stays)] = [slot.check, data];
+        let words = &self.buckets[slot.bucket][usize::from(deep_stays)];
+        words[0].store(slot.check ^ data, Relaxed);
+        words[1].store(data, Relaxed);
     }
 
     #[inline]

@@ -4,82 +4,56 @@ use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, Options};
 
 use crate::budget::{self, Timing};
+use crate::knowledge::EVALUATION_SCALE;
 
-/// The defaults of `mcts` that depend on the game.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tuning {
-    /// The weight of exploration in UCB1.
-    pub exploration: f64,
-    /// Whether RAVE helps.
-    pub rave: bool,
-    /// The visits at which a move's own results weigh as much as its RAVE results.
-    pub rave_visits: u32,
-    /// The visits that a node needs before it gets children.
-    pub expand_visits: u32,
-}
-
-impl Tuning {
-    /// The settings of `uct`, which never change.
-    const UCT: Tuning =
-        Tuning { exploration: 1.414, rave: false, rave_visits: 1000, expand_visits: 1 };
-}
-
-impl Default for Tuning {
-    fn default() -> Tuning {
-        Tuning { exploration: 0.7, ..Tuning::UCT }
-    }
-}
+/// Where `mcts` differs from `uct` in a game that has no defaults of its own.
+pub(crate) const DEFAULTS: &str = "c=0.7";
 
 /// Rewards are counted in halves, in 31 bits.
 pub(super) const MOST_VISITS: u64 = 1_000_000_000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Config {
-    pub playouts: u64,
+pub(crate) struct Config {
     pub timing: Timing,
-    pub memory: u64,
-    pub tuning: Tuning,
+    pub(super) playouts: u64,
+    pub(super) memory: u64,
+    pub(super) temperature: f64,
+    /// The moves of a game after which the temperature is 0.
+    pub(super) temperature_moves: Option<u64>,
+    pub(super) techniques: Techniques,
+}
+
+/// How a simulation goes. A technique that has parameters is `None` when it is off.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Techniques {
+    pub exploration: f32,
+    pub expand_visits: u32,
     pub reuse: bool,
     pub solver: bool,
-    pub temperature: f64,
-    /// The moves of a game after which the temperature is 0.
-    pub temperature_moves: Option<u64>,
+    /// The visits at which a move's own results weigh as much as its RAVE results.
+    pub rave: Option<u32>,
+    /// The weight of a step's prior chance.
+    pub priors: Option<f32>,
+    /// The scale of evaluations.
+    pub eval: Option<f32>,
+    pub lookahead: bool,
+    /// The weight of the minimax value against the mean.
+    pub minimax: Option<f32>,
+    pub widening: Option<Widening>,
+    /// The visits at which a node is analysed.
+    pub analysis: Option<u32>,
+}
+
+/// A node starts with `width` children, and n of them double at `visits` × n² visits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Widening {
+    pub width: u32,
+    pub visits: f32,
 }
 
 impl Config {
     /// Reads the options that `uct` has: a budget, and the weight of exploration.
     pub fn read_uct(options: &mut Options) -> Result<Config, InputError> {
-        Config::read_common(options, Tuning::UCT)
-    }
-
-    /// Reads the options of `mcts`. Under `plain` every default is that of `uct`.
-    pub fn read_mcts(
-        options: &mut Options,
-        plain: bool,
-        tuned: Tuning,
-    ) -> Result<Config, InputError> {
-        let defaults = if plain { Tuning::UCT } else { tuned };
-        let mut config = Config::read_common(options, defaults)?;
-        config.reuse = options.value("reuse", !plain, "Keep the tree from move to move")?;
-        config.solver = options.value("solver", !plain, "Back up proven wins, losses and draws")?;
-        let tuning = &mut config.tuning;
-        tuning.rave = options.value("rave", defaults.rave, "Share results between move orders")?;
-        tuning.rave_visits = options.number(
-            "rave_visits",
-            defaults.rave_visits,
-            1..=1_000_000,
-            "Visits at which a move's own results weigh as much as RAVE's",
-        )?;
-        tuning.expand_visits = options.number(
-            "expand_visits",
-            defaults.expand_visits,
-            1..=1000,
-            "Visits that a node needs before it gets children",
-        )?;
-        Ok(config)
-    }
-
-    fn read_common(options: &mut Options, defaults: Tuning) -> Result<Config, InputError> {
         budget::refuse_foreign(options, "depth", "playouts, nodes, time and clock")?;
         let budgeted = Timing::is_given(options) || options.is_given("nodes");
         let playouts = options.optional_number(
@@ -91,15 +65,13 @@ impl Config {
         let nodes =
             options.optional_number("nodes", None, 1..=MOST_VISITS, "Budget: same as playouts")?;
         let timing = Timing::read(options)?;
-        budget::read_threads(options)?;
         let Bytes(memory) = options.number(
             "memory",
             Bytes(512 << 20),
             Bytes(1000)..=Bytes(64 << 30),
             "The tree stops growing at this size, and the search goes on",
         )?;
-        let exploration =
-            options.number("c", defaults.exploration, 0.0..=100.0, "Weight of exploration")?;
+        let exploration = real(options, "c", 1.414, 100.0, "Weight of exploration")?;
         let temperature = options.number(
             "temperature",
             0.0,
@@ -119,11 +91,79 @@ impl Config {
             playouts: playouts.into_iter().chain(nodes).min().unwrap_or(MOST_VISITS),
             timing,
             memory,
-            tuning: Tuning { exploration, ..defaults },
-            reuse: false,
-            solver: false,
             temperature,
             temperature_moves,
+            techniques: Techniques { exploration, expand_visits: 1, ..Techniques::default() },
         })
     }
+
+    /// Reads the options of `mcts`. Under `plain` every default is that of `uct`.
+    pub fn read(options: &mut Options, plain: bool) -> Result<Config, InputError> {
+        let config = Config::read_uct(options)?;
+        Ok(Config { techniques: config.techniques.read(options, plain)?, ..config })
+    }
+
+    /// The budget in nodes of a solver, each of which costs about an eighth of a simulation.
+    pub fn work(&self) -> u64 {
+        if self.playouts == MOST_VISITS { u64::MAX } else { 8 * self.playouts }
+    }
+}
+
+impl Techniques {
+    fn read(mut self, options: &mut Options, plain: bool) -> Result<Techniques, InputError> {
+        let help = "Visits that a node needs before it gets children";
+        self.expand_visits = options.number("expand_visits", 1, 1..=1000, help)?;
+        self.reuse = options.value("reuse", !plain, "Keep the tree from move to move")?;
+        self.solver = options.value("solver", !plain, "Back up proven wins, losses and draws")?;
+
+        let is_on = options.value("rave", false, "Share results between move orders")?;
+        let help = "Visits at which a move's own results weigh as much as RAVE's";
+        self.rave = is_on.then_some(options.number("rave_visits", 1000, 1..=1_000_000, help)?);
+
+        let is_on =
+            options.value("priors", false, "Let the game's policy choose and favour moves")?;
+        self.priors = is_on.then_some(real(options, "bias", 1.0, 100.0, "Weight of `priors`")?);
+
+        let is_on = options.value("eval", false, "Evaluate a leaf in place of a rollout")?;
+        let (scale, help) = (EVALUATION_SCALE.into(), "The evaluation that counts as 85%");
+        let scale: f64 = options.number("eval_scale", scale, 10.0..=20_000.0, help)?;
+        self.eval = is_on.then_some(scale as f32);
+        let help = "Evaluate every child of a new node, and try the best first";
+        self.lookahead = options.value("lookahead", false, help)?;
+        let is_on = options.value("minimax", false, "Under `eval`, also back up minimax values")?;
+        let weight = real(options, "minimax_weight", 0.3, 1.0, "Their weight against the mean")?;
+        self.minimax = (is_on && self.eval.is_some()).then_some(weight);
+
+        let is_on = options.value("widening", false, "Give a node more children as visits grow")?;
+        let width = options.number("width", 4, 1..=1000, "The children that a node starts with")?;
+        let help = "A node's n children double at this times n² visits";
+        let visits = real(options, "widen_visits", 1.0, 1000.0, help)?;
+        self.widening = is_on.then_some(Widening { width, visits });
+
+        let is_on = options.value("analysis", false, "Prune and prove by the game's analysis")?;
+        let help = "Visits at which a node is analysed";
+        let visits = options.number("analysis_visits", 500, 1..=1_000_000, help)?;
+        self.analysis = is_on.then_some(visits);
+        Ok(self)
+    }
+
+    /// Whether a leaf is worth what the best of its children is evaluated at.
+    pub fn evaluates_children(&self) -> bool {
+        self.eval.is_some() && self.lookahead
+    }
+
+    /// Whether a node's children are put in order by knowledge, and not at random.
+    pub fn ranks(&self) -> bool {
+        self.priors.is_some() || self.lookahead || self.widening.is_some()
+    }
+}
+
+fn real(
+    options: &mut Options,
+    name: &'static str,
+    default: f64,
+    most: f64,
+    help: &'static str,
+) -> Result<f32, InputError> {
+    Ok(options.number(name, default, 0.0..=most, help)? as f32)
 }

@@ -7,17 +7,18 @@ use std::sync::LazyLock;
 
 use wide::{f32x4, i32x4};
 
-use super::Tuning;
+use super::config::Techniques;
 use super::tree::Tree;
 
 pub(super) const LANES: usize = 4;
 
-/// UCB1, with or without RAVE.
+/// UCB1, with or without RAVE and priors.
 #[derive(Debug)]
-pub(super) struct Policy {
+pub(super) struct Selector {
     exploration: f32,
-    /// One over [`Tuning::rave_visits`], if RAVE is on.
+    /// One over the option `rave_visits`, if RAVE is on.
     rave_decay: Option<f32>,
+    bias: Option<f32>,
     root_logs: &'static [f32],
 }
 
@@ -25,12 +26,13 @@ fn root_log(visits: u32) -> f32 {
     libm::logf(visits.max(1) as f32).sqrt()
 }
 
-impl Policy {
-    pub fn new(tuning: &Tuning) -> Policy {
+impl Selector {
+    pub fn new(techniques: &Techniques) -> Selector {
         static ROOT_LOGS: LazyLock<Vec<f32>> = LazyLock::new(|| (0..4096).map(root_log).collect());
-        Policy {
-            exploration: tuning.exploration as f32,
-            rave_decay: tuning.rave.then(|| 1.0 / tuning.rave_visits as f32),
+        Selector {
+            exploration: techniques.exploration,
+            rave_decay: techniques.rave.map(|visits| 1.0 / visits as f32),
+            bias: techniques.priors,
             root_logs: &ROOT_LOGS,
         }
     }
@@ -41,14 +43,29 @@ impl Policy {
         let known = self.root_logs.get(parent_visits as usize).copied();
         let weight = self.exploration * known.unwrap_or_else(|| root_log(parent_visits));
         let weight = f32x4::splat(weight);
-        let own = lanes(&tree.mean, &children).zip(lanes(&tree.spread, &children));
-        let own = own.map(|(mean, spread)| (f32x4::new(mean), f32x4::new(spread)));
+        let Some(bias) = self.bias else {
+            return self.highest(tree, &children, std::iter::repeat(weight));
+        };
+        let weights = lanes(&tree.prior, &children).map(|prior| weight + f32x4::new(prior) * bias);
+        self.highest(tree, &children, weights)
+    }
+
+    /// A child's score is its mean, and its weight over the root of its visits.
+    #[inline(always)]
+    fn highest(
+        &self,
+        tree: &Tree,
+        children: &Range<usize>,
+        weights: impl Iterator<Item = f32x4>,
+    ) -> usize {
+        let own = lanes(&tree.mean, children).zip(lanes(&tree.spread, children));
+        let own = own.map(|(mean, spread)| (f32x4::new(mean), f32x4::new(spread))).zip(weights);
         let Some(decay) = self.rave_decay else {
-            let scores = own.map(|(mean, spread)| mean + weight * spread);
+            let scores = own.map(|((mean, spread), weight)| mean + weight * spread);
             return children.start + first_highest(scores, children.len());
         };
-        let shared = lanes(&tree.rave_visits, &children).zip(lanes(&tree.rave_reward, &children));
-        let scores = own.zip(shared).map(|((mean, spread), (visits, reward))| {
+        let shared = lanes(&tree.rave_visits, children).zip(lanes(&tree.rave_reward, children));
+        let scores = own.zip(shared).map(|(((mean, spread), weight), (visits, reward))| {
             // With n own visits and m shared ones, RAVE's mean has the weight
             // m / (n + m + n m decay). Here that is multiplied out, with 1 / n = spread².
             let [visits, reward] = [visits, reward].map(|counts| i32x4::new(counts).round_float());
@@ -97,36 +114,46 @@ mod tests {
     use super::*;
 
     /// The textbook score of a child, in double precision.
-    fn plain_score(tree: &Tree, child: usize, parent_visits: u32, tuning: &Tuning) -> f64 {
+    fn plain_score(tree: &Tree, child: usize, parent_visits: u32, tuning: &Techniques) -> f64 {
         let node = tree.nodes[child];
         let visits = f64::from(node.visits);
         let mut mean = f64::from(node.reward) / 2.0 / visits;
-        if tuning.rave {
+        if let Some(rave_visits) = tuning.rave {
             let shared = f64::from(tree.rave_visits[child]);
-            let beta = shared / (visits + shared + visits * shared / f64::from(tuning.rave_visits));
+            let beta = shared / (visits + shared + visits * shared / f64::from(rave_visits));
             mean = (1.0 - beta) * mean + beta * f64::from(tree.rave_reward[child]) / 2.0 / shared;
         }
-        mean + tuning.exploration * (f64::from(parent_visits).ln() / visits).sqrt()
+        let bias = tuning.priors.map_or(0.0, |bias| f64::from(bias * tree.prior[child]));
+        mean + f64::from(tuning.exploration) * (f64::from(parent_visits).ln() / visits).sqrt()
+            + bias / visits.sqrt()
     }
 
     #[test]
     fn selects_the_child_with_the_best_textbook_score() {
         let mut dice = Dice::new(3);
         for round in 0..2000 {
-            let tuning = Tuning { rave: round % 2 == 0, rave_visits: 50, ..Tuning::default() };
-            let mut tree = Tree::new(1 << 20, tuning.rave);
+            let tuning = Techniques {
+                exploration: 0.7,
+                rave: (round % 2 == 0).then_some(50),
+                priors: (round % 3 == 0).then_some(2.0),
+                ..Techniques::default()
+            };
+            let mut tree = Tree::new(1 << 20, &tuning);
             tree.clear();
             let width = 1 + dice.below(30) as usize;
             tree.set_children(0, &vec![Step(0); width + 3], true);
             for child in tree.nodes[0].children() {
                 (0..=dice.below(20)).for_each(|_| tree.record(child, dice.below(3)));
-                if tuning.rave {
+                if tuning.priors.is_some() {
+                    tree.prior[child] = dice.below(100) as f32 / 100.0;
+                }
+                if tuning.rave.is_some() {
                     tree.rave_visits[child] = 1 + dice.below(200) as i32;
                     tree.rave_reward[child] = dice.below(2 * tree.rave_visits[child] as u32) as i32;
                 }
             }
             let (children, visits) = (1..1 + width, 1 + dice.below(9000));
-            let chosen = Policy::new(&tuning).select(&tree, children.clone(), visits);
+            let chosen = Selector::new(&tuning).select(&tree, children.clone(), visits);
             let score = |child| plain_score(&tree, child, visits, &tuning);
             assert!(children.contains(&chosen));
             assert!(children.into_iter().all(|child| score(child) < score(chosen) + 1e-5));

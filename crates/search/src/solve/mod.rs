@@ -32,6 +32,7 @@ mod worker;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
+use std::time::Instant;
 
 use torneio_rules::{Move, Outcome, State};
 
@@ -124,6 +125,17 @@ pub struct Progress {
     pub collision_chance: f64,
 }
 
+/// When [`Solver::attempt`] gives up.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits<'a> {
+    /// After about the work of this many ordinary nodes on each thread: see [`Theory::COST`].
+    pub work: u64,
+    /// At this time.
+    pub until: Option<Instant>,
+    /// When this is set.
+    pub stop: &'a AtomicBool,
+}
+
 /// A solver for one game. Its table lasts from call to call.
 pub trait Solver: Send + Sync {
     /// The method in use.
@@ -131,6 +143,10 @@ pub trait Solver: Send + Sync {
 
     /// Solves a state of this solver's game, or as much of it as it can before `stop` is set.
     fn solve(&self, state: &dyn State, scope: Scope, stop: &AtomicBool) -> Solution;
+
+    /// What an agent wants to know, if it is found within `limits`: the outcome under best play,
+    /// and a move that keeps it unless the mover loses.
+    fn attempt(&self, state: &dyn State, limits: Limits) -> Option<(Outcome, Option<Move>)>;
 
     /// Writes the strategies that prove `state` to be worth `value` to the first seat: the claims
     /// of a proof file, without its header. Fails with [`io::ErrorKind::Interrupted`] if stopped.

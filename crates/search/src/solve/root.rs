@@ -10,8 +10,8 @@ use torneio_rules::{Game, GameState, InputError, Move, Outcome, Seat, State, mov
 use super::expand::Experience;
 use super::table::{Table, WAYS};
 use super::team::Team;
-use super::worker::{Kit, STACK_BYTES, Shared};
-use super::{Method, MoveValue, Progress, Scope, Settings, Solution, Solver, Theory};
+use super::worker::{Kit, Leash, STACK_BYTES, Shared};
+use super::{Limits, Method, MoveValue, Progress, Scope, Settings, Solution, Solver, Theory};
 use super::{snapshot, strategy};
 
 const UNLIMITED: u64 = u64::MAX / 2;
@@ -51,6 +51,10 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
         kits: Mutex::new(kits),
         moves: Mutex::default(),
     }))
+}
+
+fn typed<G: Game>(state: &dyn State) -> &GameState<G> {
+    state.downcast().expect("a solver solves the game it was made for")
 }
 
 struct Typed<G, T> {
@@ -104,6 +108,20 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
         Some(())
     }
 
+    /// See [`Solver::attempt`].
+    fn attempt(&mut self, root: &G::Position, nodes: u64) -> Option<(Outcome, Option<Move>)> {
+        let (mover, most) = (self.game.mover(root), self.game.stakes().most());
+        let (mut bounds, deadline) = (Bounds { least: -most, most }, self.nodes() + nodes);
+        while bounds.winner(mover).is_none() {
+            self.narrow(root, mover, &mut bounds, 1, deadline.checked_sub(self.nodes())?)?;
+        }
+        let best = match bounds.least >= 0 {
+            true => Some(self.good_move(root, bounds.least, deadline + nodes)?),
+            false => None,
+        };
+        Some((bounds.winner(mover)?, best))
+    }
+
     /// Best play from a position that is worth `value` to its mover. The first move may cost any
     /// work; the rest, a small share of what has been spent.
     fn best_line(&mut self, position: &G::Position, value: i32) -> Vec<Move> {
@@ -125,6 +143,17 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
 }
 
 impl<G: Game, T: Theory<G>> Typed<G, T> {
+    fn on_leash<R>(
+        &self,
+        state: &GameState<G>,
+        leash: Leash,
+        job: impl FnOnce(&mut Team<G, T>, &GameState<G>) -> R,
+    ) -> R {
+        let kits = &mut **self.kits.lock().unwrap_or_else(PoisonError::into_inner);
+        let history = state.history().clone();
+        job(&mut Team { game: &self.game, shared: &self.shared, kits, leash, history }, state)
+    }
+
     /// Runs `job` on a thread whose stack is deep enough.
     fn with_team<R: Send>(
         &self,
@@ -132,13 +161,11 @@ impl<G: Game, T: Theory<G>> Typed<G, T> {
         stop: &AtomicBool,
         job: impl FnOnce(&mut Team<G, T>, &GameState<G>) -> R + Send,
     ) -> R {
-        let state = state.downcast::<G>().expect("a solver solves the game it was made for");
-        let kits = &mut **self.kits.lock().unwrap_or_else(PoisonError::into_inner);
-        let history = state.history().clone();
-        let mut team = Team { game: &self.game, shared: &self.shared, kits, stop, history };
+        let state = typed(state);
         thread::scope(|scope| {
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            let started = builder.spawn_scoped(scope, || job(&mut team, state));
+            let started =
+                builder.spawn_scoped(scope, || self.on_leash(state, Leash::long(stop), job));
             let finished = started.expect("the system can start one thread").join();
             finished.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
@@ -228,6 +255,13 @@ impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
         };
         let bounds = [state.stakes().value(outcome, state.score(), Seat::First); 2];
         Solution { winner: Some(outcome), bounds, line: vec![], moves: vec![], complete: true }
+    }
+
+    fn attempt(&self, state: &dyn State, limits: Limits) -> Option<(Outcome, Option<Move>)> {
+        let nodes = limits.work.min(UNLIMITED / 4).div_ceil(T::COST);
+        self.on_leash(typed(state), Leash::short(limits.stop, limits.until), |team, state| {
+            state.outcome().map(|end| (end, None)).or_else(|| team.attempt(state.position(), nodes))
+        })
     }
 
     fn write_proof(

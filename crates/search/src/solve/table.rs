@@ -3,19 +3,18 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
 use torneio_rules::spec::{Bytes, OptionValue};
 use torneio_rules::{InputError, Key};
 
 use super::entry::{Entry, HOME_BITS, Numbers};
+use crate::pages::Pages;
 
 /// The entries of a bucket, which is one cache line.
 pub(super) const WAYS: usize = 4;
 
 /// An entry, and its key's high half xor the entry. Should two threads each write one word, the
 /// pair matches no key but by the same chance as any foreign entry does.
-#[derive(Debug)]
-#[repr(C)]
+#[derive(Debug, bytemuck::Zeroable)]
 pub(super) struct Slot {
     sealed: AtomicU64,
     entry: AtomicU64,
@@ -46,42 +45,29 @@ pub(super) type Bucket = [Slot; WAYS];
 /// entry, which costs only time.
 #[derive(Debug)]
 pub(super) struct Table {
-    memory: memmap2::MmapRaw,
+    buckets: Pages<Bucket>,
     /// How many times it can still double.
     halvings: AtomicU32,
     growing: Mutex<()>,
 }
 
 impl Table {
-    /// A table of `bytes`. The system supplies its pages as they are first touched.
     pub fn new(bytes: u64) -> Result<Table, InputError> {
-        let len = (bytes as usize / size_of::<Bucket>()).max(1) * size_of::<Bucket>();
-        let memory = MmapMut::map_anon(len).map_err(|error| {
+        let buckets = Pages::<Bucket>::new(bytes).map_err(|error| {
             InputError::new(format!("cannot have {} for the table: {error}", Bytes(bytes).text()))
         })?;
-        // Huge pages spare nearly every look-up a walk of the page tables. It is only advice.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
-        let halvings = (len >> 20).checked_ilog2().unwrap_or(0).min(HOME_BITS);
-        Ok(Table { memory: memory.into(), halvings: halvings.into(), growing: Mutex::new(()) })
-    }
-
-    #[inline]
-    fn buckets(&self) -> &[Bucket] {
-        let len = self.memory.len() / size_of::<Bucket>();
-        // SAFETY: the mapping is private to this table, lives as long as it, is page-aligned and
-        // holds `len` buckets. Any bits are valid atomics, and nothing else accesses them.
-        unsafe { std::slice::from_raw_parts(self.memory.as_mut_ptr().cast(), len) }
+        let halvings = (size_of_val(&*buckets) >> 20).checked_ilog2().unwrap_or(0).min(HOME_BITS);
+        Ok(Table { buckets, halvings: halvings.into(), growing: Mutex::new(()) })
     }
 
     /// The buckets of the full-grown table.
     pub fn full_len(&self) -> usize {
-        self.buckets().len()
+        self.buckets.len()
     }
 
     /// The buckets in use.
     pub fn active(&self) -> &[Bucket] {
-        &self.buckets()[..self.full_len().div_ceil(1 << self.halvings.load(Relaxed))]
+        &self.buckets[..self.full_len().div_ceil(1 << self.halvings.load(Relaxed))]
     }
 
     /// The slots in use, each with its bucket in the full-grown table, from the last.
@@ -130,7 +116,7 @@ impl Table {
 
     #[inline]
     fn bucket_at(&self, home: usize) -> &Bucket {
-        &self.buckets()[home >> self.halvings.load(Relaxed)]
+        &self.buckets[home >> self.halvings.load(Relaxed)]
     }
 
     #[inline]

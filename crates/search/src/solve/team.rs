@@ -6,7 +6,7 @@ use std::thread;
 use torneio_rules::{Game, History, Move, Seat, Step};
 
 use super::expand::{Glance, glance};
-use super::worker::{Kit, Question, STACK_BYTES, Shared, Worker};
+use super::worker::{Kit, Leash, Question, STACK_BYTES, Shared, Worker};
 use super::{Candidate, Theory, Verdict};
 
 /// The threads of a solver, and the history of the position that they are asked about.
@@ -14,7 +14,7 @@ pub(super) struct Team<'a, G, T> {
     pub game: &'a G,
     pub shared: &'a Shared,
     pub kits: &'a mut [Kit<T>],
-    pub stop: &'a AtomicBool,
+    pub leash: Leash<'a>,
     pub history: History,
 }
 
@@ -23,7 +23,7 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
     pub const SHORT: u64 = 1024u64.div_ceil(T::COST);
 
     pub fn stopped(&self) -> bool {
-        self.stop.load(Relaxed)
+        self.leash.is_taut()
     }
 
     pub fn nodes(&self) -> u64 {
@@ -81,7 +81,7 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
         let done = &AtomicBool::new(false);
         let work = |kit: &mut Kit<T>| {
             kit.history.clone_from(&self.history);
-            let worker = Worker::new(self.game, self.shared, kit, [self.stop, done], budget);
+            let worker = Worker::new(self.game, self.shared, kit, self.leash, done, budget);
             let answer = worker.answer(position, question);
             done.store(true, Relaxed);
             answer

@@ -1,6 +1,7 @@
 //! One thread's part in a solve, and what the threads share.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
 
 use torneio_rules::{Game, History, Key};
 
@@ -9,9 +10,32 @@ use super::expand::{Child, Experience};
 use super::table::Table;
 use super::{Candidate, Method, Style, Theory};
 
-/// Longer lines are left unanswered, which keeps the recursion within [`STACK_BYTES`].
-const LONGEST_LINE: usize = 20_000;
 pub(super) const STACK_BYTES: usize = 64 << 20;
+
+/// What ends a search without an answer, besides its budget of nodes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leash<'a> {
+    stop: &'a AtomicBool,
+    until: Option<Instant>,
+    /// Longer lines are left unanswered, which keeps the recursion within its stack.
+    longest_line: usize,
+}
+
+impl<'a> Leash<'a> {
+    /// For a thread with a stack of [`STACK_BYTES`].
+    pub fn long(stop: &'a AtomicBool) -> Leash<'a> {
+        Leash { stop, until: None, longest_line: 20_000 }
+    }
+
+    /// For any thread.
+    pub fn short(stop: &'a AtomicBool, until: Option<Instant>) -> Leash<'a> {
+        Leash { stop, until, longest_line: 150 }
+    }
+
+    pub fn is_taut(&self) -> bool {
+        self.stop.load(Relaxed) || self.until.is_some_and(|until| Instant::now() >= until)
+    }
+}
 
 /// "Does the mover of the position with `key` get `unbanked` more than he has banked?"
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +89,9 @@ pub(super) struct Worker<'a, G, T> {
     pub kit: &'a mut Kit<T>,
     pub line: Vec<Question>,
     pub lookups: u64,
-    stops: [&'a AtomicBool; 2],
+    leash: Leash<'a>,
+    /// Set once another thread has the answer.
+    done: &'a AtomicBool,
     budget: u64,
     nodes: u64,
     reported: u64,
@@ -78,11 +104,12 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         game: &'a G,
         shared: &'a Shared,
         kit: &'a mut Kit<T>,
-        stops: [&'a AtomicBool; 2],
+        leash: Leash<'a>,
+        done: &'a AtomicBool,
         budget: u64,
     ) -> Self {
         let (line, lookups, nodes, reported, marked) = Default::default();
-        Worker { game, shared, kit, line, lookups, stops, budget, nodes, reported, marked }
+        Worker { game, shared, kit, line, lookups, leash, done, budget, nodes, reported, marked }
     }
 
     /// The answer, unless the worker is stopped first.
@@ -105,7 +132,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         if let Some(reached) = self.shared.table.get(question.key).answer(question.unbanked) {
             return Ok(Numbers::settled(reached));
         }
-        if self.nodes >= self.budget || self.line.len() >= LONGEST_LINE {
+        if self.nodes >= self.budget || self.line.len() >= self.leash.longest_line {
             return Err(Halt::Stopped);
         }
         if self.nodes - self.reported >= 512u64.div_ceil(T::COST) {
@@ -175,7 +202,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
     #[cold]
     fn look_around(&mut self) -> Result<(), Halt> {
         self.report();
-        if self.stops.iter().any(|stop| stop.load(Relaxed)) {
+        if self.leash.is_taut() || self.done.load(Relaxed) {
             return Err(Halt::Stopped);
         }
         if self.shared.parallel {

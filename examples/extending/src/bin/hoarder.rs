@@ -5,7 +5,7 @@
 use torneio::rules::ouri::{Ouri, Position, total};
 use torneio::rules::spec::Options;
 use torneio::rules::{Game, InputError};
-use torneio::search::{Knowledge, Registry, Ruleset};
+use torneio::search::{Knowledge, Purpose, Registry, Ruleset};
 
 #[derive(Clone, Default)]
 struct Hoarding {
@@ -13,7 +13,12 @@ struct Hoarding {
 }
 
 impl Knowledge<Ouri> for Hoarding {
-    fn read_options(&mut self, _: &Ouri, options: &mut Options, _: bool) -> Result<(), InputError> {
+    fn read_options(
+        &mut self,
+        _: &Ouri,
+        options: &mut Options,
+        _: Purpose,
+    ) -> Result<(), InputError> {
         let help = "The worth of a seed on one's own side, where a captured one is 100";
         self.hoard = options.number("hoard", 0, 0..=100, help)?;
         Ok(())

@@ -69,9 +69,7 @@ impl Args {
         let chosen = self.seat.map(|name| Seat::BOTH[name as usize]);
         let seat = chosen.or(saved_seat).or(state.to_move()).unwrap_or(Seat::First);
         // A record never chooses the agent, whose spec can name a program to run.
-        let has_best = registry.agents().any(|(name, _)| name == "best");
-        let usual = if has_best { "best:time=1s" } else { "mcts:time=1s" };
-        let name = self.agent.unwrap_or_else(|| usual.to_owned());
+        let name = self.agent.unwrap_or_else(|| "best:time=1s".to_owned());
         let recipe = registry.agent(&name, &game.item)?;
         output::warn(&recipe.spec.warnings);
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);

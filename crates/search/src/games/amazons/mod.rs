@@ -1,12 +1,16 @@
 //! Knowledge of Amazons.
 
+mod distance;
 mod endgame;
-mod evaluation;
 mod field;
+mod inputs;
+mod knowledge;
+mod learning;
 mod promise;
 mod regions;
 mod safe_moves;
 mod shape;
+mod slides;
 mod territory;
 mod theory;
 
@@ -15,7 +19,8 @@ use torneio_rules::amazons::{Amazons, size_from_options};
 use torneio_rules::bits::Grid;
 use torneio_rules::spec::Options;
 
-pub use evaluation::AmazonsKnowledge;
+pub use knowledge::AmazonsKnowledge;
+pub(super) use learning::SUBJECT;
 pub use theory::AmazonsTheory;
 
 use crate::Ruleset;
@@ -29,5 +34,5 @@ pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
 }
 
 fn ruleset<B: Grid>(game: Amazons<B>) -> Ruleset {
-    Ruleset::with_theory(game, AmazonsKnowledge, AmazonsTheory::default())
+    Ruleset::with_theory(game, AmazonsKnowledge::default(), AmazonsTheory::default())
 }

@@ -202,6 +202,18 @@ impl<B: Bits> Frame<B> {
         kept
     }
 
+    /// The lines left once every coin on offer has been taken, and the number of those coins.
+    #[inline]
+    pub fn take_all(&self, mut free: B) -> (B, i32) {
+        let mut coins = self.coins(free);
+        let before = coins.count();
+        while coins.loose.any() {
+            free &= !self.lines(self.flood(&coins, coins.loose, coins.links));
+            coins = self.coins(free);
+        }
+        (free, before - coins.count())
+    }
+
     /// Calls `visit` with one line for each way to give coins away, and those coins. All lines
     /// of a chain give the opponent the same choices, except that the middle one of a chain of two
     /// (the hard-hearted handout) gives him fewer.

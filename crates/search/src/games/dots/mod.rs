@@ -3,8 +3,9 @@
 pub mod chains;
 mod coins;
 pub mod endgame;
-mod evaluation;
+mod knowledge;
 mod perfect;
+mod rollout;
 mod shape;
 mod theory;
 mod values;
@@ -14,7 +15,7 @@ use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, lattice_from_options};
 use torneio_rules::spec::Options;
 
-pub use evaluation::DotsKnowledge;
+pub use knowledge::DotsKnowledge;
 pub use theory::DotsTheory;
 
 use crate::Ruleset;
@@ -28,6 +29,6 @@ pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
 }
 
 fn ruleset<B: Bits>(game: Dots<B>) -> Ruleset {
-    let theory = DotsTheory::new(&game);
-    Ruleset::with_theory(game, DotsKnowledge::default(), theory)
+    let (knowledge, theory) = (DotsKnowledge::new(&game), DotsTheory::new(&game));
+    Ruleset::with_theory(game, knowledge, theory)
 }

@@ -1,34 +1,81 @@
 //! Knowledge of Geometric Chess.
 
+use arrayvec::ArrayVec;
 use torneio_rules::geometric::{Geometric, Position};
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, InputError, Seat, Step};
 
-use crate::mcts::Tuning;
-use crate::{Knowledge, Ruleset};
+use crate::{Family, Knowledge, Purpose, Ruleset};
 
 pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
-    Ok(Ruleset::with_knowledge(Geometric::from_options(options)?, GeometricKnowledge))
+    Ok(Ruleset::with_knowledge(Geometric::from_options(options)?, GeometricKnowledge::default()))
 }
 
-/// Evaluates by points and rounds, and tries scoring moves first.
+/// Evaluates by points, rounds and threats to score, and tries scoring moves first.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct GeometricKnowledge;
+pub struct GeometricKnowledge {
+    /// For the mover and the opponent: the worth of a point of the best threat, and of each other.
+    threats: Option<[[u32; 2]; 2]>,
+}
 
 impl Knowledge<Geometric> for GeometricKnowledge {
+    fn defaults(&self, _: &Geometric, family: Family) -> &'static str {
+        match family {
+            Family::Mcts => {
+                "c=0.08,eval=true,priors=true,widening=true,widen_visits=0.3,threats=false"
+            }
+            Family::AlphaBeta => "narrowing=true,width=20",
+        }
+    }
+
+    fn read_options(
+        &mut self,
+        _: &Geometric,
+        options: &mut Options,
+        Purpose { plain, .. }: Purpose,
+    ) -> Result<(), InputError> {
+        let is_on = options.value("threats", !plain, "Evaluate each side's threats to score")?;
+        let mut worth = |name, default, help| options.number(name, default, 0..=1000, help);
+        let own = [
+            worth("own_threat", 200, "A point that the mover can score; one scored is 250")?,
+            worth("own_spare", 20, "Each further scoring move of the mover")?,
+        ];
+        let other = [
+            worth("other_threat", 80, "A point that the opponent threatens to score")?,
+            worth("other_spare", 40, "Each further scoring move of the opponent")?,
+        ];
+        self.threats = is_on.then_some([own, other]);
+        Ok(())
+    }
+
     #[inline]
     fn evaluate(&mut self, game: &Geometric, position: &Position) -> i32 {
-        let worth = |seat: Seat| (250 * position.points(seat) + 400 * position.rounds(seat)) as i32;
+        let worth = |seat: Seat, side: usize| {
+            let threats = self.threats.map_or(0, |threats| {
+                let ([per_point, per_spare], mut best, mut count) = (threats[side], 0, 0u32);
+                game.threats(position, seat, |_, gain| (best, count) = (gain.max(best), count + 1));
+                per_point * best + per_spare * count.saturating_sub(1).min(6)
+            });
+            (250 * position.points(seat) + 400 * position.rounds(seat) + threats) as i32
+        };
         let mover = game.mover(position);
-        worth(mover) - worth(mover.other())
+        worth(mover, 0) - worth(mover.other(), 1)
     }
 
     #[inline]
-    fn priority(&self, game: &Geometric, position: &Position, step: Step) -> i8 {
-        game.gain(position, step).min(100) as i8
-    }
-
-    fn mcts_tuning(&self) -> Tuning {
-        Tuning { exploration: 0.35, ..Tuning::default() }
+    fn priorities(&self, game: &Geometric, position: &Position, mut visit: impl FnMut(Step, i8)) {
+        // A position may have any pieces, but a square is reached from eight directions at most.
+        let mut scoring = ArrayVec::<Step, { 8 * 81 }>::new();
+        game.threats(position, game.mover(position), |step, gain| {
+            scoring.push(step);
+            visit(step, gain.min(100) as i8);
+        });
+        // Both lists come in the same order.
+        let mut scoring = scoring.into_iter().peekable();
+        game.steps(position, |step| {
+            if scoring.next_if_eq(&step).is_none() {
+                visit(step, 0);
+            }
+        });
     }
 }

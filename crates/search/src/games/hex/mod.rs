@@ -2,11 +2,16 @@
 
 mod analysis;
 mod connections;
-mod evaluation;
+mod distance;
 mod graph;
 mod inferior;
+mod knowledge;
+mod learning;
 mod links;
+mod policy;
 mod resistance;
+mod rollout;
+mod swap;
 mod theory;
 
 use torneio_rules::InputError;
@@ -14,7 +19,8 @@ use torneio_rules::bits::Wide;
 use torneio_rules::hex::{Cells, Hex, Setup};
 use torneio_rules::spec::Options;
 
-pub use evaluation::HexKnowledge;
+pub use knowledge::HexKnowledge;
+pub(super) use learning::SUBJECT;
 pub use theory::HexTheory;
 
 use crate::Ruleset;
@@ -28,5 +34,5 @@ pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
 }
 
 fn ruleset<B: Cells>(game: Hex<B>) -> Ruleset {
-    Ruleset::with_theory(game, HexKnowledge, HexTheory::default())
+    Ruleset::with_theory(game, HexKnowledge::default(), HexTheory::default())
 }

@@ -1,6 +1,7 @@
-//! The stores, what each row promises, and the endgame tables.
+//! Ouri for the agents.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use torneio_rules::bits::Bits;
 use torneio_rules::ouri::{Houses, Ouri, Position, total};
@@ -8,9 +9,13 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, Outcome, Step};
 
 use super::lead;
+use super::learning::{SUBJECT, describe};
 use super::tables::{Claim, Endgames, MOST_SEEDS};
-use crate::mcts::Tuning;
-use crate::{Decision, Knowledge};
+use crate::budget::Timing;
+use crate::kernel::fastest;
+use crate::knowledge::{EVALUATION_SCALE, squash};
+use crate::learn::Weights;
+use crate::{Decision, Family, Knowledge, Purpose};
 
 /// The tables that an agent builds for itself. They take a few hundredths of a second.
 const SEEDS_IN_MEMORY: u32 = 8;
@@ -19,19 +24,42 @@ const HISTORY_BUDGET: usize = 20_000;
 /// The worth of a captured seed.
 const SEED: i32 = 120;
 
-/// Evaluates by captured seeds, seeds kept at home and mobility, tries captures first, and plays
-/// endgames from tables.
+/// Evaluates by a learned network, tries captures first, and plays endgames from tables.
 #[derive(Clone, Debug, Default)]
 pub struct OuriKnowledge {
     endgames: Option<Endgames>,
+    weights: Option<Arc<Weights>>,
+}
+
+impl OuriKnowledge {
+    pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> OuriKnowledge {
+        OuriKnowledge { endgames: None, weights }
+    }
 }
 
 impl Knowledge<Ouri> for OuriKnowledge {
+    fn defaults(&self, _: &Ouri, family: Family) -> &'static str {
+        match family {
+            Family::Mcts => {
+                "c=0.17,eval=true,lookahead=true,minimax=true,minimax_weight=0.26,\
+                 eval_scale=1560"
+            }
+            Family::AlphaBeta => {
+                "table_depth=3,quiescence=true,reductions=true,reduction=1.15,futility=true,\
+                 margin=85"
+            }
+        }
+    }
+
+    fn strongest(&self, _: &Ouri) -> Family {
+        Family::AlphaBeta
+    }
+
     fn read_options(
         &mut self,
         game: &Ouri,
         options: &mut Options,
-        plain: bool,
+        Purpose { plain, .. }: Purpose,
     ) -> Result<(), InputError> {
         let asked = options.is_given("tables") || options.is_given("seeds");
         let is_on = options.value("endgames", !plain || asked, "Use endgame tables")?;
@@ -48,11 +76,27 @@ impl Knowledge<Ouri> for OuriKnowledge {
             Some(directory) => Some(Endgames::open(*game, Path::new(&directory), seeds)?),
             None => Some(Endgames::in_memory(*game, seeds)),
         };
+        if let Some(endgames) = self.endgames.as_ref().filter(|_| Timing::is_given(options)) {
+            endgames.build_now();
+        }
+        let is_on =
+            options.value("network", true, "Evaluate by learned weights, even under plain")?;
+        self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_on)?;
         Ok(())
     }
 
     #[inline]
     fn evaluate(&mut self, game: &Ouri, position: &Position) -> i32 {
+        if let Some(weights) = &self.weights {
+            return fastest(
+                #[inline(always)]
+                |_| {
+                    let mut sum = weights.network.sum();
+                    describe(game, position, &mut sum);
+                    sum.evaluation()
+                },
+            );
+        }
         let houses = position.houses();
         if let Some(value) = self.endgames.as_ref().and_then(|tables| tables.value(houses)) {
             return SEED * lead(game, position) + SEED / 2 * (value.floor + value.ceiling);
@@ -99,13 +143,9 @@ impl Knowledge<Ouri> for OuriKnowledge {
         }
         let mover = game.mover(position);
         let proven = wins.then_some(Outcome::Win(mover)).or_else(|| self.outcome(game, position));
-        let guess = f64::from(self.evaluate(game, position));
-        let value = proven.map_or(guess / (guess.abs() + 1000.0), |end| end.sign(mover).into());
+        let guess = (SEED * (2 * lead + value.floor + value.ceiling) / 2) as f32 / EVALUATION_SCALE;
+        let value = proven.map_or(squash(guess).into(), |end| end.sign(mover).into());
         let line = vec![best.into()];
         Some(Decision { value: Some(value), proven, line, ..Decision::new(best.into()) })
-    }
-
-    fn mcts_tuning(&self) -> Tuning {
-        Tuning { exploration: 0.3, rave: true, rave_visits: 30, expand_visits: 1 }
     }
 }

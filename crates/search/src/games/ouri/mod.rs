@@ -1,6 +1,7 @@
 //! Knowledge of Ouri.
 
 mod knowledge;
+mod learning;
 pub mod tables;
 mod theory;
 
@@ -9,6 +10,7 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, InputError};
 
 pub use knowledge::OuriKnowledge;
+pub(super) use learning::SUBJECT;
 pub use theory::OuriTheory;
 
 use crate::Ruleset;

@@ -1,8 +1,8 @@
 //! Knowledge of Pawns.
 
 mod board;
-mod evaluation;
 mod inputs;
+mod knowledge;
 mod network;
 mod rulings;
 mod shape;
@@ -12,11 +12,15 @@ use torneio_rules::InputError;
 use torneio_rules::pawns::Pawns;
 use torneio_rules::spec::Options;
 
-pub use evaluation::PawnsKnowledge;
+pub use knowledge::PawnsKnowledge;
 pub use theory::PawnsTheory;
 
 use crate::Ruleset;
 
 pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
-    Ok(Ruleset::with_theory(Pawns::from_options(options)?, PawnsKnowledge, PawnsTheory::default()))
+    Ok(Ruleset::with_theory(
+        Pawns::from_options(options)?,
+        PawnsKnowledge::default(),
+        PawnsTheory::default(),
+    ))
 }

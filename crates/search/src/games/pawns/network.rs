@@ -1,5 +1,5 @@
-//! A small network that guesses which step leads to the smallest proof. It only orders steps, so
-//! no answer rests on it. The example `train_pawns` makes its weights.
+//! A small network that guesses which step leads to the smallest proof. It only orders steps and
+//! evaluates, so no answer rests on it. The example `train_pawns` makes its weights.
 
 use std::array::from_fn;
 use std::sync::LazyLock;
@@ -54,6 +54,12 @@ pub(super) struct Forecast {
 }
 
 impl Forecast {
+    /// How the position stands for its mover, in the units of an evaluation.
+    #[inline]
+    pub fn evaluation(self) -> i32 {
+        (300.0 * self.odds) as i32
+    }
+
     /// How much a player should want to move into the position.
     #[inline]
     pub fn appeal(self) -> i32 {

@@ -41,6 +41,13 @@ impl Endgames {
         Ok(Endgames { game, most, folder: Some(Arc::new(folder)) })
     }
 
+    /// Builds the tables that are kept in memory, so that no move's time goes into them.
+    pub(crate) fn build_now(&self) {
+        if self.folder.is_none() {
+            (0..=self.most).for_each(|seeds| _ = shared(self.game, seeds));
+        }
+    }
+
     /// The value for the mover of a position with no history, if it has few enough seeds.
     #[inline]
     pub fn value(&self, houses: Houses) -> Option<Value> {

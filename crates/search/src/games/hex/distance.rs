@@ -3,18 +3,11 @@
 use arrayvec::ArrayVec;
 use torneio_rules::hex::{Cells, Hex, Position, Rhombus, Stone};
 
-use crate::Knowledge;
-use crate::mcts::Tuning;
-
-/// Evaluates by the two-distance between each colour's edges, and by the plain distance.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct HexKnowledge;
-
 /// Distances from this one on count alike.
 const FAR: usize = 24;
 
 /// One colour's view of the board.
-struct Network<'a, B> {
+struct View<'a, B> {
     board: &'a Rhombus<B>,
     empty: B,
     /// For each group of stones, the empty cells around it, which it makes neighbours.
@@ -23,7 +16,7 @@ struct Network<'a, B> {
     shores: [B; 2],
 }
 
-impl<'a, B: Cells> Network<'a, B> {
+impl<'a, B: Cells> View<'a, B> {
     #[inline]
     fn new(board: &'a Rhombus<B>, stone: Stone, mut stones: B, empty: B) -> Self {
         let edges = board.edges(stone);
@@ -37,7 +30,7 @@ impl<'a, B: Cells> Network<'a, B> {
                 *shore |= if (group & edge).any() { around } else { B::EMPTY };
             }
         }
-        Network { board, empty, liberties, shores }
+        View { board, empty, liberties, shores }
     }
 
     /// The empty cells with at least one neighbour in `set`, and those with at least two.
@@ -104,18 +97,32 @@ impl<'a, B: Cells> Network<'a, B> {
     }
 }
 
-impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge {
-    #[inline]
-    fn evaluate(&mut self, game: &Hex<B>, position: &Position<B>) -> i32 {
-        const TEMPO: i32 = 150;
-        let empty = game.empty(position);
-        let cost = |stone| Network::new(game.board(), stone, position.stones(stone), empty).cost();
-        let value = cost(position.turn().other()) - cost(position.turn()) + TEMPO;
-        // A player who may swap takes the better side.
-        if game.can_swap(position) { value.abs() } else { value }
+/// By edge and cell: a colour's two-distance, or [`FAR`].
+pub(super) fn two_distances<B: Cells>(
+    game: &Hex<B>,
+    position: &Position<B>,
+    stone: Stone,
+    distances: &mut [Vec<u8>; 2],
+) {
+    let view = View::new(game.board(), stone, position.stones(stone), game.empty(position));
+    for (shore, distances) in view.shores.into_iter().zip(distances) {
+        distances.clear();
+        distances.resize(64 * B::WORDS, FAR as u8);
+        let mut nearer = B::EMPTY;
+        for (distance, layer) in (0..).zip(view.layers(shore)) {
+            (layer ^ nearer).members().for_each(|cell| distances[cell as usize] = distance);
+            nearer = layer;
+        }
     }
+}
 
-    fn mcts_tuning(&self) -> Tuning {
-        Tuning { exploration: 0.05, rave: true, rave_visits: 1000, expand_visits: 4 }
-    }
+/// How much easier it is for the mover to connect than for the opponent.
+#[inline]
+pub(super) fn evaluation<B: Cells>(game: &Hex<B>, position: &Position<B>) -> i32 {
+    const TEMPO: i32 = 150;
+    let empty = game.empty(position);
+    let cost = |stone| View::new(game.board(), stone, position.stones(stone), empty).cost();
+    let value = cost(position.turn().other()) - cost(position.turn()) + TEMPO;
+    // A player who may swap takes the better side.
+    if game.can_swap(position) { value.abs() } else { value }
 }

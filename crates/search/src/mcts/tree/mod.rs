@@ -3,11 +3,15 @@
 //! A node is an index, and a node's children are adjacent. The figures that selection reads for
 //! every child lie in arrays of their own, so that it reads them four at a time.
 
+mod reshape;
+
 use std::ops::Range;
 
-use torneio_rules::Step;
+use torneio_rules::{Outcome, Seat, Step};
 
+use super::config::Techniques;
 use super::select::LANES;
+use crate::pages::prefer_huge_pages;
 
 /// The index of the root.
 pub(super) const ROOT: usize = 0;
@@ -20,11 +24,25 @@ pub(super) enum Proof {
     Win = 3,
 }
 
+impl Proof {
+    pub fn of(outcome: Outcome, chooser: Seat) -> Proof {
+        [Proof::Loss, Proof::Draw, Proof::Win][(outcome.sign(chooser) + 1) as usize]
+    }
+
+    pub fn outcome(self, chooser: Seat) -> Outcome {
+        match self {
+            Proof::Win => Outcome::Win(chooser),
+            Proof::Draw => Outcome::Draw,
+            Proof::Loss => Outcome::Win(chooser.other()),
+        }
+    }
+}
+
 /// The part of a node that is read only when the search passes through it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Node {
     pub visits: u32,
-    /// The rewards of the player who chose this node, in halves.
+    /// The rewards of the player who chose this node, in halves. Unused under `eval`.
     pub reward: u32,
     first_child: u32,
     pub step: Step,
@@ -56,6 +74,17 @@ impl Node {
     }
 }
 
+/// What evaluations say of a node, from -1 to 1, for the player who chose it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Estimate {
+    average: f32,
+    minimax: f32,
+}
+
+/// With priors, RAVE starts as if it had seen this many draws, so that a lucky first result does
+/// not outweigh them.
+const RAVE_BALLAST: i32 = 8;
+
 /// A mean that no exploration term makes up for.
 const DECISIVE: f32 = 1e9;
 
@@ -70,25 +99,47 @@ pub(super) struct Tree {
     /// their rewards in halves. Empty without RAVE.
     pub rave_visits: Vec<i32>,
     pub rave_reward: Vec<i32>,
+    /// The step's chance of being the best. Empty without `priors`.
+    pub prior: Vec<f32>,
+    /// Empty without `eval`.
+    estimates: Vec<Estimate>,
     rave: bool,
+    priors: bool,
+    eval: bool,
+    minimax_weight: f32,
+    node_size: usize,
     most_nodes: usize,
 }
 
 impl Tree {
-    /// The bytes that one node takes.
-    pub const fn node_size(rave: bool) -> usize {
-        size_of::<Node>() + 2 * size_of::<f32>() + if rave { 2 * size_of::<i32>() } else { 0 }
-    }
-
-    pub fn new(memory: u64, rave: bool) -> Tree {
-        let most_nodes = (memory / Tree::node_size(rave) as u64).min(u32::MAX as u64 / 2) as usize;
-        let (nodes, mean, spread, rave_visits, rave_reward) = Default::default();
-        Tree { nodes, mean, spread, rave_visits, rave_reward, rave, most_nodes }
+    pub fn new(memory: u64, techniques: &Techniques) -> Tree {
+        let Techniques { rave, priors, eval, minimax, .. } = *techniques;
+        let [rave, priors, eval] = [rave.is_some(), priors.is_some(), eval.is_some()];
+        let node_size = size_of::<(Node, [f32; 2])>()
+            + usize::from(rave) * size_of::<[i32; 2]>()
+            + usize::from(priors) * size_of::<f32>()
+            + usize::from(eval) * size_of::<Estimate>();
+        let (nodes, mean, spread, rave_visits, rave_reward, prior, estimates) = Default::default();
+        Tree {
+            nodes,
+            mean,
+            spread,
+            rave_visits,
+            rave_reward,
+            prior,
+            estimates,
+            rave,
+            priors,
+            eval,
+            minimax_weight: minimax.unwrap_or(0.0),
+            node_size,
+            most_nodes: (memory / node_size as u64).min(u32::MAX as u64 / 2) as usize,
+        }
     }
 
     /// The bytes of the most nodes that the tree has had room for, which it never gives back.
     pub fn memory(&self) -> u64 {
-        (self.mean.len() * Tree::node_size(self.rave)) as u64
+        (self.mean.len() * self.node_size) as u64
     }
 
     /// Leaves only a root that has never been visited.
@@ -130,8 +181,9 @@ impl Tree {
         self.mean[new.clone()].fill(mean);
         self.spread[new.clone()].fill(spread);
         if self.rave {
-            self.rave_visits[new.clone()].fill(0);
-            self.rave_reward[new].fill(0);
+            let ballast = if self.priors { RAVE_BALLAST } else { 0 };
+            self.rave_visits[new.clone()].fill(ballast);
+            self.rave_reward[new].fill(ballast);
         }
     }
 
@@ -139,19 +191,31 @@ impl Tree {
     /// ahead of its use.
     #[cold]
     fn enlarge(&mut self, needed: usize) {
+        fn reserve<T>(array: &mut Vec<T>, capacity: usize) {
+            if array.capacity() < capacity {
+                array.reserve_exact(capacity - array.len());
+                prefer_huge_pages(array);
+            }
+        }
         fn enlarge<T: Copy + Default>(array: &mut Vec<T>, len: usize, capacity: usize) {
-            array.reserve_exact(capacity - array.len());
+            reserve(array, capacity);
             array.resize(len, T::default());
         }
         let limit = self.most_nodes.max(needed) + LANES;
         let len = (needed + 4096).min(limit);
         let capacity = len.next_power_of_two().min(limit);
-        self.nodes.reserve_exact(capacity - self.nodes.len());
+        reserve(&mut self.nodes, capacity);
         enlarge(&mut self.mean, len, capacity);
         enlarge(&mut self.spread, len, capacity);
         if self.rave {
             enlarge(&mut self.rave_visits, len, capacity);
             enlarge(&mut self.rave_reward, len, capacity);
+        }
+        if self.priors {
+            enlarge(&mut self.prior, len, capacity);
+        }
+        if self.eval {
+            enlarge(&mut self.estimates, len, capacity);
         }
     }
 
@@ -161,7 +225,13 @@ impl Tree {
         self.spread.copy_within(from.clone(), to);
         if self.rave {
             self.rave_visits.copy_within(from.clone(), to);
-            self.rave_reward.copy_within(from, to);
+            self.rave_reward.copy_within(from.clone(), to);
+        }
+        if self.priors {
+            self.prior.copy_within(from.clone(), to);
+        }
+        if self.eval {
+            self.estimates.copy_within(from, to);
         }
     }
 
@@ -171,9 +241,51 @@ impl Tree {
         let node = &mut self.nodes[index];
         node.visits += 1;
         node.reward += reward;
+        let mean = node.reward as i32 as f32 / (2.0 * node.visits as i32 as f32);
+        self.publish(index, mean);
+    }
+
+    /// Counts a visit that was worth `value` to the node's chooser, and sets its minimax value.
+    #[inline]
+    pub fn record_estimate(&mut self, index: usize, value: f32, minimax: f32) {
+        self.add_estimates(index, 1, Estimate { average: value, minimax });
+    }
+
+    #[inline]
+    fn add_estimates(&mut self, index: usize, visits: u32, new: Estimate) {
+        let (node, estimate) = (&mut self.nodes[index], &mut self.estimates[index]);
+        let old = if node.visits == 0 { new.average } else { estimate.average };
+        node.visits += visits;
+        let average = old + (new.average - old) * (visits as f32 / node.visits as f32);
+        *estimate = Estimate { average, ..new };
+        self.publish(index, 0.5 + 0.5 * (average + self.minimax_weight * (new.minimax - average)));
+    }
+
+    /// The mean result of a node that has been visited, from -1 to 1, for its chooser.
+    pub fn value(&self, index: usize) -> Option<f64> {
+        let Node { visits, reward, .. } = self.nodes[index];
+        (visits > 0).then(|| match self.eval {
+            true => self.estimates[index].average.into(),
+            false => f64::from(reward) / f64::from(visits) - 1.0,
+        })
+    }
+
+    /// The best minimax value among the visited children of `parent`, for its mover.
+    #[inline]
+    pub fn best_estimate(&self, parent: usize) -> Option<f32> {
+        let children = self.nodes[parent].children();
+        let seen = self.nodes[children.clone()].iter().zip(&self.estimates[children]);
+        let values = seen.filter(|(node, _)| node.visits > 0).map(|(_, estimate)| estimate.minimax);
+        values.reduce(|best, value| if value > best { value } else { best })
+    }
+
+    /// Sets what selection reads.
+    #[inline]
+    fn publish(&mut self, index: usize, mean: f32) {
+        let node = &self.nodes[index];
         let visits = node.visits as i32 as f32;
         (self.mean[index], self.spread[index]) = match node.proof() {
-            None => (node.reward as i32 as f32 / (2.0 * visits), 1.0 / visits.sqrt()),
+            None => (mean, 1.0 / visits.sqrt()),
             Some(Proof::Draw) => (0.5, 1.0 / visits.sqrt()),
             Some(Proof::Win) => (DECISIVE, 0.0),
             Some(Proof::Loss) => (-DECISIVE, 0.0),
@@ -186,38 +298,23 @@ impl Tree {
         *shape = *shape & (WIDTH | COMPLETE) | proof.map_or(0, |proof| proof as u16) << PROOF_SHIFT;
     }
 
+    /// What the children of `node` prove for its mover.
+    pub fn proof_from_children(&self, node: usize) -> Option<Proof> {
+        let parent = &self.nodes[node];
+        let proofs = || self.nodes[parent.children()].iter().map(Node::proof);
+        let settled = parent.has_all_children() && proofs().all(|proof| proof.is_some());
+        proofs().max().flatten().filter(|&best| best == Proof::Win || settled)
+    }
+
+    #[inline]
+    pub fn are_all_lost(&self, children: Range<usize>) -> bool {
+        self.nodes[children].iter().all(|child| child.proof() == Some(Proof::Loss))
+    }
+
     /// The child of `parent` that `step` leads to.
     pub fn child(&self, parent: usize, step: Step) -> Option<usize> {
         self.nodes[parent].children().find(|&child| self.nodes[child].step == step)
     }
-
-    /// Makes `index` the root and frees every node outside its subtree, in place: the blocks of
-    /// children that stay slide down in the order in which they lie.
-    pub fn keep_subtree(&mut self, index: usize) {
-        let mut blocks: Vec<Range<u32>> = Vec::new();
-        let mut pending = vec![index];
-        while let Some(parent) = pending.pop() {
-            let children = self.nodes[parent].children();
-            if !children.is_empty() {
-                blocks.push(children.start as u32..children.end as u32);
-                pending.extend(children.filter(|&child| !self.nodes[child].children().is_empty()));
-            }
-        }
-        blocks.sort_unstable_by_key(|block| block.start);
-
-        self.copy(index..index + 1, ROOT);
-        let mut len = 1;
-        let mut moved_to = Vec::with_capacity(blocks.len());
-        for block in &blocks {
-            self.copy(block.start as usize..block.end as usize, len);
-            moved_to.push(len as u32);
-            len += block.len();
-        }
-        self.nodes.truncate(len);
-        for node in self.nodes.iter_mut().filter(|node| !node.children().is_empty()) {
-            node.first_child = moved_to[blocks.partition_point(|b| b.start < node.first_child)];
-        }
-    }
 }
 
-const _: () = assert!(Tree::node_size(false) == 24 && Tree::node_size(true) == 32);
+const _: () = assert!(size_of::<Node>() == 16);

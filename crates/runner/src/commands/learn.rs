@@ -1,0 +1,95 @@
+//! `torneio learn`.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context as _, Result};
+use clap::value_parser;
+use serde::Serialize;
+
+use super::Context;
+use crate::files::Target;
+use crate::interrupt;
+use crate::output::{self, grouped};
+use crate::search::learn::{Generation, Learner};
+
+const EXAMPLES: &str = "\
+Examples:
+  torneio learn ouri --out ouri.weights
+  torneio learn hex --from hex.weights --generations 4 --seed 2 --out hex.weights";
+
+/// Learn a game's weights by self-play, for the agents' option `weights`
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// amazons, hex or ouri
+    game: String,
+    /// The file of weights, written anew after each generation
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Go on from these weights [default: start from nothing]
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+    /// Rounds of playing and fitting [default: as for the built-in weights]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    generations: Option<u32>,
+    /// Games in each [default: as for the built-in weights]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=20_000))]
+    games: Option<u32>,
+    /// The seed of the games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Games to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Serialize)]
+struct Learned {
+    file: PathBuf,
+    generations: u32,
+    positions: u64,
+    /// On the last generation's positions, before they were fitted.
+    loss: f64,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut learner = Learner::new(&self.game)?;
+        self.from.as_deref().map(|file| learner.start_from(file)).transpose()?;
+        let plan = &mut learner.plan;
+        plan.generations = self.generations.unwrap_or(plan.generations);
+        (plan.games, plan.seed) = (self.games.unwrap_or(plan.games), self.seed);
+        let (planned, target) = (plan.generations, Target::check(&self.out)?);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        let (pool, stop) = (pool.build()?, interrupt::watch());
+
+        let mut learned = Learned { file: self.out, generations: 0, positions: 0, loss: 0.0 };
+        while let Some(Generation { number, positions, loss, .. }) =
+            pool.install(|| learner.advance(|| stop.load(Relaxed)))
+        {
+            target
+                .write(|out| out.write_all(&learner.file().unwrap_or_default()))
+                .with_context(|| format!("cannot write {}", target.name.display()))?;
+            (learned.generations, learned.loss) = (number, loss);
+            learned.positions += positions as u64;
+            let positions = grouped(positions as u64);
+            output::note(format!(
+                "Generation {number} of {planned}: {positions} positions, loss {loss:.4}"
+            ));
+        }
+        if learned.generations > 0 {
+            context.print(&learned)?;
+        }
+        Ok(interrupt::check()?)
+    }
+}
+
+impl fmt::Display for Learned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (file, positions) = (self.file.display(), grouped(self.positions));
+        writeln!(f, "Wrote {file}, learned from {positions} positions.")?;
+        write!(f, "Give mcts, alphabeta or best the option weights={file}, and test it in a match.")
+    }
+}

@@ -1,0 +1,42 @@
+//! `torneio learn`, and agents that use what it writes.
+
+use std::fs;
+
+use crate::{Desk, assert_keys};
+
+#[test]
+fn the_weights_depend_on_the_seed_alone_and_an_agent_plays_by_them() {
+    let desk = Desk::new();
+    for game in ["amazons", "hex", "ouri"] {
+        let games = if game == "hex" { 1 } else { 4 };
+        let learn = |flags: &str| {
+            let line = format!("learn {game} --generations 2 --games {games} --out w {flags}");
+            assert_keys(&desk.json(&line), "file generations positions loss");
+            fs::read(desk.path("w")).unwrap()
+        };
+        assert_eq!(learn("--threads 1"), learn("--threads 2"));
+        let value = |agent| desk.json(&format!("analyze {game} --agent {agent}"))["value"].clone();
+        assert_ne!(value("mcts:playouts=200,weights=w"), value("mcts:playouts=200"));
+    }
+    let before = fs::read(desk.path("w")).unwrap();
+    desk.json("learn ouri --from w --generations 1 --games 2 --out w");
+    assert_ne!(fs::read(desk.path("w")).unwrap(), before);
+}
+
+#[test]
+fn what_cannot_be_learned_or_read_is_refused() {
+    let desk = Desk::new();
+    desk.refuses("learn dots --out w", &["amazons, hex, ouri", "`dots`"]);
+    desk.refuses("learn ouri --out no/w", &["cannot write no/w"]);
+    desk.refuses("learn ouri --from none --out w", &["none", "cannot read"]);
+    desk.json("learn ouri --generations 1 --games 1 --out w");
+    desk.refuses("analyze hex --agent mcts:weights=w", &["torneio weights 1 hex"]);
+
+    let whole = fs::read(desk.path("w")).unwrap();
+    let mut flipped = whole.clone();
+    flipped[100] ^= 1;
+    for damaged in [&flipped[..], &whole[..whole.len() - 1], &[&whole[..], b"\n"].concat()] {
+        desk.write("w", damaged);
+        desk.refuses("analyze ouri --agent best:weights=w", &["damaged"]);
+    }
+}

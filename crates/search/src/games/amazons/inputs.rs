@@ -1,0 +1,74 @@
+//! What the network of Amazons sees: counts of squares, which mean the same on every board.
+
+use torneio_rules::Game;
+use torneio_rules::amazons::{Amazons, Position};
+use torneio_rules::bits::Grid;
+
+use super::distance::Race;
+use super::field::Field;
+use crate::kernel::{Avx2, count};
+use crate::learn::Inputs;
+
+/// The inputs of one side. First come counts of squares; then, for each amazon, one input for how
+/// many squares she reaches, one for those beside her, and one for those that are fought over.
+const COUNTS: u32 = 11;
+const REACH: u32 = COUNTS;
+const ROOM: u32 = REACH + 16;
+const FRONT: u32 = ROOM + 9;
+const SIDE: u32 = FRONT + 8;
+
+/// After both sides: the ties by queens and by kings, the arrow's worth, and the game's stage.
+const SHARED: u32 = 2 * SIDE;
+const STAGE: u32 = SHARED + 4;
+const BLOCK: u32 = STAGE + 24;
+
+/// A block for between moves, and one for when the arrow has yet to be shot.
+pub(super) const INPUTS: u32 = 2 * BLOCK;
+
+#[inline(always)]
+pub(super) fn describe<B: Grid>(
+    game: &Amazons<B>,
+    position: &Position<B>,
+    avx2: Option<Avx2>,
+    inputs: &mut impl Inputs,
+) {
+    let field = Field::of(position, game.mover(position));
+    let (queens, kings) = (Race::by_queens(field, avx2), Race::by_kings(field));
+    let block = if position.archer().is_some() { BLOCK } else { 0 };
+    let [one_slide, two_slides] = queens.near;
+    for (own, other, amazons) in [(0, 1, field.own), (1, 0, field.other)] {
+        let side = block + own as u32 * SIDE;
+        let counts: [B; COUNTS as usize] = [
+            queens.ahead[own],
+            queens.far_ahead[own],
+            one_slide[own],
+            one_slide[own] & !one_slide[other],
+            two_slides[own] & !two_slides[other],
+            kings.ahead[own],
+            kings.far_ahead[own],
+            kings.near[1][own],
+            kings.ahead[own] & queens.ahead[own],
+            kings.ahead[own] & queens.tied,
+            kings.ahead[own] & queens.far_ahead[own],
+        ];
+        for input in 0..COUNTS {
+            inputs.add(side + input, count(counts[input as usize]));
+        }
+        for amazon in amazons.members() {
+            let reach = B::queen_reach(amazon, field.empty);
+            let squares = count(reach);
+            inputs.set(side + REACH + squares.min(4 + squares / 2).min(15));
+            inputs.set(side + ROOM + count(B::bit(amazon).dilated() & reach));
+            let fought = count(reach & two_slides[other]);
+            inputs.set(side + FRONT + fought.min(2 + fought / 3).min(7));
+        }
+    }
+    inputs.add(block + SHARED, count(queens.tied));
+    inputs.add(block + SHARED + 1, count(kings.tied));
+    if let Some(archer) = position.archer() {
+        let targets = B::queen_reach(archer, field.empty);
+        inputs.add(block + SHARED + 2, count(targets & one_slide[1]));
+        inputs.add(block + SHARED + 3, count(targets & kings.near[0][1]));
+    }
+    inputs.set(block + STAGE + (count(field.empty) / 4).min(23));
+}

@@ -1,0 +1,151 @@
+//! Amazons for the agents.
+
+use std::sync::Arc;
+
+use torneio_rules::amazons::{Amazons, Position, arrow, slide};
+use torneio_rules::bits::Grid;
+use torneio_rules::spec::Options;
+use torneio_rules::{Game, GameState, InputError, Move, Outcome};
+
+use super::distance::territory;
+use super::field::Field;
+use super::inputs::describe;
+use super::learning::SUBJECT;
+use super::safe_moves::{Turn, plods_to_win};
+use super::shape::ShapeCache;
+use super::territory::Territories;
+use crate::kernel::fastest;
+use crate::learn::Weights;
+use crate::{Decision, Family, Knowledge, Purpose};
+
+/// Evaluates territory and mobility by a learned network, and counts and fills territories.
+#[derive(Clone, Debug, Default)]
+pub struct AmazonsKnowledge {
+    weights: Option<Arc<Weights>>,
+    territories: bool,
+}
+
+impl AmazonsKnowledge {
+    pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> AmazonsKnowledge {
+        AmazonsKnowledge { weights, territories: false }
+    }
+}
+
+/// The move that leaves its player most moves, once the two sides can no longer meet. Where a
+/// territory is too hard to count, it is the one that leaves most for certain.
+fn fill<B: Grid>(field: Field<B>) -> Option<Move> {
+    let region = field.regions().find(|region| region.own.any())?;
+    let mut territories = Territories { cache: ShapeCache::new(1 << 16) };
+    let (most, mut best) = (territories.count(region.own, region.empty).least, None);
+    region.any_move(|[from, to], next| {
+        let left = territories.count(next.own, next.empty).least;
+        if best.is_none_or(|(most_left, _)| left > most_left) {
+            let target = (region.after_slide(from, to).empty ^ next.empty).lowest();
+            best = Some((left, Move::from(slide(from, to)).then(arrow(target))));
+        }
+        left + 1 >= most
+    });
+    best.map(|(_, played)| played)
+}
+
+impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
+    fn defaults(&self, _: &Amazons<B>, family: Family) -> &'static str {
+        match family {
+            Family::Mcts => {
+                "c=0.1,eval=true,lookahead=true,minimax=true,widening=true,exact_moves=24"
+            }
+            Family::AlphaBeta => {
+                "lookahead=true,reductions=true,reduction=0.84,width=4,futility=true,\
+                 margin=88,exact_moves=24,territories=false"
+            }
+        }
+    }
+
+    fn read_options(
+        &mut self,
+        _: &Amazons<B>,
+        options: &mut Options,
+        Purpose { plain, .. }: Purpose,
+    ) -> Result<(), InputError> {
+        let help = "Know when safe moves win, and fill territories exactly";
+        self.territories = options.value("territories", !plain, help)?;
+        let is_on =
+            options.value("network", true, "Evaluate by learned weights, even under plain")?;
+        self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_on)?;
+        Ok(())
+    }
+
+    #[inline]
+    fn evaluate(&mut self, game: &Amazons<B>, position: &Position<B>) -> i32 {
+        let Some(weights) = &self.weights else {
+            return territory(Field::of(position, game.mover(position)));
+        };
+        fastest(
+            #[inline(always)]
+            |avx2| {
+                let mut sum = weights.network.sum();
+                describe(game, position, avx2, &mut sum);
+                sum.evaluation()
+            },
+        )
+    }
+
+    #[inline]
+    fn outcome(&mut self, game: &Amazons<B>, position: &Position<B>) -> Option<Outcome> {
+        let (mover, is_on) = (game.mover(position), self.territories);
+        let field = Field::of(position, mover);
+        if is_on && plods_to_win(field, Turn::Own) {
+            return Some(Outcome::Win(mover));
+        }
+        (is_on && plods_to_win(field.turned(), Turn::Other)).then_some(Outcome::Win(mover.other()))
+    }
+
+    fn decide(&mut self, state: &GameState<Amazons<B>>) -> Option<Decision> {
+        let field = Field::of(state.position(), state.game().mover(state.position()));
+        let is_parted = self.territories && field.regions().all(Field::is_territory);
+        is_parted.then(|| fill(field)).flatten().map(Decision::new)
+    }
+
+    /// The squares of the regions that both sides are in, since the rest need no thought.
+    fn moves_left(&self, game: &Amazons<B>, position: &Position<B>) -> Option<u32> {
+        let regions = Field::of(position, game.mover(position)).regions();
+        Some(regions.filter(|region| !region.is_territory()).map(|r| r.empty.count()).sum())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use torneio_rules::amazons::ends;
+    use torneio_rules::bits::Bits;
+    use torneio_rules::{Dice, Size};
+
+    use super::*;
+
+    /// The most moves that the owner can make alone, by trying them all.
+    fn most_moves(field: Field<u64>) -> u32 {
+        let mut most = 0;
+        field.any_move(|_, next| {
+            most = most.max(1 + most_moves(next));
+            most == field.empty.count()
+        });
+        most
+    }
+
+    #[test]
+    fn filling_makes_the_most_moves_that_a_territory_has() {
+        let (mut dice, board, mut defective) = (Dice::new(8), u64::board(Size::new(5, 5)), 0);
+        for round in 0..1500 {
+            let own = u64::of((0..=round % 2).map(|_| board.pick(&mut dice)));
+            let empty = u64::of((0..8).map(|_| board.pick(&mut dice))) & !own;
+            let (start, mut made) = (Field { own, other: 0, empty }.live(), 0);
+            let mut field = start;
+            while let Some(played) = fill(field) {
+                let [[from, to], [target, _]] = [0, 1].map(|step| ends(played.steps()[step]));
+                (field, made) = (field.after_slide(from, to).after_arrow(target), made + 1);
+            }
+            assert_eq!(made, most_moves(start), "{start:?}");
+            defective += u32::from(made < start.empty.count());
+        }
+        assert!(defective > 5, "{defective}");
+    }
+}

@@ -1,0 +1,158 @@
+//! Hex for the agents.
+
+use std::sync::Arc;
+
+use torneio_rules::hex::{Cells, Hex, Position, Stone};
+use torneio_rules::spec::Options;
+use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
+
+use super::analysis::Analyst;
+use super::inferior::Filled;
+use super::learning::SUBJECT;
+use super::policy::Outlook;
+use super::rollout::{Replies, Rollouts};
+use super::{distance, swap};
+use crate::kernel::fastest;
+use crate::learn::Weights;
+use crate::{Analysis, Decision, Family, Knowledge, Purpose, Recent, Weighted};
+
+/// A learned policy and learned rollouts, the solver's connections and inferior cells, an
+/// evaluation by the two-distance, and a rule for the swap.
+#[derive(Clone, Debug, Default)]
+pub struct HexKnowledge<B> {
+    weights: Option<Arc<Weights>>,
+    outlook: Outlook,
+    rollouts: Option<Rollouts>,
+    filled: Filled<B>,
+    analyst: Analyst<B>,
+    swap_rule: bool,
+}
+
+impl<B: Cells> HexKnowledge<B> {
+    pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> Self {
+        HexKnowledge { weights, ..HexKnowledge::default() }
+    }
+}
+
+impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
+    fn defaults(&self, _: &Hex<B>, family: Family) -> &'static str {
+        match family {
+            Family::Mcts => {
+                "c=0.008,rave=true,rave_visits=840,expand_visits=8,priors=true,bias=4.4,\
+                 sharpness=2.1,locality=1.1,analysis=true,exact_moves=400,exact_share=0.1"
+            }
+            Family::AlphaBeta => {
+                "priors=true,reductions=true,narrowing=true,width=3,exact=true,\
+                 exact_moves=400,swap_rule=false"
+            }
+        }
+    }
+
+    fn read_options(
+        &mut self,
+        game: &Hex<B>,
+        options: &mut Options,
+        Purpose { family, plain }: Purpose,
+    ) -> Result<(), InputError> {
+        self.swap_rule = options.value("swap_rule", !plain, "Open and swap by a rule of thumb")?;
+        if family == Family::AlphaBeta {
+            let is_needed = options.is_on("priors");
+            self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_needed)?;
+            return Ok(());
+        }
+        let bridges = options.value("bridges", false, "In rollouts, always save a bridge")?;
+        let patterns = options.value("patterns", !plain, "In rollouts, follow learned patterns")?;
+        let help = "The power to which the patterns' strengths are raised";
+        let sharpness = options.number("sharpness", 1.0, 0.0..=4.0, help)?;
+        let help = "The factor on patterns beside the last stone";
+        let locality = options.number("locality", 1.0, 0.0..=100.0, help)?;
+        let is_needed = patterns || options.is_on("priors");
+        self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_needed)?;
+        let strengths = self.weights.as_ref().filter(|_| patterns).map(|w| &w.patterns[..]);
+        let rollouts =
+            || Rollouts::new(game, Replies::new(strengths, sharpness, locality, bridges));
+        self.rollouts = (bridges || patterns).then(rollouts);
+        Ok(())
+    }
+
+    #[inline]
+    fn evaluate(&mut self, game: &Hex<B>, position: &Position<B>) -> i32 {
+        distance::evaluation(game, position)
+    }
+
+    fn policy(
+        &mut self,
+        game: &Hex<B>,
+        position: &Position<B>,
+        recent: Recent,
+        steps: &mut Vec<Weighted>,
+    ) {
+        let Some(weights) = &self.weights else {
+            return game.steps(position, |step| steps.push((step, 1.0)));
+        };
+        self.outlook.set_up(game, position, recent);
+        fastest(
+            #[inline(always)]
+            |_| {
+                for cell in game.empty(position).members() {
+                    let mut sum = weights.network.sum();
+                    self.outlook.describe::<B>(cell, &mut sum);
+                    steps.push((Step(cell as u16), libm::expf(sum.output().clamp(-30.0, 30.0))));
+                }
+            },
+        );
+        if game.can_swap(position) {
+            steps.push((Hex::<B>::SWAP, steps.iter().map(|weighted| weighted.1).sum()));
+        }
+    }
+
+    #[inline]
+    fn rollout(
+        &mut self,
+        game: &Hex<B>,
+        position: Position<B>,
+        last: Option<Step>,
+        history: &mut History,
+        dice: &mut Dice,
+        trace: Option<&mut Trace>,
+    ) -> Outcome {
+        let Some(rollouts) = self.rollouts.as_mut().filter(|_| !game.before_swap(&position)) else {
+            return game.rollout(position, history, dice, trace);
+        };
+        let last = last.filter(|&step| step != Hex::<B>::SWAP).map(|step| step.0.into());
+        let black = fastest(
+            #[inline(always)]
+            |_| rollouts.fill(game, &position, last, dice),
+        );
+        if let Some(trace) = trace {
+            trace.mark_all(position.seat(Stone::Black), black);
+            trace.mark_all(position.seat(Stone::White), game.empty(&position) ^ black);
+        }
+        let black_wins = game.board().joins(Stone::Black, position.stones(Stone::Black) | black);
+        Outcome::Win(position.seat(if black_wins { Stone::Black } else { Stone::White }))
+    }
+
+    fn analyse(&mut self, game: &Hex<B>, position: &Position<B>) -> Analysis {
+        if game.before_swap(position) {
+            return Analysis::Open;
+        }
+        self.filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
+        let (found, mover) =
+            (self.analyst.analyse(&self.filled, position.turn()), game.mover(position));
+        match found.ruling {
+            Some(ruling) => {
+                Analysis::Decided(Outcome::Win(if ruling.reached { mover } else { mover.other() }))
+            }
+            None => Analysis::Narrowed(found.steps.into()),
+        }
+    }
+
+    fn decide(&mut self, state: &GameState<Hex<B>>) -> Option<Decision> {
+        let step = swap::advice(state.game(), state.position()).filter(|_| self.swap_rule)?;
+        Some(Decision::new(step.into()))
+    }
+
+    fn moves_left(&self, game: &Hex<B>, position: &Position<B>) -> Option<u32> {
+        Some(game.empty(position).count())
+    }
+}
