@@ -35,15 +35,27 @@ impl<B: Cells> HexKnowledge<B> {
 }
 
 impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
-    fn defaults(&self, _: &Hex<B>, family: Family) -> &'static str {
-        match family {
-            Family::Mcts => {
-                "c=0.008,rave=true,rave_visits=840,expand_visits=8,priors=true,bias=4.4,\
-                 sharpness=2.1,locality=1.1,analysis=true,exact_moves=400,exact_share=0.1"
-            }
-            Family::AlphaBeta => {
-                "priors=true,reductions=true,narrowing=true,width=3,exact=true,\
-                 exact_moves=400,swap_rule=false"
+    /// An analysis cannot be cut short, and its cost grows with the cube of the empty cells. So on
+    /// a large board a search must have spent several times that cost before it takes one, and
+    /// the solver, each of whose nodes is one, waits until the board has filled.
+    fn defaults(&self, game: &Hex<B>, family: Family) -> &'static str {
+        macro_rules! mcts {
+            ($analysis_visits:literal) => {
+                concat!(
+                    "c=0.008,rave=true,rave_visits=840,expand_visits=8,priors=true,bias=4.4,",
+                    "sharpness=2.1,locality=1.1,exact_moves=126,exact_share=0.1,",
+                    "analysis=true,analysis_visits=",
+                    $analysis_visits
+                )
+            };
+        }
+        match (family, game.board().cells().count()) {
+            (Family::Mcts, ..=121) => mcts!(500),
+            (Family::Mcts, 122..=196) => mcts!(3000),
+            (Family::Mcts, _) => mcts!(15000),
+            (Family::AlphaBeta, _) => {
+                "priors=true,reductions=true,narrowing=true,width=3,exact=true,exact_moves=126,\
+                 swap_rule=false"
             }
         }
     }
