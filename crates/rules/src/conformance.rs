@@ -1,6 +1,7 @@
 //! The test that every game must pass, for use in a game's own tests.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use crate::{Dice, Game, GameState, History, Key, Seat, State, Step, Trace, moves};
 
@@ -10,7 +11,8 @@ use crate::{Dice, Game, GameState, History, Key, Seat, State, Step, Trace, moves
 /// - moves and positions survive printing and parsing;
 /// - a move's spot lies on the diagram;
 /// - equal positions have equal keys, and positions with equal keys have the same future;
-/// - random steps are uniform;
+/// - [`Game::has_step`] knows exactly the steps that are listed;
+/// - random steps and moves are uniform;
 /// - the game's own rollout has the same distribution of outcomes as a plain one.
 ///
 /// # Panics
@@ -41,7 +43,14 @@ pub fn check<G: Game>(game: &G, games: u32) {
         // The start, the position after one move, and then ever nearer the end.
         let samples = [0, 1, states.len() / 2, states.len() * 3 / 4, states.len() * 9 / 10];
         if let Some(state) = samples.get(number as usize).and_then(|&index| states.get(index)) {
-            check_uniformity(state, &mut dice);
+            let (position, mut begun) = (state.position(), *state.position());
+            game.play(&mut begun, steps_of(state)[0], &mut state.history().clone());
+            check_has_step(game, position);
+            if game.mid_move(&begun) {
+                check_has_step(game, &begun);
+            }
+            check_uniformity(state, steps_of(state), || game.random_step(position, &mut dice));
+            check_uniformity(state, state.legal_moves(), || state.random_move(&mut dice));
             check_rollouts(state, &mut dice);
         }
     }
@@ -60,6 +69,14 @@ fn check_steps<G: Game>(state: &GameState<G>) {
     assert!(steps.is_sorted_by(|a, b| a < b), "a step is listed twice at {text}");
     assert!(steps.last().is_some_and(|last| last.index() < game.step_limit()), "at {text}");
     assert_eq!(game.step_count(state.position()) as usize, steps.len(), "at {text}");
+}
+
+fn check_has_step<G: Game>(game: &G, position: &G::Position) {
+    let mut listed = Vec::new();
+    game.steps(position, |step| listed.push(step));
+    listed.sort_unstable();
+    let known = (0..=u16::MAX).map(Step).filter(|&step| game.has_step(position, step));
+    assert_eq!(known.collect::<Vec<_>>(), listed, "in {position:?}");
 }
 
 fn check_text<G: Game>(state: &GameState<G>) {
@@ -88,16 +105,15 @@ impl<G: Game> Keys<G> {
 }
 
 /// A chi-squared test, six standard deviations wide.
-fn check_uniformity<G: Game>(state: &GameState<G>, dice: &mut Dice) {
-    const EXPECTED: usize = 100;
-    let mut counts: HashMap<Step, f64> = steps_of(state).into_iter().map(|s| (s, 0.0)).collect();
-    for _ in 0..EXPECTED * counts.len() {
-        let step = state.game().random_step(state.position(), dice);
-        *counts.get_mut(&step).expect("a random step is legal") += 1.0;
+fn check_uniformity<T: Eq + Hash>(state: &dyn State, legal: Vec<T>, mut draw: impl FnMut() -> T) {
+    let each = if legal.len() > 200 { 10 } else { 100 };
+    let mut counts: HashMap<T, f64> = legal.into_iter().map(|legal| (legal, 0.0)).collect();
+    for _ in 0..each * counts.len() {
+        *counts.get_mut(&draw()).expect("a random step or move is legal") += 1.0;
     }
-    let (expected, steps) = (EXPECTED as f64, counts.len() as f64);
+    let (expected, kinds) = (each as f64, counts.len() as f64);
     let chi_squared: f64 = counts.values().map(|count| (count - expected).powi(2) / expected).sum();
-    assert!(chi_squared < steps + 6.0 * (2.0 * steps).sqrt(), "at {}", state.position_text());
+    assert!(chi_squared < kinds + 6.0 * (2.0 * kinds).sqrt(), "at {}", state.position_text());
 }
 
 /// The count of each outcome must agree to within 4.5 standard deviations.

@@ -108,6 +108,14 @@ pub trait Game: Clone + Send + Sync + 'static {
         count
     }
 
+    /// Whether `step`, which may be any number, is legal in a position that is not over.
+    #[inline]
+    fn has_step(&self, position: &Self::Position, step: Step) -> bool {
+        let mut found = false;
+        self.steps(position, |legal| found |= legal == step);
+        found
+    }
+
     /// A uniformly random legal step of a position that is not over.
     #[inline]
     fn random_step(&self, position: &Self::Position, dice: &mut Dice) -> Step {
@@ -119,6 +127,16 @@ pub trait Game: Clone + Send + Sync + 'static {
             index += 1;
         });
         chosen
+    }
+
+    /// A uniformly random whole move of a position that is not over, and not in the middle of one.
+    #[inline]
+    fn random_move(&self, position: &Self::Position, dice: &mut Dice) -> Move {
+        if !Self::MULTI_STEP {
+            return self.random_step(position, dice).into();
+        }
+        let moves = crate::moves::legal(self, position);
+        moves[dice.below(moves.len() as u32) as usize]
     }
 
     /// The step that a rollout plays: by default, a uniformly random one.

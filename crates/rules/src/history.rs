@@ -56,6 +56,12 @@ impl Trace {
         }
     }
 
+    /// The steps of `seat`, 64 to a word, lowest first.
+    #[inline]
+    pub fn words(&self, seat: Seat) -> &[u64] {
+        &self.0[seat]
+    }
+
     /// Whether `seat` played `step`.
     #[inline]
     pub fn contains(&self, seat: Seat, step: Step) -> bool {

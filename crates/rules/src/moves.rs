@@ -36,11 +36,8 @@ pub fn legal<G: Game>(game: &G, position: &G::Position) -> Vec<Move> {
 pub fn is_legal<G: Game>(game: &G, position: &G::Position, candidate: Move) -> bool {
     let mut position = *position;
     for (index, &wanted) in candidate.steps().iter().enumerate() {
-        let mut found = false;
-        if game.outcome(&position).is_none() && (index == 0 || game.mid_move(&position)) {
-            game.steps(&position, |step| found |= step == wanted);
-        }
-        if !found {
+        let goes_on = game.outcome(&position).is_none() && (index == 0 || game.mid_move(&position));
+        if !(goes_on && game.has_step(&position, wanted)) {
             return false;
         }
         if G::MULTI_STEP {
@@ -61,16 +58,6 @@ pub fn after<G: Game>(
     let mut next = *position;
     played.steps().iter().for_each(|&step| game.play(&mut next, step, history));
     next
-}
-
-/// A whole move drawn uniformly, in a position that is not over.
-#[inline]
-pub fn random<G: Game>(game: &G, position: &G::Position, dice: &mut Dice) -> Move {
-    if !G::MULTI_STEP {
-        return game.random_step(position, dice).into();
-    }
-    let moves = legal(game, position);
-    moves[dice.below(moves.len() as u32) as usize]
 }
 
 /// The number of sequences of exactly `depth` whole moves.

@@ -78,6 +78,18 @@ impl Outcome {
         }
     }
 
+    /// The outcome in which `seat` ends `lead` ahead: the inverse of [`Outcome::sign`].
+    #[inline]
+    pub fn by_lead(seat: Seat, lead: i32) -> Outcome {
+        if lead == 0 { Outcome::Draw } else { Outcome::win_if(lead > 0, seat) }
+    }
+
+    /// A win for `seat` if `wins`, and otherwise for the opponent.
+    #[inline]
+    pub fn win_if(wins: bool, seat: Seat) -> Outcome {
+        Outcome::Win(if wins { seat } else { seat.other() })
+    }
+
     /// What `seat` gets: 1 for a win, 0 for a draw and -1 for a loss.
     #[inline]
     pub fn sign(self, seat: Seat) -> i32 {

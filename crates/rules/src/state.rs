@@ -179,7 +179,7 @@ impl<G: Game> State for GameState<G> {
     }
 
     fn random_move(&self, dice: &mut Dice) -> Move {
-        moves::random(&self.game, &self.position, dice)
+        self.game.random_move(&self.position, dice)
     }
 
     fn play(&mut self, played: Move) {

@@ -50,7 +50,8 @@ impl Timing {
         });
         let allowed = self.time.into_iter().chain(share).min();
         let saves = share.is_some();
-        Deadline { began: Instant::now(), allowed, saves, stops: [turn.stop; 2], next_look: 1 }
+        let (began, stops) = (Instant::now(), [turn.stop; 2]);
+        Deadline { began, allowed, saves, stops, most_work: u64::MAX, next_look: 1 }
     }
 }
 
@@ -64,7 +65,7 @@ pub(crate) fn refuse_foreign(options: &Options, budget: &str, own: &str) -> Resu
     }
 }
 
-/// Watches the time and the stop flags, looking only as often as it needs to.
+/// Watches the time, the work and the stop flags, looking only as often as it needs to.
 #[derive(Clone, Copy)]
 pub(crate) struct Deadline<'a> {
     began: Instant,
@@ -72,13 +73,16 @@ pub(crate) struct Deadline<'a> {
     /// Whether time that is not used stays on a clock.
     saves: bool,
     stops: [&'a AtomicBool; 2],
+    most_work: u64,
     next_look: u64,
 }
 
 impl<'a> Deadline<'a> {
-    /// The same deadline for one of several threads, which also ends when `done` is set.
-    pub(crate) fn shared(self, done: &'a AtomicBool) -> Deadline<'a> {
-        Deadline { stops: [self.stops[0], done], ..self }
+    /// The same deadline for one of several threads, which also ends when `done` is set, and
+    /// after `most_work` of its own.
+    pub(crate) fn shared(self, done: &'a AtomicBool, most_work: u64) -> Deadline<'a> {
+        let next_look = self.next_look.min(most_work);
+        Deadline { stops: [self.stops[0], done], most_work, next_look, ..self }
     }
 
     /// On a clock, a move without alternatives gets only the time to say something about it.
@@ -108,14 +112,15 @@ impl<'a> Deadline<'a> {
     fn look(&mut self, work: u64) -> bool {
         const MOST_WORK_UNSEEN: u64 = 256;
         let elapsed = self.began.elapsed();
-        let is_stopped = self.stops.iter().any(|stop| stop.load(Relaxed));
+        let is_stopped = work >= self.most_work || self.stops.iter().any(|stop| stop.load(Relaxed));
         if is_stopped || self.allowed.is_some_and(|allowed| elapsed >= allowed) {
             return true;
         }
         // Looks again after a quarter of the time that is left, at the pace so far.
         let left = self.allowed.map_or(f64::INFINITY, |allowed| (allowed - elapsed).as_secs_f64());
         let affordable = work as f64 * left / elapsed.as_secs_f64().max(1e-7) / 4.0;
-        self.next_look = work + (affordable as u64).min(work).clamp(1, MOST_WORK_UNSEEN);
+        let unseen = (affordable as u64).min(work).clamp(1, MOST_WORK_UNSEEN);
+        self.next_look = (work + unseen).min(self.most_work);
         false
     }
 }

@@ -7,17 +7,17 @@
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
 
-/// Calls `kernel`, compiled for AVX2, BMI2 and POPCNT if the processor has them. Only code that is
+/// Calls `kernel`, compiled for AVX2 and the bit instructions if there are such. Only code that is
 /// inlined into it gains, so mark the closure and what it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn fastest<R>(kernel: impl FnOnce(Option<Avx2>) -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if !torneio_rules::bits::is_portable() && is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    if torneio_rules::bits::may_use_avx2() {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn native<R>(kernel: impl FnOnce(Option<Avx2>) -> R) -> R {
             kernel(Some(Avx2(())))
         }
-        // SAFETY: AVX2 was just detected, and the path is portable unless the other three were.
+        // SAFETY: all five were just detected.
         return unsafe { native(kernel) };
     }
     portable(kernel)

@@ -95,6 +95,16 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
         game.steps(position, |step| visit(step, self.priority(game, position, step)));
     }
 
+    /// The same for the steps whose priority is above zero, which `quiescence` follows.
+    #[inline]
+    fn urgent_steps(&self, game: &G, position: &G::Position, mut visit: impl FnMut(Step, i8)) {
+        self.priorities(game, position, |step, priority| {
+            if priority > 0 {
+                visit(step, priority);
+            }
+        });
+    }
+
     /// Adds to `steps` those worth trying, for the switch `priors`. Proofs rest on this list, so
     /// it may leave out only steps that are no better than one that it has.
     ///

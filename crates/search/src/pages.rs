@@ -6,6 +6,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
+use torneio_rules::InputError;
+use torneio_rules::spec::{Bytes, OptionValue};
 
 /// A zeroed, page-aligned array. The system supplies its pages as they are first touched.
 #[derive(Debug)]
@@ -16,9 +18,11 @@ pub(crate) struct Pages<T> {
 
 impl<T: Zeroable> Pages<T> {
     /// As many items as fit in `bytes`, and at least one.
-    pub fn new(bytes: u64) -> std::io::Result<Pages<T>> {
+    pub fn for_table(bytes: u64) -> Result<Pages<T>, InputError> {
         let len = (bytes as usize / size_of::<T>()).max(1) * size_of::<T>();
-        let memory = MmapMut::map_anon(len)?;
+        let memory = MmapMut::map_anon(len).map_err(|error| {
+            InputError::new(format!("cannot have {} for the table: {error}", Bytes(bytes).text()))
+        })?;
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
         Ok(Pages { memory: memory.into(), items: PhantomData })
@@ -43,6 +47,19 @@ impl<T: Zeroable> DerefMut for Pages<T> {
         // SAFETY: as for `deref`, and `self` is borrowed exclusively.
         unsafe { std::slice::from_raw_parts_mut(self.memory.as_mut_ptr().cast(), len) }
     }
+}
+
+/// Starts fetching the cache line that holds `item`.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch has no effect but on the cache, and SSE is part of x86-64.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
 }
 
 /// Asks for huge pages under the whole capacity of a vector, if that is large.

@@ -19,8 +19,7 @@ pub(crate) trait TreeSearch<G: Game>: Send + 'static {
 
 pub(crate) fn uct<G: Game, K: Knowledge<G>>(options: &mut Options) -> Result<Recipe, InputError> {
     let config = mcts::Config::read_uct(options)?;
-    let timing = config.timing;
-    Ok(recipe::<G, K, _>(timing, None, None, move |none| Mcts::new(&config, none)))
+    Ok(recipe::<G, K, _>(config.timing, None, None, move || Mcts::<G, K>::new(&config, None)))
 }
 
 /// The recipe of `mcts` or `alphabeta`.
@@ -36,30 +35,39 @@ pub(crate) fn informed<G: Game, K: Knowledge<G>>(
         options.set_defaults(if family == Family::Mcts { mcts::DEFAULTS } else { "" });
         options.set_defaults(knowledge.defaults(game, family));
     }
-    if family == Family::Mcts {
-        let config = mcts::Config::read(options, plain)?;
-        let timing = config.timing;
-        let exact = finisher::Config::read(options, ruleset, timing, config.work())?;
+    // These follow the search's own options, as `torneio list` shows them.
+    let read_rest = |options: &mut Options, timing, work| -> Result<_, InputError> {
+        let exact = finisher::Config::read(options, ruleset, timing, work)?;
         knowledge.read_options(game, options, Purpose { family, plain })?;
-        return Ok(recipe(timing, Some(knowledge), exact, move |known| Mcts::new(&config, known)));
-    }
-    let config = alphabeta::Config::read(options, plain)?;
-    let timing = config.timing;
-    let exact = finisher::Config::read(options, ruleset, timing, config.nodes)?;
-    knowledge.read_options(game, options, Purpose { family, plain })?;
-    let known = knowledge.clone();
-    Ok(recipe(timing, Some(knowledge), exact, move |_| AlphaBeta::new(&config, &known)))
+        Ok((knowledge, exact))
+    };
+    Ok(match family {
+        Family::Mcts => {
+            let config = mcts::Config::read(options, plain)?;
+            let (known, exact) = read_rest(options, config.timing, config.work())?;
+            recipe(config.timing, Some(known.clone()), exact, move || {
+                Mcts::new(&config, Some(&known))
+            })
+        }
+        Family::AlphaBeta => {
+            let config = alphabeta::Config::read(options, plain)?;
+            let (known, exact) = read_rest(options, config.timing, config.nodes)?;
+            recipe(config.timing, Some(known.clone()), exact, move || {
+                AlphaBeta::new(&config, &known)
+            })
+        }
+    })
 }
 
 fn recipe<G: Game, K: Knowledge<G>, S: TreeSearch<G>>(
     timing: Timing,
     knowledge: Option<K>,
     exact: Option<finisher::Config>,
-    search: impl Fn(&Option<K>) -> S + Send + Sync + 'static,
+    search: impl Fn() -> S + Send + Sync + 'static,
 ) -> Recipe {
     timing.declare(Recipe::typed::<G, _>(move || Thinker {
         timing,
-        search: search(&knowledge),
+        search: search(),
         knowledge: knowledge.clone(),
         finisher: exact.clone().map(Finisher::new),
     }))

@@ -174,6 +174,35 @@ impl<B: Grid> Game for Amazons<B> {
     }
 
     #[inline]
+    fn has_step(&self, position: &Position<B>, step: Step) -> bool {
+        let [from, to] = ends(step);
+        from.max(to) < self.size.height * B::STRIDE
+            && match position.archer() {
+                Some(archer) => from == to && B::queen_reach(archer, position.empty).has(to),
+                None => {
+                    position.amazons[position.mover].has(from)
+                        && B::queen_reach(from, position.empty).has(to)
+                }
+            }
+    }
+
+    /// Counts each slide's arrows, and lists none.
+    fn random_move(&self, position: &Position<B>, dice: &mut Dice) -> Move {
+        let arrows = |slide: Step| {
+            let [from, to] = ends(slide);
+            B::queen_reach(to, position.empty | B::bit(from))
+        };
+        let (mut slides, mut moves) = (Vec::with_capacity(128), 0);
+        self.steps(position, |slide| {
+            slides.push((moves, slide));
+            moves += arrows(slide).count();
+        });
+        let drawn = dice.below(moves);
+        let (before, slide) = slides[slides.partition_point(|&(before, _)| before <= drawn) - 1];
+        Move::from(slide).then(arrow(arrows(slide).nth(drawn - before)))
+    }
+
+    #[inline]
     fn random_step(&self, position: &Position<B>, dice: &mut Dice) -> Step {
         if let Some(archer) = position.archer() {
             return arrow(B::queen_reach(archer, position.empty).pick(dice));

@@ -5,56 +5,68 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
+/// The levels of instructions. Each has all of those below.
 const UNDECIDED: u8 = 0;
 const PORTABLE: u8 = 1;
+/// AVX2, BMI1, BMI2, LZCNT and POPCNT have been detected.
+const MODERN: u8 = 2;
 #[cfg(target_arch = "x86_64")]
-const NATIVE: u8 = 2;
+const FAST_PDEP: u8 = 3;
 
-/// `NATIVE` only once POPCNT, BMI1 and BMI2 have been detected.
-static PATH: AtomicU8 = AtomicU8::new(UNDECIDED);
+static LEVEL: AtomicU8 = AtomicU8::new(UNDECIDED);
 
 /// Makes the whole process use only the instructions that every processor of its family has.
 pub fn use_portable_instructions() {
-    PATH.store(PORTABLE, Relaxed);
+    LEVEL.store(PORTABLE, Relaxed);
 }
 
-/// Whether [`use_portable_instructions`] was called, or the processor has nothing better.
-#[inline]
-pub fn is_portable() -> bool {
-    if PATH.load(Relaxed) == UNDECIDED {
-        decide();
+/// Whether the processor has AVX2, BMI1, BMI2, LZCNT and POPCNT, and
+/// [`use_portable_instructions`] has not been called.
+#[inline(always)]
+pub fn may_use_avx2() -> bool {
+    match LEVEL.load(Relaxed) {
+        MODERN.. => true,
+        UNDECIDED => decide() >= MODERN,
+        _ => false,
     }
-    PATH.load(Relaxed) == PORTABLE
 }
 
 #[cold]
-fn decide() {
-    #[cfg(target_arch = "x86_64")]
-    let path = if has_fast_bmi2() { NATIVE } else { PORTABLE };
-    #[cfg(not(target_arch = "x86_64"))]
-    let path = PORTABLE;
+fn decide() -> u8 {
     // An explicit choice made meanwhile stands.
-    let _ = PATH.compare_exchange(UNDECIDED, path, Relaxed, Relaxed);
+    let _ = LEVEL.compare_exchange(UNDECIDED, detected_level(), Relaxed, Relaxed);
+    LEVEL.load(Relaxed)
 }
 
 #[cfg(target_arch = "x86_64")]
-fn has_fast_bmi2() -> bool {
-    // AMD processors (the ones with SSE4a) run PDEP in slow microcode before Zen 3, which is also
-    // their first with VAES.
-    let microcoded = is_x86_feature_detected!("sse4a") && !is_x86_feature_detected!("vaes");
-    is_x86_feature_detected!("popcnt")
+fn detected_level() -> u8 {
+    let is_modern = is_x86_feature_detected!("avx2")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("bmi2")
-        && !microcoded
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt");
+    // AMD processors (the ones with SSE4a) run PDEP in slow microcode before Zen 3, which is also
+    // their first with VAES.
+    let is_microcoded = is_x86_feature_detected!("sse4a") && !is_x86_feature_detected!("vaes");
+    match (is_modern, is_microcoded) {
+        (false, _) => PORTABLE,
+        (true, true) => MODERN,
+        (true, false) => FAST_PDEP,
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn detected_level() -> u8 {
+    PORTABLE
 }
 
 /// The number of set bits.
 #[inline(always)]
 pub(super) fn count(word: u64) -> u32 {
     #[cfg(target_arch = "x86_64")]
-    if PATH.load(Relaxed) == NATIVE {
+    if LEVEL.load(Relaxed) >= MODERN {
         let count: u64;
-        // SAFETY: `NATIVE` means that POPCNT was detected. It touches registers only.
+        // SAFETY: this level means that POPCNT was detected. It touches registers only.
         unsafe {
             std::arch::asm!(
                 "popcnt {0}, {0}", inout(reg) word => count, options(pure, nomem, nostack),
@@ -70,9 +82,9 @@ pub(super) fn count(word: u64) -> u32 {
 pub(super) fn nth(word: u64, n: u32) -> u32 {
     debug_assert!(n < word.count_ones());
     #[cfg(target_arch = "x86_64")]
-    if PATH.load(Relaxed) == NATIVE {
+    if LEVEL.load(Relaxed) == FAST_PDEP {
         let index: u64;
-        // SAFETY: `NATIVE` means that BMI1 and BMI2 were detected. These touch registers only.
+        // SAFETY: this level means that BMI1 and BMI2 were detected. These touch registers only.
         unsafe {
             std::arch::asm!(
                 "shlx {index}, {index}, {n}",
@@ -89,11 +101,12 @@ pub(super) fn nth(word: u64, n: u32) -> u32 {
     portable_nth(word, n) & 63
 }
 
+/// The first call comes here on any processor, and so decides the level.
 #[cfg_attr(target_arch = "x86_64", cold)]
 #[cfg_attr(not(target_arch = "x86_64"), inline)]
 fn portable_count(word: u64) -> u32 {
     #[cfg(target_arch = "x86_64")]
-    is_portable();
+    may_use_avx2();
     word.count_ones()
 }
 
@@ -102,7 +115,7 @@ fn portable_count(word: u64) -> u32 {
 #[cfg_attr(not(target_arch = "x86_64"), inline)]
 fn portable_nth(word: u64, mut n: u32) -> u32 {
     #[cfg(target_arch = "x86_64")]
-    is_portable();
+    may_use_avx2();
     let mut index = 0;
     for half in [32, 16, 8, 4, 2, 1] {
         let below = (word >> index & ((1 << half) - 1)).count_ones();

@@ -170,6 +170,11 @@ impl<B: Bits> Game for Dots<B> {
     }
 
     #[inline]
+    fn has_step(&self, position: &Position<B>, step: Step) -> bool {
+        step.index() < 64 * B::WORDS && position.free.has(step.0.into())
+    }
+
+    #[inline]
     fn random_step(&self, position: &Position<B>, dice: &mut Dice) -> Step {
         Step(position.free.pick(dice) as u16)
     }

@@ -166,6 +166,14 @@ impl Game for Geometric {
         Some(position.score())
     }
 
+    #[inline]
+    fn has_step(&self, position: &Position, step: Step) -> bool {
+        let [from, to] = ends(step);
+        step.index() < self.step_limit()
+            && position.pieces(position.mover()).has(from)
+            && u128::queen_reach(from, position.empty()).has(to)
+    }
+
     /// Draws a piece and one of its slides on an empty board until the way is clear. Each legal
     /// step is exactly one such pair, and a few draws cost far less than counting the steps.
     #[inline]

@@ -233,6 +233,14 @@ impl<B: Cells> Game for Hex<B> {
     }
 
     #[inline]
+    fn has_step(&self, position: &Position<B>, step: Step) -> bool {
+        match step < Self::SWAP {
+            true => self.empty(position).has(step.0.into()),
+            false => step == Self::SWAP && self.can_swap(position),
+        }
+    }
+
+    #[inline]
     fn random_step(&self, position: &Position<B>, dice: &mut Dice) -> Step {
         let empty = self.empty(position);
         let cells = empty.count();
@@ -265,7 +273,7 @@ impl<B: Cells> Game for Hex<B> {
             trace.mark_all(position.seat(Stone::White), empty ^ black);
         }
         let black_wins = self.board.joins(Stone::Black, position.stones[0] | black);
-        Outcome::Win(position.seat(if black_wins { Stone::Black } else { Stone::White }))
+        Outcome::win_if(black_wins, position.black_seat)
     }
 
     #[inline]

@@ -39,10 +39,12 @@ struct Sowing {
     /// The opponent's houses up to the one that gets the last seed, as flags; none if it is the
     /// mover's.
     capturable: u64,
+    /// One bit in the byte of that last house: bit 7 if it gets one seed, and bit 6 if more.
+    landing: u64,
 }
 
 static SOWINGS: [[Sowing; 64]; 8] = {
-    let mut sowings = [[Sowing { own: 0, other: 0, capturable: 0 }; 64]; 8];
+    let mut sowings = [[Sowing { own: 0, other: 0, capturable: 0, landing: 0 }; 64]; 8];
     let mut house = 0;
     while house < 6 {
         let (mut rows, mut last, mut seeds) = ([0u64; 2], house, 1);
@@ -53,6 +55,7 @@ static SOWINGS: [[Sowing; 64]; 8] = {
                 own: rows[0].wrapping_sub((seeds as u64) << (8 * house)),
                 other: rows[1],
                 capturable: if last < 6 { 0 } else { FLAGS >> (8 * (11 - last)) },
+                landing: if last < 6 { 0 } else { 0x80 << (8 * (last - 6)) >> (seeds > 11) as u32 },
             };
             seeds += 1;
         }
@@ -107,6 +110,18 @@ impl Houses {
         let allowed = at_least(self.own, if self.other == 0 { SEEDS_TO_FEED } else { EACH });
         let several = allowed & at_least(self.own, 2 * EACH);
         select_unpredictable((several != 0) & (rules == Rules::Cnjm), several, allowed)
+    }
+
+    /// Every house whose sowing captures, and seldom another, as flags like those of
+    /// [`Houses::playable`]. It does not branch, and so costs less than sowing each.
+    #[inline]
+    pub fn may_capture(self) -> u64 {
+        let holds = |seeds: u64| at_least(self.other, seeds * EACH);
+        let ripe = holds(1) & !holds(3) | (FLAGS ^ holds(2)) >> 1;
+        (0..6).fold(0, |flags, house| {
+            let sowing = &SOWINGS[house as usize][seeds_in(self.own, house) as usize % 64];
+            flags | u64::from(sowing.landing & ripe != 0) << (8 * house + 7)
+        })
     }
 
     /// Plays a house, and returns the houses, still as the same player sees them, and the seeds

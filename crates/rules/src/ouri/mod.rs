@@ -119,17 +119,25 @@ impl Ouri {
         position
     }
 
-    #[inline]
+    #[inline(always)]
     fn end_if_due(&self, position: &mut Position, repeated: bool) {
         let won = u32::from(position.stores[0].max(position.stores[1])) >= MAJORITY;
-        if won | repeated | (position.houses.playable(self.rules) == 0) {
-            position.over = true;
-            match (won, repeated, self.cycle) {
-                (true, ..) => {}
-                (_, true, Cycle::Split) => position.split_seeds(),
-                _ => position.collect_own_rows(),
-            }
+        let Houses { own, other } = position.houses;
+        // With seeds in both rows there is a move, which spares most positions the closer look.
+        let is_stuck = || (own == 0 || other == 0) && position.houses.playable(self.rules) == 0;
+        if won || repeated || is_stuck() {
+            *position = self.ended(*position, won, repeated);
         }
+    }
+
+    #[cold]
+    fn ended(&self, mut position: Position, won: bool, repeated: bool) -> Position {
+        match (won, repeated, self.cycle) {
+            (true, ..) => {}
+            (_, true, Cycle::Split) => position.split_seeds(),
+            _ => position.collect_own_rows(),
+        }
+        Position { over: true, ..position }
     }
 }
 
@@ -159,7 +167,7 @@ impl Game for Ouri {
             .for_each(|flag| visit(Step(flag as u16 / 8)));
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&self, position: &mut Position, Step(house): Step, history: &mut History) {
         let (before, mover) = (position.houses, position.mover);
         let (after, captured) = before.sow(house.into(), self.rules);
@@ -210,6 +218,11 @@ impl Game for Ouri {
     #[inline]
     fn step_count(&self, position: &Position) -> u32 {
         position.houses.playable(self.rules).count()
+    }
+
+    #[inline]
+    fn has_step(&self, position: &Position, Step(house): Step) -> bool {
+        house < 6 && position.houses.playable(self.rules).has(8 * u32::from(house) + 7)
     }
 
     #[inline]

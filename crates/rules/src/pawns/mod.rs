@@ -133,7 +133,7 @@ impl Game for Pawns {
     fn outcome(&self, position: &Position) -> Option<Outcome> {
         let [white, black] = Seat::BOTH.map(|seat| position.pawns[seat] & self.goals[seat]);
         if white | black != 0 {
-            return Some(Outcome::Win(if white != 0 { Seat::First } else { Seat::Second }));
+            return Some(Outcome::win_if(white != 0, Seat::First));
         }
         let [single, _, west, east] = self.targets(position);
         (single | west | east == 0).then_some(Outcome::Win(position.mover.other()))
@@ -176,6 +176,12 @@ impl Game for Pawns {
     #[inline]
     fn step_count(&self, position: &Position) -> u32 {
         self.targets(position).into_iter().map(u64::count).sum()
+    }
+
+    #[inline]
+    fn has_step(&self, position: &Position, step: Step) -> bool {
+        let targets = self.targets(position);
+        targets.get(step.index() / 64).is_some_and(|kind| kind.has(u32::from(step.0 % 64)))
     }
 
     #[inline]

@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, OptionValue, Options};
 
+use super::reductions::Reductions;
 use crate::budget::{self, Timing};
+use crate::pages::Pages;
 
 /// The deepest search, in whole moves.
 pub(super) const MAX_DEPTH: u32 = 1000;
@@ -31,8 +33,8 @@ pub(crate) struct Config {
     pub lookahead: bool,
     /// The most moves followed past the horizon: zero if it is off.
     pub quiescence: u32,
-    /// The factor on ln(depth) × ln(steps tried) that a late step's depth is cut by.
-    pub reductions: Option<f32>,
+    /// All zero if it is off.
+    pub reductions: Reductions,
     /// The steps that a node tries for each move of its depth.
     pub narrowing: Option<u32>,
     /// How far an evaluation may be wrong, for each move of depth.
@@ -69,6 +71,9 @@ impl Config {
             return Err(InputError::new("deepening=false needs the budget `depth`"));
         }
         let table = options.value("table", !plain, "Transposition table")?;
+        if table {
+            Pages::<u8>::for_table(memory)?;
+        }
         Ok(Config {
             depth: depth.unwrap_or(MAX_DEPTH),
             nodes: nodes.unwrap_or(u64::MAX),
@@ -98,17 +103,19 @@ impl Config {
                 ("quiet_moves", 4, 1..=MOST_QUIET_MOVES, "The most such moves in a row"),
             )?
             .unwrap_or(0),
-            reductions: technique(
-                options,
-                ("reductions", "Search late moves less deeply at first"),
-                (
-                    "reduction",
-                    0.5f64,
-                    0.0..=10.0,
-                    "The moves cut, over ln(depth) × ln(moves tried)",
-                ),
-            )?
-            .map(|factor| factor as f32),
+            reductions: Reductions::new(
+                technique(
+                    options,
+                    ("reductions", "Search late moves less deeply at first"),
+                    (
+                        "reduction",
+                        0.5f64,
+                        0.0..=10.0,
+                        "The moves cut, over ln(depth) × ln(moves tried)",
+                    ),
+                )?
+                .unwrap_or(0.0) as f32,
+            ),
             narrowing: technique(
                 options,
                 ("narrowing", "Leave out late moves below the root"),

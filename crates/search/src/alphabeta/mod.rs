@@ -4,6 +4,7 @@
 
 mod config;
 mod order;
+mod reductions;
 mod score;
 mod search;
 mod table;
@@ -101,8 +102,8 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
                 table: self.table.as_ref(),
                 orderer,
                 history: state.history().clone(),
-                deadline: deadline.shared(&done),
-                progress: Progress::new(state, most_nodes),
+                deadline: deadline.shared(&done, most_nodes),
+                progress: Progress::new(state),
             };
             let found = deepen(&mut search, root, &deepest, index as u32 % 2);
             done.fetch_or(found.nodes < most_nodes, Relaxed);
@@ -112,11 +113,7 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
         let best = findings.into_iter().rev().max_by_key(|found| (found.is_proven, found.depth));
         let Finding { steps, score, depth, is_proven, .. } = best.unwrap_or_default();
         let mover = game.mover(root);
-        let proven = score.filter(|_| is_proven).map(|score| match score.signum() {
-            1 => Outcome::Win(mover),
-            0 => Outcome::Draw,
-            _ => Outcome::Win(mover.other()),
-        });
+        let proven = score.filter(|_| is_proven).map(|score| Outcome::by_lead(mover, score));
         let line = whole_moves(state, &steps);
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
         let (depth, value) = (Some(depth), score.map(value_of));

@@ -1,4 +1,4 @@
-//! The order in which steps are tried: the table's, the game's favourites, killers, history.
+//! The order in which steps are tried after the table's: the game's favourites, killers, history.
 
 use torneio_rules::{Seat, Step};
 
@@ -7,15 +7,53 @@ use super::config::Config;
 /// History scores stay below this, killers take the next two bits, and priorities those above.
 const HISTORY_LIMIT: i32 = 1 << 20;
 
-/// A step with its rank in the high bits, so that the plain order of numbers sorts steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i64);
+/// A list of up to this many steps is searched whole for each, without a branch.
+const SHORT: usize = 8;
 
-impl Ranked {
-    #[inline]
-    fn new(rank: i32, step: Step) -> Ranked {
-        Ranked(i64::from(rank) << 16 | i64::from(!step.0))
+/// A step, or else a number that equals none. It compares faster than an `Option`.
+type MaybeStep = u32;
+const NO_STEP: MaybeStep = u32::MAX;
+
+/// A step with its rank in the high bits, so that the plain order of numbers sorts steps. No two
+/// of a list are equal, and all are above zero.
+type Ranked = u64;
+
+#[inline]
+fn ranked(rank: i32, step: Step) -> Ranked {
+    u64::from(rank as u32 ^ 1 << 31) << 16 | u64::from(!step.0)
+}
+
+/// How far the best of `steps` that is below `ceiling` lies under it, less one. The others wrap
+/// round to huge numbers.
+#[inline(always)]
+fn gap_below(ceiling: Ranked, steps: &[Ranked]) -> u64 {
+    steps.iter().fold(u64::MAX, |gap, &step| gap.min((ceiling - 1).wrapping_sub(step)))
+}
+
+/// The step after `last`, which was the last of `given`. A cut-off mostly comes from one of the
+/// first steps, so the list is sorted only after those.
+fn next_of_many(steps: &mut [Ranked], given: usize, last: Ranked) -> Ranked {
+    const PICKED_SINGLY: usize = 2;
+    if given < PICKED_SINGLY {
+        return last - 1 - gap_below(last, steps);
+    } else if given == PICKED_SINGLY {
+        steps.sort_unstable();
     }
+    steps[steps.len() - 1 - given]
+}
+
+/// The steps of one node, which lie in the [`Orderer`].
+#[derive(Clone, Copy)]
+pub(super) struct List {
+    start: usize,
+    len: usize,
+    /// The steps given so far, and the last of them.
+    given: usize,
+    last: Ranked,
+}
+
+impl List {
+    pub const EMPTY: List = List { start: 0, len: 0, given: 0, last: 0 };
 }
 
 /// What cut-offs have taught, and the steps waiting at each ply of the current line.
@@ -23,8 +61,9 @@ impl Ranked {
 pub(super) struct Orderer {
     use_killers: bool,
     use_history: bool,
-    killers: Vec<[Option<Step>; 2]>,
+    killers: Vec<[MaybeStep; 2]>,
     history: [Vec<i32>; 2],
+    /// The lists, each followed by [`SHORT`] zeros.
     waiting: Vec<Ranked>,
 }
 
@@ -40,65 +79,75 @@ impl Orderer {
     /// Forgets the killers, and lets old history count for less.
     pub fn new_turn(&mut self, step_limit: usize) {
         self.killers.clear();
-        self.waiting.clear();
         for history in &mut self.history {
             history.resize(step_limit, 0);
             history.iter_mut().for_each(|score| *score /= 4);
         }
     }
 
+    /// Makes room for lines of this many plies.
+    pub fn new_iteration(&mut self, plies: usize) {
+        self.killers.resize(plies, [NO_STEP; 2]);
+    }
+
     /// Begins the list of a node, and returns where it starts.
     #[inline]
-    pub fn open(&mut self, ply: usize) -> usize {
-        if self.killers.len() <= ply {
-            self.killers.resize(ply + 1, [None; 2]);
-        }
+    pub fn open(&self) -> usize {
         self.waiting.len()
     }
 
-    /// A function that adds a step, with the game's priority for it, to the open list.
-    #[inline]
-    pub fn adder(&mut self, ply: usize, mover: Seat, hint: Option<Step>) -> impl FnMut(Step, i8) {
-        let [newest, older] = self.killers[ply];
+    /// A function that adds any step but `tried`, with the game's priority, to the open list.
+    #[inline(always)]
+    pub fn adder(&mut self, ply: usize, mover: Seat, tried: Option<Step>) -> impl FnMut(Step, i8) {
+        let ([newest, older], tried) = (self.killers[ply], tried.map_or(NO_STEP, |s| s.0.into()));
         let (history, waiting) = (&self.history[mover][..], &mut self.waiting);
+        #[inline(always)]
         move |step, priority| {
-            let killer = 2 * i32::from(Some(step) == newest) + i32::from(Some(step) == older);
+            let is = |other: MaybeStep| MaybeStep::from(step.0) == other;
+            let killer = 2 * i32::from(is(newest)) + i32::from(is(older));
             let learned =
                 (4 * i32::from(priority) + killer) * HISTORY_LIMIT + history[step.index()];
-            let rank = if Some(step) == hint { i32::MAX } else { learned };
-            waiting.push(Ranked::new(rank, step));
+            if !is(tried) {
+                waiting.push(ranked(learned, step));
+            }
         }
     }
 
-    /// Adds a step to the open list by what the game's knowledge thinks of it. Only the table's
-    /// step and the newest killer go before the best such step.
+    /// Adds a step to the open list by what the game's knowledge thinks of it. Only the newest
+    /// killer goes before the best such step.
     #[inline]
-    pub fn add_judged(&mut self, ply: usize, hint: Option<Step>, step: Step, judgement: i32) {
-        let rank = match Some(step) {
-            step if step == hint => i32::MAX,
-            step if step == self.killers[ply][0] => i32::MAX - 1,
-            _ => judgement.min(i32::MAX - 2),
-        };
-        self.waiting.push(Ranked::new(rank, step));
+    pub fn add_judged(&mut self, ply: usize, step: Step, judgement: i32) {
+        let is_killer = MaybeStep::from(step.0) == self.killers[ply][0];
+        let rank = if is_killer { i32::MAX } else { judgement.min(i32::MAX - 1) };
+        self.waiting.push(ranked(rank, step));
     }
 
-    /// Takes the best waiting step of the list at `start`, which has given `taken` so far.
-    ///
-    /// A cut-off mostly comes from one of the first steps, so the rest are sorted only after those.
-    #[inline]
-    pub fn next(&mut self, start: usize, taken: u32) -> Option<Step> {
-        const PICKED_SINGLY: u32 = 2;
-        let list = &mut self.waiting[start..];
-        let last = list.len().checked_sub(1)?;
-        if taken < PICKED_SINGLY {
-            let best = (0..=last).max_by_key(|&index| list[index])?;
-            list.swap(best, last);
-        } else if taken == PICKED_SINGLY {
-            list.sort_unstable();
+    /// Ends the list that was opened at `start`.
+    #[inline(always)]
+    pub fn seal(&mut self, start: usize) -> List {
+        let len = self.waiting.len() - start;
+        self.waiting.extend_from_slice(&[0; SHORT]);
+        List { start, len, given: 0, last: 1 << 48 }
+    }
+
+    /// The best step that `list` has not given yet.
+    #[inline(always)]
+    pub fn next(&mut self, list: &mut List) -> Option<Step> {
+        if list.given == list.len {
+            return None;
         }
-        self.waiting.pop().map(|Ranked(ranked)| Step(!(ranked as u16)))
+        if list.len <= SHORT {
+            let (low, high) = self.waiting[list.start..][..SHORT].split_at(SHORT / 2);
+            list.last -= 1 + gap_below(list.last, low).min(gap_below(list.last, high));
+        } else {
+            list.last =
+                next_of_many(&mut self.waiting[list.start..][..list.len], list.given, list.last);
+        }
+        list.given += 1;
+        Some(Step(!(list.last as u16)))
     }
 
+    /// Drops the list that was opened at `start`.
     #[inline]
     pub fn close(&mut self, start: usize) {
         self.waiting.truncate(start);
@@ -107,9 +156,10 @@ impl Orderer {
     /// Learns that `step` caused a cut-off.
     #[inline]
     pub fn reward(&mut self, ply: usize, mover: Seat, step: Step, depth: u32) {
-        let killers = &mut self.killers[ply];
-        if self.use_killers && killers[0] != Some(step) {
-            *killers = [Some(step), killers[0]];
+        if self.use_killers {
+            let ([newest, older], step) = (self.killers[ply], step.0.into());
+            let kept = std::hint::select_unpredictable(newest == step, older, newest);
+            self.killers[ply] = [step, kept];
         }
         if self.use_history {
             let history = &mut self.history[mover];
@@ -117,6 +167,27 @@ impl Orderer {
             if history[step.index()] >= HISTORY_LIMIT {
                 history.iter_mut().for_each(|score| *score /= 2);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use torneio_rules::Dice;
+
+    use super::*;
+
+    #[test]
+    fn a_list_of_any_length_comes_out_as_a_stable_sort_has_it() {
+        let (mut orderer, mut dice) = (Orderer::default(), Dice::new(1));
+        orderer.new_iteration(1);
+        for len in (0..30).cycle().take(300) {
+            let mut steps: Vec<_> = (0..len).map(|n| (Step(n), dice.below(9) as i32 - 4)).collect();
+            let start = orderer.open();
+            steps.iter().for_each(|&(step, rank)| orderer.add_judged(0, step, rank));
+            let mut list = orderer.seal(start);
+            steps.sort_by_key(|&(_, rank)| -rank);
+            assert!(std::iter::from_fn(|| orderer.next(&mut list)).eq(steps.iter().map(|s| s.0)));
         }
     }
 }

@@ -65,7 +65,8 @@ impl Table {
     /// # Panics
     /// If the system refuses the memory, as when any other allocation fails.
     pub fn new(memory: u64) -> Option<Table> {
-        let buckets = || Pages::new(memory).expect("the system has memory for alphabeta's table");
+        let buckets =
+            || Pages::for_table(memory).expect("the system has memory for alphabeta's table");
         (memory > 0).then(|| Table { buckets: buckets(), game: 1, turn: 0 })
     }
 

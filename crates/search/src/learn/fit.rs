@@ -195,7 +195,7 @@ mod tests {
         let network = model.network();
         let again = Model::new(&shape, &unseen, Some(&network), &mut dice);
         for choice in unseen.iter().flat_map(Lesson::choices).take(500) {
-            let mut sum = network.sum();
+            let mut sum = network.sum(None);
             choice.inputs.iter().for_each(|&[input, amount]| sum.add(input.into(), amount.into()));
             assert!((sum.output() - model.forward(choice).1).abs() < 0.05);
             assert!((sum.output() - again.forward(choice).1).abs() < 1e-3);

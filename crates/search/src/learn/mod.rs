@@ -6,6 +6,7 @@
 mod fit;
 mod lesson;
 mod network;
+mod row;
 mod self_play;
 mod weights;
 
@@ -17,6 +18,7 @@ use torneio_rules::{InputError, Key};
 
 pub(crate) use lesson::{Choice, Lesson};
 pub(crate) use network::Inputs;
+pub(crate) use row::Row;
 pub(crate) use self_play::{teacher, value_lessons};
 pub(crate) use weights::{Shape, Weights};
 

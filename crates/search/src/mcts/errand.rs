@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use torneio_rules::{Dice, Game, GameState, Step};
 
+use super::allowance::Allowance;
 use super::simulate::Simulator;
 use crate::Knowledge;
 use crate::lookahead::{Glimpse, glimpse};
@@ -61,19 +62,19 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().expect("no other thread has panicked")
 }
 
-/// Simulates on the shared tree for as long as `goes_on`, which is told the simulations so far.
+/// Simulates on the shared tree until `allowance` is spent, and returns the simulations.
 pub(super) fn simulate_together<G: Game>(
     shared: &Mutex<&mut Simulator>,
     state: &GameState<G>,
     knowledge: &mut impl Knowledge<G>,
     dice: &mut Dice,
-    mut goes_on: impl FnMut(&Simulator, u64) -> bool,
+    mut allowance: Allowance,
 ) -> u64 {
     let (mut errand, mut done) = (Errand::default(), 0);
     loop {
         let mut simulator = lock(shared);
         // A simulation that has begun is finished, or its way would stay marked as taken.
-        while errand.is_done() || goes_on(&simulator, done) {
+        while errand.is_done() || allowance.goes_on(&simulator.tree, done) {
             simulator.errand = Some(errand);
             let dice = Dice::new(dice.word());
             let is_over = simulator.simulate(state.game(), Some(knowledge), state.position(), dice);

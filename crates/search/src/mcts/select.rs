@@ -1,16 +1,14 @@
-//! Choosing the child to descend to, four children at a time.
+//! Choosing the child to descend to, several children at a time.
 //!
 //! Only exactly rounded operations are used, and none fused, so every processor chooses alike.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use wide::{f32x4, i32x4};
-
 use super::config::Techniques;
+use super::highest;
 use super::tree::Tree;
-
-pub(super) const LANES: usize = 4;
+use crate::kernel::fastest;
 
 /// UCB1, with or without RAVE and priors.
 #[derive(Debug)]
@@ -42,69 +40,60 @@ impl Selector {
     pub fn select(&self, tree: &Tree, children: Range<usize>, parent_visits: u32) -> usize {
         let known = self.root_logs.get(parent_visits as usize).copied();
         let weight = self.exploration * known.unwrap_or_else(|| root_log(parent_visits));
-        let weight = f32x4::splat(weight);
-        let Some(bias) = self.bias else {
-            return self.highest(tree, &children, std::iter::repeat(weight));
-        };
-        let weights = lanes(&tree.prior, &children).map(|prior| weight + f32x4::new(prior) * bias);
-        self.highest(tree, &children, weights)
+        let len = children.len();
+        let highest = fastest(
+            #[inline(always)]
+            |avx2| match avx2 {
+                #[cfg(target_arch = "x86_64")]
+                Some(avx2) => highest::by_eights(avx2, len, self.scores(tree, &children, weight)),
+                _ => highest::by_fours(len, self.scores(tree, &children, weight)),
+            },
+        );
+        children.start + highest
     }
 
-    /// A child's score is its mean, and its weight over the root of its visits.
+    /// Gives the scores of a group of the children by its number. A child's score is its mean, and
+    /// its weight over the root of its visits.
     #[inline(always)]
-    fn highest(
+    fn scores<const N: usize>(
         &self,
         tree: &Tree,
         children: &Range<usize>,
-        weights: impl Iterator<Item = f32x4>,
-    ) -> usize {
-        let own = lanes(&tree.mean, children).zip(lanes(&tree.spread, children));
-        let own = own.map(|(mean, spread)| (f32x4::new(mean), f32x4::new(spread))).zip(weights);
-        let Some(decay) = self.rave_decay else {
-            let scores = own.map(|((mean, spread), weight)| mean + weight * spread);
-            return children.start + first_highest(scores, children.len());
-        };
-        let shared = lanes(&tree.rave_visits, children).zip(lanes(&tree.rave_reward, children));
-        let scores = own.zip(shared).map(|(((mean, spread), weight), (visits, reward))| {
-            // With n own visits and m shared ones, RAVE's mean has the weight
-            // m / (n + m + n m decay). Here that is multiplied out, with 1 / n = spread².
-            let [visits, reward] = [visits, reward].map(|counts| i32x4::new(counts).round_float());
-            let inverse = spread * spread;
-            let pull = (reward * 0.5 - visits * mean) * inverse;
-            mean + pull / (visits * (inverse + decay) + 1.0) + weight * spread
-        });
-        children.start + first_highest(scores, children.len())
+        weight: f32,
+    ) -> impl Fn(usize) -> [f32; N] {
+        let (means, spreads) =
+            (groups::<_, N>(&tree.mean, children), groups::<_, N>(&tree.spread, children));
+        let priors = self.bias.map(|bias| (bias, groups::<_, N>(&tree.prior, children)));
+        let shared = |counts| groups::<i32, N>(counts, children);
+        let rave = self
+            .rave_decay
+            .map(|decay| (decay, shared(&tree.rave_visits), shared(&tree.rave_reward)));
+        #[inline(always)]
+        move |group| {
+            let (mut mean, spread) = (means[group], spreads[group]);
+            if let Some((decay, visits, rewards)) = rave {
+                // With n own visits and m shared ones, RAVE's mean has the weight
+                // m / (n + m + n m decay). Here that is multiplied out, with 1 / n = spread².
+                for lane in 0..N {
+                    let (visits, inverse) =
+                        (visits[group][lane] as f32, spread[lane] * spread[lane]);
+                    let pull = (rewards[group][lane] as f32 * 0.5 - visits * mean[lane]) * inverse;
+                    mean[lane] += pull / (visits * (inverse + decay) + 1.0);
+                }
+            }
+            let weights = match priors {
+                Some((bias, priors)) => priors[group].map(|prior| weight + prior * bias),
+                None => [weight; N],
+            };
+            std::array::from_fn(|lane| mean[lane] + weights[lane] * spread[lane])
+        }
     }
 }
 
 /// The children's entries in groups, the last of which may run past them.
-#[inline]
-fn lanes<T: Copy>(array: &[T], children: &Range<usize>) -> impl Iterator<Item = [T; LANES]> {
-    let end = children.start + children.len().next_multiple_of(LANES);
-    array[children.start..end].as_chunks().0.iter().copied()
-}
-
-/// The index of the first highest among the first `len` scores.
-#[inline]
-fn first_highest(scores: impl Iterator<Item = f32x4>, len: usize) -> usize {
-    let len = f32x4::splat(len as i32 as f32);
-    let mut index = f32x4::new([0.0, 1.0, 2.0, 3.0]);
-    let (mut best, mut best_index) = (f32x4::splat(f32::MIN), f32x4::ZERO);
-    for score in scores {
-        let score = index.simd_lt(len).select(score, f32x4::splat(f32::MIN));
-        // Indices only rise, so a maximum can stand in for a slower blend.
-        best_index = best_index.fast_max(score.simd_gt(best) & index);
-        best = best.fast_max(score);
-        index += f32x4::splat(LANES as f32);
-    }
-    let across = |lanes: f32x4, pick: fn(f32x4, f32x4) -> f32x4| {
-        let [a, b, c, d] = lanes.to_array();
-        let pairs = pick(lanes, f32x4::new([c, d, a, b]));
-        let [a, b, c, d] = pairs.to_array();
-        pick(pairs, f32x4::new([b, a, d, c]))
-    };
-    let candidates = best.simd_eq(across(best, f32x4::fast_max)).select(best_index, len);
-    across(candidates, f32x4::fast_min).fast_trunc_int().to_array()[0] as usize
+#[inline(always)]
+fn groups<'a, T, const N: usize>(array: &'a [T], children: &Range<usize>) -> &'a [[T; N]] {
+    &array[children.start..].as_chunks().0[..children.len().div_ceil(N)]
 }
 
 #[cfg(test)]
@@ -158,11 +147,5 @@ mod tests {
             assert!(children.contains(&chosen));
             assert!(children.into_iter().all(|child| score(child) < score(chosen) + 1e-5));
         }
-    }
-
-    #[test]
-    fn a_tie_goes_to_the_first() {
-        let scores = [[0.0, 1.0, 2.0, 2.0], [2.0, 2.0, 2.0, 9.0]].map(f32x4::new);
-        assert_eq!(first_highest(scores.into_iter(), 7), 2);
     }
 }

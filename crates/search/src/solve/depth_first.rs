@@ -12,12 +12,12 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     /// another is in (the scheme known as ABDADA).
     #[inline(always)]
     pub fn depth_first(&mut self, position: &G::Position, first: usize) -> Result<Numbers, Halt> {
-        let unlimited = Numbers { reach: Numbers::INFINITE, miss: Numbers::INFINITE };
         let (listed, mut index) = (self.kit.children.len(), first);
         while let Some(&child) = self.kit.children.get(index) {
             if first < index && index < listed && self.is_busy(&child) {
                 self.kit.children.push(child);
-            } else if self.visit_child(position, &child, unlimited)?.answer() == Some(true) {
+            } else if self.visit_child(position, &child, Numbers::UNLIMITED)?.answer() == Some(true)
+            {
                 return Ok(Numbers::settled(true));
             }
             index += 1;

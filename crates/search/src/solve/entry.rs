@@ -13,6 +13,9 @@ impl Numbers {
     pub const INFINITE: u64 = 1 << 62;
     pub const LARGEST: u64 = 1 << 56;
 
+    /// Limits that only a settled question reaches.
+    pub const UNLIMITED: Numbers = Numbers { reach: Numbers::INFINITE, miss: Numbers::INFINITE };
+
     #[inline]
     pub fn settled(reached: bool) -> Numbers {
         Numbers { reach: 0, miss: Numbers::INFINITE }.turned_if(!reached)

@@ -32,8 +32,8 @@ pub(super) fn movers_need<G: Game>(game: &G, position: &G::Position, seat: Seat,
 }
 
 /// Whether `seat` gets `need` from `position`, if the rules or the theory's quick look say; and
-/// otherwise the question for its mover, once it is simplified. The history is part of the key, so that a result that
-/// rests on a repetition is never used on another path.
+/// otherwise the question for its mover, once it is simplified. The history is part of the key, so
+/// that a result that rests on a repetition is never used on another path.
 #[inline(always)]
 pub(super) fn glance<G: Game, T: Theory<G>>(
     game: &G,

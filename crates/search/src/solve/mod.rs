@@ -42,6 +42,7 @@ pub use theory::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Method {
     /// Depth-first proof-number search, with the 1+ε rule.
     ProofNumber,
@@ -74,6 +75,7 @@ impl Settings {
 
 /// How much to find out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Scope {
     /// The value, a best move and a line of best play.
     Best,

@@ -79,12 +79,7 @@ impl Bounds {
     }
 
     fn winner(self, seat: Seat) -> Option<Outcome> {
-        match (self.least.signum(), self.most.signum()) {
-            (1, _) => Some(Outcome::Win(seat)),
-            (_, -1) => Some(Outcome::Win(seat.other())),
-            (0, 0) => Some(Outcome::Draw),
-            _ => None,
-        }
+        (self.least.signum() == self.most.signum()).then(|| Outcome::by_lead(seat, self.least))
     }
 }
 

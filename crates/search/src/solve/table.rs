@@ -3,11 +3,10 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
-use torneio_rules::spec::{Bytes, OptionValue};
 use torneio_rules::{InputError, Key};
 
 use super::entry::{Entry, HOME_BITS, Numbers};
-use crate::pages::Pages;
+use crate::pages::{Pages, prefetch};
 
 /// The entries of a bucket, which is one cache line.
 pub(super) const WAYS: usize = 4;
@@ -53,9 +52,7 @@ pub(super) struct Table {
 
 impl Table {
     pub fn new(bytes: u64) -> Result<Table, InputError> {
-        let buckets = Pages::<Bucket>::new(bytes).map_err(|error| {
-            InputError::new(format!("cannot have {} for the table: {error}", Bytes(bytes).text()))
-        })?;
+        let buckets = Pages::<Bucket>::for_table(bytes)?;
         let halvings = (size_of_val(&*buckets) >> 20).checked_ilog2().unwrap_or(0).min(HOME_BITS);
         Ok(Table { buckets, halvings: halvings.into(), growing: Mutex::new(()) })
     }
@@ -127,14 +124,7 @@ impl Table {
     /// Starts fetching the bucket, so that the look-ups of a node's children overlap.
     #[inline]
     pub fn prefetch(&self, key: Key) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: a prefetch has no effect but on the cache, and SSE is part of x86-64.
-        unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(self.bucket(key).as_ptr().cast());
-        }
-        #[cfg(not(target_arch = "x86_64"))]
-        let _ = key;
+        prefetch(self.bucket(key));
     }
 
     #[inline]

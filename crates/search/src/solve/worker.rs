@@ -114,8 +114,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
 
     /// The answer, unless the worker is stopped first.
     pub fn answer(mut self, position: &G::Position, question: Question) -> Option<bool> {
-        let unlimited = Numbers { reach: Numbers::INFINITE, miss: Numbers::INFINITE };
-        let found = self.visit(position, question, unlimited);
+        let found = self.visit(position, question, Numbers::UNLIMITED);
         self.report();
         found.ok()?.answer()
     }

@@ -2,33 +2,33 @@
 
 use torneio_rules::{Game, Step};
 
-use super::{Config, Level, Progress, Search};
+use super::{Config, Level, List, Progress, Search};
 use crate::Knowledge;
 use crate::lookahead::glimpse;
 
 impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
+    /// Lists all but the step that has been `tried`.
     #[inline(always)]
     pub(super) fn list_steps(
         &mut self,
         position: &G::Position,
         level: Level,
-        hint: Option<Step>,
-    ) -> usize {
+        tried: Option<Step>,
+    ) -> List {
         let (game, &Config { ordering, priors, lookahead, .. }) = (self.game, self.config);
-        let list = self.orderer.open(level.ply);
+        let start = self.orderer.open();
         // Just above the horizon the children are evaluated anyway, unless they are mid-move.
         let lookahead = lookahead && (level.depth > 1 || G::MULTI_STEP && !game.mid_move(position));
         if priors || lookahead {
-            self.list_judged_steps(position, level.ply, hint, lookahead);
-            return list;
+            self.list_judged_steps(position, level.ply, tried, lookahead);
+        } else {
+            let mut add = self.orderer.adder(level.ply, game.mover(position), tried);
+            match ordering {
+                true => self.knowledge.priorities(game, position, &mut add),
+                false => game.steps(position, |step| add(step, 0)),
+            }
         }
-        let knowledge = &*self.knowledge;
-        let mut add = self.orderer.adder(level.ply, game.mover(position), hint);
-        match ordering {
-            true => knowledge.priorities(game, position, add),
-            false => game.steps(position, |step| add(step, 0)),
-        }
-        list
+        self.orderer.seal(start)
     }
 
     #[inline(never)]
@@ -36,22 +36,22 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
         &mut self,
         position: &G::Position,
         ply: usize,
-        hint: Option<Step>,
+        tried: Option<Step>,
         lookahead: bool,
     ) {
-        let (game, Progress { weighted, recent, .. }) = (self.game, &mut self.progress);
+        let (game, Progress { weighted, path, .. }) = (self.game, &mut self.progress);
         weighted.clear();
         match self.config.priors {
-            true => self.knowledge.policy(game, position, *recent, weighted),
+            true => self.knowledge.policy(game, position, [path[ply + 1], path[ply]], weighted),
             false => game.steps(position, |step| weighted.push((step, 1.0))),
         }
-        for &(step, weight) in weighted.iter() {
+        for &(step, weight) in weighted.iter().filter(|&&(step, _)| Some(step) != tried) {
             let judgement = match lookahead {
                 true => glimpse(game, self.knowledge, position, step, &mut self.history).score,
                 // The bits of positive numbers sort as the numbers do.
                 false => weight.to_bits() as i32,
             };
-            self.orderer.add_judged(ply, hint, step, judgement);
+            self.orderer.add_judged(ply, step, judgement);
         }
     }
 }

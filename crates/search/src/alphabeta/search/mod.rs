@@ -6,17 +6,15 @@
 mod listing;
 mod quiescence;
 
-use std::sync::LazyLock;
-
 use torneio_rules::{Game, GameState, History, Move, Seat, Step};
 
 use super::config::{Config, MOST_QUIET_MOVES};
-use super::order::Orderer;
+use super::order::{List, Orderer};
 use super::score::{INFINITY, KNOWN_WIN, WIN, Window, is_decisive, seen_from};
 use super::table::{Bound, Entry, TO_THE_END, Table};
 use crate::budget::Deadline;
 use crate::knowledge::{MAX_EVALUATION, recent_steps};
-use crate::{Knowledge, Recent, Weighted};
+use crate::{Knowledge, Weighted};
 
 /// What an iteration found.
 pub(super) struct Iteration {
@@ -42,7 +40,6 @@ pub(super) struct Search<'a, G: Game, K> {
 #[derive(Default)]
 pub(super) struct Progress {
     pub nodes: u64,
-    most_nodes: u64,
     /// How often a score was a guess. A subtree that adds none is solved.
     guesses: u64,
     stopped: bool,
@@ -51,14 +48,15 @@ pub(super) struct Progress {
     root_plies: usize,
     /// By ply: the best line from there.
     lines: Vec<Vec<Step>>,
-    /// The steps that led to the node that is entered next.
-    recent: Recent,
+    /// The two steps before the root, and then those of the current line.
+    path: Vec<Option<Step>>,
     weighted: Vec<Weighted>,
 }
 
 impl Progress {
-    pub fn new<G: Game>(state: &GameState<G>, most_nodes: u64) -> Progress {
-        Progress { most_nodes, recent: recent_steps(state), ..Progress::default() }
+    pub fn new<G: Game>(state: &GameState<G>) -> Progress {
+        let [last, before] = recent_steps(state);
+        Progress { path: vec![before, last], ..Progress::default() }
     }
 }
 
@@ -70,12 +68,6 @@ struct Level {
     ply: usize,
 }
 
-fn log(number: u32) -> f32 {
-    static LOGS: LazyLock<[f32; 64]> =
-        LazyLock::new(|| std::array::from_fn(|n| libm::logf(n.max(1) as f32)));
-    LOGS[number.min(63) as usize]
-}
-
 impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     pub fn iterate(&mut self, root: &G::Position, depth: u32) -> Iteration {
         let progress = &mut self.progress;
@@ -83,9 +75,10 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
         let plies = (depth + MOST_QUIET_MOVES) as usize * Move::MAX_STEPS + 1;
         progress.lines.resize(plies, Vec::new());
         progress.lines[0].clear();
-        let (level, recent) = (Level { depth: depth as i32, ply: 0 }, progress.recent);
+        self.orderer.new_iteration(plies);
+        progress.path.resize(2 + plies, None);
+        let level = Level { depth: depth as i32, ply: 0 };
         let score = self.interior(root, level, Window { alpha: -INFINITY, beta: INFINITY });
-        self.progress.recent = recent;
         let Progress { stopped, guesses, lines, root_hint, .. } = &mut self.progress;
         *root_hint = lines[0].first().copied();
         Iteration { score, line: lines[0].clone(), finished: !*stopped, exhaustive: *guesses == 0 }
@@ -95,8 +88,8 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     /// that knows that a score and its window turn round only when the mover changes.
     #[inline(always)]
     fn child(&mut self, position: &G::Position, parent: Seat, level: Level, window: Window) -> i32 {
-        let (progress, Level { depth, ply }) = (&mut self.progress, level);
-        if progress.nodes >= progress.most_nodes || self.deadline.passed(progress.nodes) {
+        let (progress, ply) = (&mut self.progress, level.ply);
+        if self.deadline.passed(progress.nodes) {
             progress.stopped = true;
             return 0;
         }
@@ -114,25 +107,34 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
             true => (1, window),
             false => (-1, Window { alpha: -window.beta, beta: -window.alpha }),
         };
-        if depth > 0 {
-            return sign * self.interior(position, level, window);
-        }
-        let guess = self.guess(position);
-        if guess >= window.beta || depth + self.config.quiescence as i32 <= 0 {
-            return sign * guess;
-        }
-        sign * self.quiesce(position, level, window, guess)
+        sign * self.score(position, level, window)
     }
 
+    /// The score of an unfinished position for its mover. Outside the window it is a bound.
+    ///
+    /// The evaluation stands at the horizon, and under `futility` wherever it is far enough above
+    /// what is needed.
     #[inline(always)]
-    fn guess(&mut self, position: &G::Position) -> i32 {
-        self.progress.guesses += 1;
-        let guess = if self.config.eval { self.knowledge.evaluate(self.game, position) } else { 0 };
-        guess.clamp(-MAX_EVALUATION, MAX_EVALUATION)
+    fn score(&mut self, position: &G::Position, level: Level, window: Window) -> i32 {
+        let (config, Level { depth, ply }) = (self.config, level);
+        let may_prune = config.futility.is_some()
+            && !(ply < self.progress.root_plies || window.is_open() || is_decisive(window.beta));
+        if may_prune || depth <= 0 {
+            let guess = if config.eval { self.knowledge.evaluate(self.game, position) } else { 0 };
+            let margin = config.futility.unwrap_or(0) * depth.max(0);
+            let guess = guess.clamp(-MAX_EVALUATION, MAX_EVALUATION) - margin;
+            if guess >= window.beta || depth + config.quiescence as i32 <= 0 {
+                self.progress.guesses += 1;
+                return guess;
+            } else if depth <= 0 {
+                self.progress.guesses += 1;
+                return self.quiesce(position, level, window, guess);
+            }
+        }
+        self.interior(position, level, window)
     }
 
-    /// The score of an unfinished position for its mover, from the table or by search. Outside
-    /// the window it is a bound.
+    /// The same, from the table or by search.
     fn interior(&mut self, position: &G::Position, level: Level, window: Window) -> i32 {
         let (depth, ply) = (level.depth as u32, level.ply as i32);
         // Nothing here can beat a win that has been found nearer the root.
@@ -143,16 +145,6 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
             return -quickest_win;
         }
         let is_root = level.ply < self.progress.root_plies;
-        if let Some(margin) = self.config.futility
-            && !(is_root || window.is_open() || is_decisive(window.beta))
-        {
-            let guesses = self.progress.guesses;
-            let surely = self.guess(position) - margin * level.depth;
-            if surely >= window.beta {
-                return surely;
-            }
-            self.progress.guesses = guesses;
-        }
         let table = self.table.filter(|_| depth >= self.config.table_depth);
         let slot = table.map(|table| {
             let history = self.game.history_key(position, &self.history);
@@ -200,16 +192,29 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
         hint: Option<Step>,
     ) -> (i32, Step) {
         let (game, mover, Level { depth, ply }) = (self.game, self.game.mover(position), level);
-        let (is_root, last) = (ply < self.progress.root_plies, self.progress.recent[0]);
+        let is_root = ply < self.progress.root_plies;
         let most =
             self.config.narrowing.filter(|_| !is_root).map_or(u32::MAX, |n| n * depth as u32);
-        let list = self.list_steps(position, level, hint);
+        // The table's step often settles the node, so the others are listed only after it.
+        let hint = hint.filter(|&hint| game.has_step(position, hint));
+        let (first, hints) = (hint.unwrap_or_default(), u32::from(hint.is_some()));
+        let (start, mut list) = (self.orderer.open(), List::EMPTY);
         let (mut best_score, mut best, mut taken) = (-INFINITY, Step(0), 0);
-        while let Some(step) = self.orderer.next(list, taken) {
+        loop {
+            let step = if taken < hints {
+                first
+            } else {
+                if taken == hints {
+                    list = self.list_steps(position, level, hint);
+                }
+                let Some(step) = self.orderer.next(&mut list) else { break };
+                step
+            };
             if taken >= most && best_score >= -MAX_EVALUATION {
                 self.progress.guesses += 1;
                 break;
             }
+            self.progress.path[2 + ply] = Some(step);
             let mut next = *position;
             game.play(&mut next, step, &mut self.history);
             let full = depth - i32::from(!game.mid_move(&next));
@@ -218,15 +223,10 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
             }
             // A late step is first searched less deeply, and any but the first with a closed
             // window. What passes one such test goes on to the next.
-            let mut cut = match self.config.reductions {
-                Some(factor) if best_score >= -MAX_EVALUATION && full > 0 => {
-                    ((factor * log(depth as u32) * log(taken + 1)) as i32).min(full)
-                }
-                _ => 0,
-            };
+            let most_cut = if best_score >= -MAX_EVALUATION { full } else { 0 };
+            let mut cut = self.config.reductions.cut(depth, taken).min(most_cut);
             let mut scouting = self.config.pvs && window.is_open() && taken > 0 && full > 0;
             let score = loop {
-                self.progress.recent = [Some(step), last];
                 let asked = if scouting || cut > 0 { window.closed() } else { window };
                 let score =
                     self.child(&next, mover, Level { depth: full - cut, ply: ply + 1 }, asked);
@@ -255,7 +255,7 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
                 line[0].extend_from_slice(&below[0]);
             }
         }
-        self.orderer.close(list);
+        self.orderer.close(start);
         (best_score, best)
     }
 }

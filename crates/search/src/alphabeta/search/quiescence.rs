@@ -7,32 +7,43 @@ use crate::Knowledge;
 
 impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     /// The mover may keep the evaluation `best` or play a step of some priority.
+    #[inline(always)]
     pub(super) fn quiesce(
         &mut self,
         position: &G::Position,
         level: Level,
         window: Window,
-        mut best: i32,
+        best: i32,
     ) -> i32 {
-        let (game, knowledge, mover) = (self.game, &*self.knowledge, self.game.mover(position));
-        let (list, mut taken) = (self.orderer.open(level.ply), 0);
-        let mut add = self.orderer.adder(level.ply, mover, None);
-        knowledge.priorities(game, position, |step, priority| {
-            if priority > 0 {
-                add(step, priority);
-            }
-        });
-        drop(add);
+        let (game, start) = (self.game, self.orderer.open());
+        let add = self.orderer.adder(level.ply, game.mover(position), None);
+        self.knowledge.urgent_steps(game, position, add);
+        if self.orderer.open() == start {
+            return best;
+        }
+        self.try_urgent_steps(position, level, window, best, start)
+    }
+
+    #[inline(never)]
+    fn try_urgent_steps(
+        &mut self,
+        position: &G::Position,
+        level: Level,
+        window: Window,
+        mut best: i32,
+        start: usize,
+    ) -> i32 {
+        let (game, mut list) = (self.game, self.orderer.seal(start));
         while best < window.beta
-            && let Some(step) = self.orderer.next(list, taken)
+            && let Some(step) = self.orderer.next(&mut list)
         {
             let mut next = *position;
             game.play(&mut next, step, &mut self.history);
             let below = Level { depth: level.depth - 1, ply: level.ply + 1 };
             let window = Window { alpha: window.alpha.max(best), ..window };
-            (best, taken) = (best.max(self.child(&next, mover, below, window)), taken + 1);
+            best = best.max(self.child(&next, game.mover(position), below, window));
         }
-        self.orderer.close(list);
+        self.orderer.close(start);
         best
     }
 }

@@ -5,7 +5,7 @@ use torneio_rules::bits::Grid;
 
 use super::field::Field;
 use super::promise::{promise, rough_promise};
-use super::safe_moves::{Turn, plods_to_win};
+use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::{Shape, ShapeCache};
 
 /// The most empty squares that a field searched here may have.
@@ -52,8 +52,8 @@ impl<B: Grid> Endgames<B> {
         }
         self.remembered(field, |this| {
             field.any_move(|_, next| {
-                !plods_to_win(next.turned(), Turn::Own)
-                    && (plods_to_win(next, Turn::Other) || !this.wins(next.turned()))
+                !plods_to_win(next.turned(), ToMove::Own)
+                    && (plods_to_win(next, ToMove::Other) || !this.wins(next.turned()))
             })
         })
     }
@@ -79,7 +79,7 @@ impl<B: Grid> Endgames<B> {
             field.own.has(from) && B::queen_reach(from, field.empty).has(to) && {
                 let slid = field.after_slide(from, to);
                 B::queen_reach(to, slid.empty).has(target)
-                    && plods_to_win(slid.after_arrow(target), Turn::Other)
+                    && plods_to_win(slid.after_arrow(target), ToMove::Other)
             }
         });
         found.inspect(|&place| killers.swap(0, place)).is_some()
@@ -88,7 +88,7 @@ impl<B: Grid> Endgames<B> {
     /// Lists the owner's moves, but stops at one after which he plods to win.
     fn list_unless_won(&mut self, field: Field<B>) -> bool {
         field.any_move(|[from, to], next| {
-            let won = plods_to_win(next, Turn::Other);
+            let won = plods_to_win(next, ToMove::Other);
             if won {
                 let target = (field.after_slide(from, to).empty ^ next.empty).lowest();
                 let killers = &mut self.killers[field.empty.count() as usize];
@@ -107,7 +107,7 @@ impl<B: Grid> Endgames<B> {
         }
         while let Some(best) = (base..self.waiting.len()).max_by_key(|&n| self.waiting[n].0) {
             let reply = self.waiting.swap_remove(best).1.turned();
-            if !plods_to_win(reply, Turn::Own) && !self.escapes(reply) {
+            if !plods_to_win(reply, ToMove::Own) && !self.escapes(reply) {
                 return true;
             }
         }

@@ -25,6 +25,21 @@ const BLOCK: u32 = STAGE + 24;
 /// A block for between moves, and one for when the arrow has yet to be shot.
 pub(super) const INPUTS: u32 = 2 * BLOCK;
 
+/// By a count of squares: its input. A table, because the compiler makes a minimum a branch.
+static REACH_BANDS: [u8; 64] = bands(4, 2, 15);
+static FRONT_BANDS: [u8; 64] = bands(2, 3, 7);
+
+/// The least of a count, `offset + count / width`, and `last`.
+const fn bands(offset: u8, width: u8, last: u8) -> [u8; 64] {
+    let (mut bands, mut count) = ([last; 64], 0);
+    while offset + count / width < last {
+        let wide = offset + count / width;
+        bands[count as usize] = if count < wide { count } else { wide };
+        count += 1;
+    }
+    bands
+}
+
 #[inline(always)]
 pub(super) fn describe<B: Grid>(
     game: &Amazons<B>,
@@ -56,11 +71,10 @@ pub(super) fn describe<B: Grid>(
         }
         for amazon in amazons.members() {
             let reach = B::queen_reach(amazon, field.empty);
-            let squares = count(reach);
-            inputs.set(side + REACH + squares.min(4 + squares / 2).min(15));
+            inputs.set(side + REACH + u32::from(REACH_BANDS[count(reach) as usize % 64]));
             inputs.set(side + ROOM + count(B::bit(amazon).dilated() & reach));
             let fought = count(reach & two_slides[other]);
-            inputs.set(side + FRONT + fought.min(2 + fought / 3).min(7));
+            inputs.set(side + FRONT + u32::from(FRONT_BANDS[fought as usize % 64]));
         }
     }
     inputs.add(block + SHARED, count(queens.tied));

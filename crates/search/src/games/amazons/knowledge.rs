@@ -11,7 +11,7 @@ use super::distance::territory;
 use super::field::Field;
 use super::inputs::describe;
 use super::learning::SUBJECT;
-use super::safe_moves::{Turn, plods_to_win};
+use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::ShapeCache;
 use super::territory::Territories;
 use crate::kernel::fastest;
@@ -83,7 +83,7 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
         fastest(
             #[inline(always)]
             |avx2| {
-                let mut sum = weights.network.sum();
+                let mut sum = weights.network.sum(avx2);
                 describe(game, position, avx2, &mut sum);
                 sum.evaluation()
             },
@@ -94,10 +94,11 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
     fn outcome(&mut self, game: &Amazons<B>, position: &Position<B>) -> Option<Outcome> {
         let (mover, is_on) = (game.mover(position), self.territories);
         let field = Field::of(position, mover);
-        if is_on && plods_to_win(field, Turn::Own) {
+        if is_on && plods_to_win(field, ToMove::Own) {
             return Some(Outcome::Win(mover));
         }
-        (is_on && plods_to_win(field.turned(), Turn::Other)).then_some(Outcome::Win(mover.other()))
+        (is_on && plods_to_win(field.turned(), ToMove::Other))
+            .then_some(Outcome::Win(mover.other()))
     }
 
     fn decide(&mut self, state: &GameState<Amazons<B>>) -> Option<Decision> {

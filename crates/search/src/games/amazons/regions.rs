@@ -3,7 +3,7 @@
 use torneio_rules::bits::Grid;
 
 use super::field::Field;
-use super::safe_moves::{Turn, spare_moves};
+use super::safe_moves::{ToMove, spare_moves};
 use super::shape::{Shape, ShapeCache};
 use super::territory::Territories;
 use crate::solve::{Rule, Ruling};
@@ -73,9 +73,9 @@ impl<B: Grid> Regions<B> {
             return self.search(region);
         }
         Bounds {
-            floor: spare_moves(region, Turn::Other) as i8,
-            ceiling: -spare_moves(region.turned(), Turn::Other) as i8,
-            opening: spare_moves(region, Turn::Own) as i8,
+            floor: spare_moves(region, ToMove::Other) as i8,
+            ceiling: -spare_moves(region.turned(), ToMove::Other) as i8,
+            opening: spare_moves(region, ToMove::Own) as i8,
         }
     }
 

@@ -11,7 +11,7 @@ use super::field::{Field, flood};
 
 /// Who moves next, seen from the owner of a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Turn {
+pub(super) enum ToMove {
     Own,
     Other,
 }
@@ -21,11 +21,11 @@ const RAID: i32 = 2;
 
 /// Whether the owner is sure to win by plodding.
 #[inline(always)]
-pub(super) fn plods_to_win<B: Grid>(field: Field<B>, turn: Turn) -> bool {
+pub(super) fn plods_to_win<B: Grid>(field: Field<B>, turn: ToMove) -> bool {
     let range = flood(field.other, field.empty);
     let squares = range.count() as i32;
     // Most calls end here. Two raids need four squares, and six if the opponent moves before both.
-    let (needed, room_for_two) = if turn == Turn::Own { (squares + 1, 4) } else { (squares, 6) };
+    let (needed, room_for_two) = if turn == ToMove::Own { (squares + 1, 4) } else { (squares, 6) };
     let raids = if squares >= room_for_two { 2 } else { 1 };
     (field.empty ^ range).count() as i32 + raids * RAID >= needed
         && has_safe_moves(field, range, turn, needed)
@@ -33,16 +33,16 @@ pub(super) fn plods_to_win<B: Grid>(field: Field<B>, turn: Turn) -> bool {
 
 /// The owner wins even if the opponent is given this many free moves; or, if it is negative, when
 /// he is given that many himself.
-pub(super) fn spare_moves<B: Grid>(field: Field<B>, turn: Turn) -> i32 {
+pub(super) fn spare_moves<B: Grid>(field: Field<B>, turn: ToMove) -> i32 {
     let range = flood(field.other, field.empty);
     let most = (field.empty ^ range).count() as i32 + 2 * RAID;
     let worth = (1..=most).rfind(|&worth| has_safe_moves(field, range, turn, worth));
-    worth.unwrap_or(0) - range.count() as i32 - i32::from(turn == Turn::Own)
+    worth.unwrap_or(0) - range.count() as i32 - i32::from(turn == ToMove::Own)
 }
 
 /// Whether the owner's raids, made first, and his plods outside `range` are worth `needed`.
 #[inline]
-fn has_safe_moves<B: Grid>(field: Field<B>, range: B, turn: Turn, needed: i32) -> bool {
+fn has_safe_moves<B: Grid>(field: Field<B>, range: B, turn: ToMove, needed: i32) -> bool {
     let raids_make_up = |raiders: B, lacking: i32| match lacking {
         ..=0 => true,
         1..=RAID => raids_once(field, raiders, range, turn),
@@ -63,20 +63,20 @@ fn more_than_two<B: Grid>(squares: B) -> bool {
 }
 
 #[inline]
-fn raids_once<B: Grid>(field: Field<B>, raiders: B, range: B, turn: Turn) -> bool {
+fn raids_once<B: Grid>(field: Field<B>, raiders: B, range: B, turn: ToMove) -> bool {
     let liberties = raiders.dilated() & range;
-    liberties.any() && (turn == Turn::Own || !can_smother(field, raiders, liberties))
+    liberties.any() && (turn == ToMove::Own || !can_smother(field, raiders, liberties))
 }
 
 /// Whether there are two raids even if each move of the opponent could fill any two squares.
-fn raids_twice<B: Grid>(raiders: B, range: B, turn: Turn) -> bool {
+fn raids_twice<B: Grid>(raiders: B, range: B, turn: ToMove) -> bool {
     // First raids that leave three liberties or more: the square, and those liberties.
     let mut raids = ArrayVec::<(B, B), 16>::new();
     for raider in raiders.members().map(B::bit) {
         for to in (raider.dilated() & range).members().map(B::bit) {
             let liberties = (raiders ^ raider ^ to).dilated() & range & !to;
             if more_than_two(liberties) && !raids.is_full() {
-                if turn == Turn::Own {
+                if turn == ToMove::Own {
                     return true;
                 }
                 raids.push((to, liberties));

@@ -8,7 +8,7 @@ use super::endgame::{self, Endgames};
 use super::field::Field;
 use super::promise::outlook;
 use super::regions::Regions;
-use super::safe_moves::{Turn, plods_to_win};
+use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::{Shape, ShapeCache};
 use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
 
@@ -140,9 +140,9 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
 /// The verdict for the owner, who has just moved.
 #[inline]
 fn judge_move<B: Grid>(field: Field<B>) -> Verdict {
-    if plods_to_win(field, Turn::Other) {
+    if plods_to_win(field, ToMove::Other) {
         Verdict::by(SAFE_MOVES, true)
-    } else if plods_to_win(field.turned(), Turn::Own) {
+    } else if plods_to_win(field.turned(), ToMove::Own) {
         Verdict::by(SAFE_MOVES, false)
     } else {
         Verdict::Open(outlook(field))

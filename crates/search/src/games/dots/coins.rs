@@ -53,6 +53,17 @@ pub(super) enum Offer {
     },
 }
 
+/// What a line is drawn for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Intent {
+    Take,
+    Decline,
+    /// It gives nothing away.
+    Wait,
+    /// It opens a chain or loop of so many coins.
+    Give(u32),
+}
+
 impl Coins {
     #[inline]
     pub fn count(&self) -> i32 {
@@ -212,6 +223,22 @@ impl<B: Bits> Frame<B> {
             coins = self.coins(free);
         }
         (free, before - coins.count())
+    }
+
+    /// Calls `visit` with enough lines that one of them is best.
+    #[inline]
+    pub fn worthy_lines(&self, coins: &Coins, free: B, mut visit: impl FnMut(u32, Intent)) {
+        match self.offer(coins, free) {
+            Offer::Take(line) => visit(line, Intent::Take),
+            Offer::Choice { take, decline, .. } => {
+                visit(take, Intent::Take);
+                visit(decline, Intent::Decline);
+            }
+            Offer::Nothing => {
+                self.safe_lines(coins, free).members().for_each(|line| visit(line, Intent::Wait));
+                self.sacrifices(coins, free, |line, run| visit(line, Intent::Give(run.count())));
+            }
+        }
     }
 
     /// Calls `visit` with one line for each way to give coins away, and those coins. All lines

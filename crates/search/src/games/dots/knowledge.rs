@@ -5,7 +5,7 @@ use torneio_rules::dots::{Dots, Position};
 use torneio_rules::spec::Options;
 use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
 
-use super::coins::{Frame, Offer};
+use super::coins::{Frame, Intent};
 use super::perfect::Endgames;
 use super::rollout::Sensible;
 use crate::thinker::proven;
@@ -31,11 +31,7 @@ impl<B: Bits> DotsKnowledge<B> {
 
 /// The outcome when the mover is to gain `net` more boxes than the opponent.
 fn outcome_with<B: Bits>(game: &Dots<B>, position: &Position<B>, net: i32) -> Outcome {
-    match (position.lead() + net).signum() {
-        0 => Outcome::Draw,
-        1 => Outcome::Win(game.mover(position)),
-        _ => Outcome::Win(game.mover(position).other()),
-    }
+    Outcome::by_lead(game.mover(position), position.lead() + net)
 }
 
 impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
@@ -63,18 +59,10 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
         steps: &mut Vec<Weighted>,
     ) {
         let (free, coins) = (position.free(), self.frame.coins(position.free()));
-        let mut add = |line: u32, weight: f32| steps.push((Step(line as u16), weight));
-        match self.frame.offer(&coins, free) {
-            Offer::Take(line) => add(line, 1.0),
-            Offer::Choice { take, decline, .. } => {
-                [take, decline].into_iter().for_each(|l| add(l, 1.0))
-            }
-            Offer::Nothing => {
-                self.frame.safe_lines(&coins, free).members().for_each(|line| add(line, 1.0));
-                self.frame
-                    .sacrifices(&coins, free, |line, run| add(line, 0.5 / run.count() as f32));
-            }
-        }
+        self.frame.worthy_lines(&coins, free, |line, intent| {
+            let weight = if let Intent::Give(given) = intent { 0.5 / given as f32 } else { 1.0 };
+            steps.push((Step(line as u16), weight));
+        });
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Position};
 use torneio_rules::{Game, History, Key, Step};
 
-use super::coins::{Coins, Frame, Offer};
+use super::coins::{Coins, Frame, Intent, Offer};
 use super::shape::Shape;
 use super::values::Values;
 use crate::solve::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
@@ -118,27 +118,19 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
         candidates: &mut Vec<Candidate>,
     ) -> Option<Ruling> {
         let (free, coins) = (position.free(), self.coins(position.free()));
-        let mut add = |line: u32, bonus: i32| {
+        self.frame.worthy_lines(&coins, free, |line, intent| {
+            let bonus = match intent {
+                Intent::Take | Intent::Wait => 0,
+                Intent::Decline => 1000,
+                // Opening three or more is loony, so it costs all but the last four at least.
+                Intent::Give(given @ 3..) if need - position.lead() > (4 - given as i32).min(0) => {
+                    return;
+                }
+                Intent::Give(given) => 10 * given as i32 - 10,
+            };
             let priority = self.centrality[line as usize] + bonus;
             candidates.push(Candidate { step: Step(line as u16), priority });
-        };
-        match self.frame.offer(&coins, free) {
-            Offer::Take(line) => add(line, 0),
-            Offer::Choice { take, decline, .. } => {
-                add(decline, 1000);
-                add(take, 0);
-            }
-            Offer::Nothing => {
-                self.frame.safe_lines(&coins, free).members().for_each(|line| add(line, 0));
-                self.frame.sacrifices(&coins, free, |line, run| {
-                    // Opening three or more is loony, so it costs all but the last four at least.
-                    let given = run.count() as i32;
-                    if given < 3 || need - position.lead() <= (4 - given).min(0) {
-                        add(line, 10 * given - 10);
-                    }
-                });
-            }
-        }
+        });
         None
     }
 }

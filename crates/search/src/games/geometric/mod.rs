@@ -63,12 +63,17 @@ impl Knowledge<Geometric> for GeometricKnowledge {
     }
 
     #[inline]
+    fn urgent_steps(&self, game: &Geometric, position: &Position, mut visit: impl FnMut(Step, i8)) {
+        game.threats(position, game.mover(position), |step, gain| visit(step, gain.min(100) as i8));
+    }
+
+    #[inline]
     fn priorities(&self, game: &Geometric, position: &Position, mut visit: impl FnMut(Step, i8)) {
         // A position may have any pieces, but a square is reached from eight directions at most.
         let mut scoring = ArrayVec::<Step, { 8 * 81 }>::new();
-        game.threats(position, game.mover(position), |step, gain| {
+        self.urgent_steps(game, position, |step, priority| {
             scoring.push(step);
-            visit(step, gain.min(100) as i8);
+            visit(step, priority);
         });
         // Both lists come in the same order.
         let mut scoring = scoring.into_iter().peekable();

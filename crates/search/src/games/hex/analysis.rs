@@ -9,16 +9,16 @@ use super::resistance::Circuit;
 use crate::solve::Ruling;
 
 #[derive(Clone, Debug)]
-pub(super) struct Analysis {
+pub(super) struct Findings {
     pub ruling: Option<Ruling>,
     /// Best first. With a ruling, they are where a winning move most likely lies.
     pub steps: Box<[Step]>,
 }
 
-impl Analysis {
-    fn ruled<B: Cells>(rule: &'static str, reached: bool, advice: B) -> Analysis {
+impl Findings {
+    fn ruled<B: Cells>(rule: &'static str, reached: bool, advice: B) -> Findings {
         let steps = advice.members().map(|cell| Step(cell as u16)).collect();
-        Analysis { ruling: Some(Ruling { reached, rule }), steps }
+        Findings { ruling: Some(Ruling { reached, rule }), steps }
     }
 }
 
@@ -31,17 +31,17 @@ pub(super) struct Analyst<B> {
 }
 
 impl<B: Cells> Analyst<B> {
-    pub fn analyse(&mut self, filled: &Filled<B>, mover: Stone) -> Analysis {
+    pub fn analyse(&mut self, filled: &Filled<B>, mover: Stone) -> Findings {
         let (own, other) = (mover as usize, mover.other() as usize);
         if let Some(winner) = filled.graphs.iter().position(|graph| graph.joined) {
-            return Analysis::ruled("captured-cells", winner == own, B::EMPTY);
+            return Findings::ruled("captured-cells", winner == own, B::EMPTY);
         }
 
         // A move that leaves one of the opponent's winning threats untouched loses to it.
         self.connect(filled, other, false);
         let threats = self.connections[other].across();
         if let Some(&carrier) = threats.fulls.list().first() {
-            return Analysis::ruled("virtual-connection", false, carrier);
+            return Findings::ruled("virtual-connection", false, carrier);
         }
         let must_play = threats.semis.common() & filled.empty;
 
@@ -50,13 +50,13 @@ impl<B: Cells> Analyst<B> {
         let robust = |&cell: &u32| matches!(use_of(&filled.graphs[own], cell, filled.empty), Use::Live { killers } if !killers.any());
         let mut moves = B::of(must_play.members().filter(robust));
         if !moves.any() {
-            return Analysis::ruled("vulnerable-cells", false, must_play);
+            return Findings::ruled("vulnerable-cells", false, must_play);
         }
 
         self.connect(filled, own, true);
         let wins = self.connections[own].across();
         if let Some(&carrier) = wins.fulls.list().iter().chain(wins.semis.list()).next() {
-            return Analysis::ruled("virtual-connection", true, carrier);
+            return Findings::ruled("virtual-connection", true, carrier);
         }
 
         // A move dominates the cells that it would capture: it is as good as playing them all.
@@ -70,7 +70,7 @@ impl<B: Cells> Analyst<B> {
             }
         }
         ranked.retain(|step| moves.has(step.0.into()));
-        Analysis { ruling: None, steps: ranked.into() }
+        Findings { ruling: None, steps: ranked.into() }
     }
 
     fn connect(&mut self, filled: &Filled<B>, colour: usize, has_the_move: bool) {

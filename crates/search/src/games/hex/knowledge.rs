@@ -9,7 +9,7 @@ use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, T
 use super::analysis::Analyst;
 use super::inferior::Filled;
 use super::learning::SUBJECT;
-use super::policy::Outlook;
+use super::policy::{Sight, weight_of};
 use super::rollout::{Replies, Rollouts};
 use super::{distance, swap};
 use crate::kernel::fastest;
@@ -21,7 +21,7 @@ use crate::{Analysis, Decision, Family, Knowledge, Purpose, Recent, Weighted};
 #[derive(Clone, Debug, Default)]
 pub struct HexKnowledge<B> {
     weights: Option<Arc<Weights>>,
-    outlook: Outlook,
+    sight: Sight,
     rollouts: Option<Rollouts>,
     filled: Filled<B>,
     analyst: Analyst<B>,
@@ -102,15 +102,18 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         let Some(weights) = &self.weights else {
             return game.steps(position, |step| steps.push((step, 1.0)));
         };
-        self.outlook.set_up(game, position, recent);
+        self.sight.set_up(game, position, recent);
         fastest(
             #[inline(always)]
-            |_| {
+            |avx2| {
+                let first = steps.len();
                 for cell in game.empty(position).members() {
-                    let mut sum = weights.network.sum();
-                    self.outlook.describe::<B>(cell, &mut sum);
-                    steps.push((Step(cell as u16), libm::expf(sum.output().clamp(-30.0, 30.0))));
+                    let mut sum = weights.network.sum(avx2);
+                    self.sight.describe::<B>(cell, &mut sum);
+                    steps.push((Step(cell as u16), sum.output()));
                 }
+                // In a loop of their own, the cells' long chains of arithmetic overlap.
+                steps[first..].iter_mut().for_each(|(_, weight)| *weight = weight_of(*weight));
             },
         );
         if game.can_swap(position) {
@@ -141,7 +144,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
             trace.mark_all(position.seat(Stone::White), game.empty(&position) ^ black);
         }
         let black_wins = game.board().joins(Stone::Black, position.stones(Stone::Black) | black);
-        Outcome::Win(position.seat(if black_wins { Stone::Black } else { Stone::White }))
+        Outcome::win_if(black_wins, position.seat(Stone::Black))
     }
 
     fn analyse(&mut self, game: &Hex<B>, position: &Position<B>) -> Analysis {
@@ -152,9 +155,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         let (found, mover) =
             (self.analyst.analyse(&self.filled, position.turn()), game.mover(position));
         match found.ruling {
-            Some(ruling) => {
-                Analysis::Decided(Outcome::Win(if ruling.reached { mover } else { mover.other() }))
-            }
+            Some(ruling) => Analysis::Decided(Outcome::win_if(ruling.reached, mover)),
             None => Analysis::Narrowed(found.steps.into()),
         }
     }

@@ -7,7 +7,7 @@ use torneio_rules::hex::{Hex, Setup, Swap};
 use torneio_rules::{GameState, Size, State};
 
 use super::HexKnowledge;
-use super::policy::{INPUTS, Outlook};
+use super::policy::{INPUTS, Sight};
 use super::rollout::{PATTERNS, Rings};
 use crate::knowledge::recent_steps;
 use crate::learn::{Choice, Lesson, Shape, Subject, Weights, teacher};
@@ -32,7 +32,7 @@ fn play(weights: Option<&Arc<Weights>>, random: &mut Random) -> Vec<Lesson> {
     );
     let mut agent = teacher(&game, HexKnowledge::with_weights(weights.cloned()), &spec);
     let (mut state, mut lessons) = (GameState::new(game.clone()), Vec::new());
-    let (mut outlook, mut rings) = (Outlook::default(), Rings::new(&game));
+    let (mut sight, mut rings) = (Sight::default(), Rings::new(&game));
     // A random first stone gives about even games, as the swap rule does.
     (0..=dice.below(2)).for_each(|_| state.play(state.random_move(&mut dice)));
     while state.outcome().is_none() {
@@ -42,7 +42,7 @@ fn play(weights: Option<&Arc<Weights>>, random: &mut Random) -> Vec<Lesson> {
         }
         let (position, recent) = (state.position(), recent_steps(&state));
         let total: u32 = decision.visits.iter().map(|&(_, visits)| visits).sum();
-        outlook.set_up(&game, position, recent);
+        sight.set_up(&game, position, recent);
         rings.set_up(position);
         let choices = game.empty(position).members().map(|cell| {
             let found =
@@ -51,7 +51,7 @@ fn play(weights: Option<&Arc<Weights>>, random: &mut Random) -> Vec<Lesson> {
             let last = recent[0].map(|step| step.0.into());
             let pattern = rings.pattern::<u128>(position.turn(), cell, last);
             let mut choice = Choice { target, pattern, ..Choice::default() };
-            outlook.describe::<u128>(cell, &mut choice);
+            sight.describe::<u128>(cell, &mut choice);
             choice
         });
         lessons.push(Lesson::Policy(choices.collect()));

@@ -31,7 +31,7 @@ pub(super) const INPUTS: u32 = STAGE + 8;
 /// A position as its mover sees it. Arrays of two are upright and after half a turn, or the
 /// mover's and the opponent's.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Outlook {
+pub(super) struct Sight {
     mirrored: bool,
     /// The highest x and y.
     corner: [i32; 2],
@@ -43,7 +43,7 @@ pub(super) struct Outlook {
     stage: u32,
 }
 
-impl Outlook {
+impl Sight {
     #[inline]
     fn seen<B: Cells>(&self, cell: u32) -> [i32; 2] {
         let Square { x, y } = Square::from_index(cell, B::STRIDE);
@@ -106,5 +106,31 @@ impl Outlook {
         inputs.set(FAR_EDGE + (corner[1] - y).min(5) as u32);
         inputs.set(BALANCE + (4 + self.least[0]).saturating_sub(self.least[1]).min(8));
         inputs.set(STAGE + self.stage);
+    }
+}
+
+/// A move's weight: e to the network's output. It has no branch, and every processor agrees on it.
+#[inline(always)]
+pub(super) fn weight_of(output: f32) -> f32 {
+    use std::f32::consts::{LN_2, LOG2_E};
+    // Adding this rounds a number to a whole one, and leaves that in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let output = output.clamp(-30.0, 30.0);
+    let doublings = output * LOG2_E + ROUNDER;
+    let rest = output - (doublings - ROUNDER) * LN_2;
+    let series =
+        [24.0, 6.0, 2.0, 1.0, 1.0f32].iter().fold(1.0 / 120.0, |sum, n| sum * rest + n.recip());
+    series * f32::from_bits((doublings.to_bits() + 127) << 23)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_weight_is_the_exponential() {
+        for output in (-3000..=3000).map(|hundredths| hundredths as f32 / 100.0) {
+            assert!((weight_of(output) / output.exp() - 1.0).abs() < 1e-5, "{output}");
+        }
     }
 }

@@ -27,6 +27,10 @@ const AVERAGE: f64 = 64.0;
 /// Room for the largest board with a border, as a power of two.
 const PLACES: usize = 512;
 
+/// Beyond the places on either side: room for any neighbour, which then needs no check of bounds.
+const MARGIN: usize = 32;
+const SLOTS: usize = PLACES + 2 * MARGIN;
+
 /// A place that touches no cell of any board.
 const NOWHERE: usize = 480;
 
@@ -75,8 +79,9 @@ impl Replies {
 /// A board with a border, on which cell (x, y) has the place (y + 1) × (STRIDE + 2) + x + 1.
 #[derive(Clone, Debug)]
 pub(super) struct Rings {
-    blank: Box<[u16; PLACES]>,
-    rings: Box<[u16; PLACES]>,
+    /// By [`slot`].
+    blank: Box<[u16; SLOTS]>,
+    rings: [u16; SLOTS],
 }
 
 #[inline(always)]
@@ -84,15 +89,22 @@ fn place_of<B: Cells>(cell: u32) -> usize {
     (cell + 2 * (cell / B::STRIDE) + B::STRIDE + 3) as usize
 }
 
+/// Where a place's ring is kept.
+#[inline(always)]
+fn slot(place: usize) -> usize {
+    place % PLACES + MARGIN
+}
+
+/// The neighbour of a place, or of a slot.
 #[inline(always)]
 fn beside<B: Cells>(place: usize, direction: usize) -> usize {
     let [dx, dy] = DIRECTIONS[direction];
-    place.wrapping_add_signed((dy * (B::STRIDE as i32 + 2) + dx) as isize) % PLACES
+    place.wrapping_add_signed((dy * (B::STRIDE as i32 + 2) + dx) as isize)
 }
 
 impl Rings {
     pub fn new<B: Cells>(game: &Hex<B>) -> Rings {
-        let (size, mut blank) = (game.board().size(), Box::new([RINGS; PLACES]));
+        let (size, mut blank) = (game.board().size(), Box::new([RINGS; SLOTS]));
         for square @ Square { x, y } in size.squares() {
             let digit = |[dx, dy]: [i32; 2]| {
                 let is_off = |at: u32, step, side| at.wrapping_add_signed(step) >= side;
@@ -103,23 +115,23 @@ impl Rings {
                 }
             };
             let ring = DIRECTIONS.into_iter().zip(POWERS).map(|(d, power)| digit(d) * power).sum();
-            blank[place_of::<B>(square.index(B::STRIDE))] = ring;
+            blank[slot(place_of::<B>(square.index(B::STRIDE)))] = ring;
         }
-        Rings { rings: blank.clone(), blank }
+        Rings { rings: *blank, blank }
     }
 
     #[inline(always)]
     fn put<B: Cells>(&mut self, place: usize, stone: Stone) {
-        self.rings[place % PLACES] += RINGS;
+        self.rings[slot(place)] += RINGS;
         for direction in 0..6 {
-            self.rings[beside::<B>(place, direction)] +=
+            self.rings[beside::<B>(slot(place), direction)] +=
                 POWERS[(direction + 3) % 6] << stone as u16;
         }
     }
 
     #[inline(always)]
     pub fn set_up<B: Cells>(&mut self, position: &Position<B>) {
-        let used = ((B::STRIDE + 2) * (B::STRIDE + 2)) as usize;
+        let used = MARGIN + ((B::STRIDE + 2) * (B::STRIDE + 2)) as usize;
         self.rings[..used].copy_from_slice(&self.blank[..used]);
         for stone in [Stone::Black, Stone::White] {
             position
@@ -133,7 +145,7 @@ impl Rings {
     pub fn pattern<B: Cells>(&self, mover: Stone, cell: u32, last: Option<u32>) -> usize {
         let place = place_of::<B>(cell);
         let towards_last = (0..6).find(|&d| Some(beside::<B>(place, d)) == last.map(place_of::<B>));
-        pattern(mover, self.rings[place], towards_last.unwrap_or(AFAR))
+        pattern(mover, self.rings[slot(place)], towards_last.unwrap_or(AFAR))
     }
 }
 
@@ -142,14 +154,14 @@ pub(super) struct Rollouts {
     replies: Arc<Replies>,
     rings: Rings,
     /// The places of the empty cells, and by place, its index among them and its cell.
-    empty: Box<[u16; PLACES]>,
-    index: Box<[u16; PLACES]>,
-    cells: Box<[u16; PLACES]>,
+    empty: [u16; PLACES],
+    index: [u16; PLACES],
+    cells: [u16; PLACES],
 }
 
 impl Rollouts {
     pub fn new<B: Cells>(game: &Hex<B>, replies: Replies) -> Rollouts {
-        let [empty, index, mut cells] = [(); 3].map(|()| Box::new([0; PLACES]));
+        let [empty, index, mut cells] = [[0; PLACES]; 3];
         game.board().cells().members().for_each(|cell| cells[place_of::<B>(cell)] = cell as u16);
         Rollouts { replies: Arc::new(replies), rings: Rings::new(game), empty, index, cells }
     }
@@ -166,27 +178,27 @@ impl Rollouts {
         let Rollouts { replies, rings, empty, index, cells } = self;
         rings.set_up(position);
         let mut left = 0;
-        for place in game.empty(position).members().map(place_of::<B>) {
+        game.empty(position).members().map(place_of::<B>).for_each(|place| {
             (empty[left % PLACES], index[place % PLACES]) = (place as u16, left as u16);
             left += 1;
-        }
+        });
         let mut last = last.map_or(NOWHERE, place_of::<B>);
         let (mut mover, total) = (position.turn(), left);
         while left > 0 {
             let (replies, word) = (&replies.0[mover as usize], dice.word());
-            let weight = |last: usize, place: usize| {
-                u64::from(replies[last][usize::from(rings.rings[place % PLACES].min(RINGS))])
+            let weight = |last: usize, slot: usize| {
+                u64::from(replies[last][usize::from(rings.rings[slot].min(RINGS))])
             };
             // Far from the last stone, the better of two random cells is the likelier.
             let [one, other] = [0, 12].map(|shift| {
                 usize::from(empty[(((word >> shift & 0xfff) as usize * left) >> 12) % PLACES])
             });
-            let odds = [weight(AFAR, one), weight(AFAR, other)];
+            let odds = [weight(AFAR, slot(one)), weight(AFAR, slot(other))];
             let takes_one = (word >> 24 & 0xff) * (odds[0] + odds[1]) < odds[0] << 8;
             let mut chosen = std::hint::select_unpredictable(takes_one, one, other);
 
             let local: [u64; 6] =
-                std::array::from_fn(|d| weight((d + 3) % 6, beside::<B>(last, d)));
+                std::array::from_fn(|d| weight((d + 3) % 6, beside::<B>(slot(last), d)));
             let mut above = local.iter().sum::<u64>();
             let point = ((word >> 32) * (above + AVERAGE as u64 * left as u64)) >> 32;
             for (direction, weight) in local.into_iter().enumerate() {
@@ -205,8 +217,12 @@ impl Rollouts {
             empty[left % PLACES] = chosen as u16;
             (last, mover) = (chosen, mover.other());
         }
-        let played = empty[..total].iter().rev().skip(position.turn() as usize).step_by(2);
-        B::of(played.map(|&place| cells[usize::from(place) % PLACES].into()))
+        let mut black = [0; PLACES / 64];
+        for turns in empty[..total.saturating_sub(position.turn() as usize)].rchunks(2) {
+            let cell = usize::from(cells[usize::from(turns[turns.len() - 1]) % PLACES]) % PLACES;
+            black[cell / 64] |= 1 << (cell % 64);
+        }
+        B::from_words(|word| black[word])
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use torneio_rules::hex::{Cells, Hex, Position, Stone};
 use torneio_rules::{Game, InputError, Key};
 
-use super::analysis::{Analysis, Analyst};
+use super::analysis::{Analyst, Findings};
 use super::inferior::Filled;
 use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
 
@@ -24,13 +24,13 @@ pub struct HexTheory<B> {
 /// Analyses in two generations. When the young one is full, the old one is dropped.
 #[derive(Debug, Default)]
 struct Memo {
-    young: HashMap<Key, Analysis>,
-    old: HashMap<Key, Analysis>,
+    young: HashMap<Key, Findings>,
+    old: HashMap<Key, Findings>,
     generation_size: usize,
 }
 
 impl Memo {
-    fn get(&mut self, key: Key) -> Option<&Analysis> {
+    fn get(&mut self, key: Key) -> Option<&Findings> {
         if !self.young.contains_key(&key) {
             let analysis = self.old.remove(&key)?;
             self.insert(key, analysis);
@@ -38,7 +38,7 @@ impl Memo {
         self.young.get(&key)
     }
 
-    fn insert(&mut self, key: Key, analysis: Analysis) {
+    fn insert(&mut self, key: Key, analysis: Findings) {
         if self.young.len() >= self.generation_size {
             self.old = std::mem::take(&mut self.young);
         }
@@ -73,7 +73,7 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
         let for_keys = (settings.memory / 8 / settings.threads.max(1) as u64).min(4 << 20);
         self.keys = vec![[0; 2]; (for_keys as usize / 32).max(1)];
         // A hash map may be less than half full, and is held twice while it grows.
-        let each = 3 * size_of::<(Key, Analysis)>() + 2 * game.board().cells().count() as usize;
+        let each = 3 * size_of::<(Key, Findings)>() + 2 * game.board().cells().count() as usize;
         let generation_size = (settings.memory * 3 / 16) as usize / each;
         self.analyses = Arc::new(Mutex::new(Memo { generation_size, ..Memo::default() }));
         Ok(settings.memory / 2)
@@ -120,7 +120,7 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
             });
             return None;
         }
-        let mut answer = |analysis: &Analysis| {
+        let mut answer = |analysis: &Findings| {
             let ranked = (0..).zip(&analysis.steps);
             candidates
                 .extend(ranked.map(|(rank, &step)| Candidate { step, priority: -100 * rank }));

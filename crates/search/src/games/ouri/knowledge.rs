@@ -9,12 +9,13 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, Outcome, Step};
 
 use super::lead;
-use super::learning::{SUBJECT, describe};
+use super::learning::SUBJECT;
+use super::network::Evaluator;
 use super::tables::{Claim, Endgames, MOST_SEEDS};
 use crate::budget::Timing;
-use crate::kernel::fastest;
 use crate::knowledge::{EVALUATION_SCALE, squash};
 use crate::learn::Weights;
+use crate::thinker::proven;
 use crate::{Decision, Family, Knowledge, Purpose};
 
 /// The tables that an agent builds for itself. They take a few hundredths of a second.
@@ -28,13 +29,33 @@ const SEED: i32 = 120;
 #[derive(Clone, Debug, Default)]
 pub struct OuriKnowledge {
     endgames: Option<Endgames>,
+    /// Weights to use in place of the built-in ones.
     weights: Option<Arc<Weights>>,
+    evaluator: Option<Arc<Evaluator>>,
 }
 
 impl OuriKnowledge {
     pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> OuriKnowledge {
-        OuriKnowledge { endgames: None, weights }
+        OuriKnowledge { weights, ..OuriKnowledge::default() }
     }
+
+    /// An evaluation with weights set by eye. Learning starts from it.
+    fn evaluate_by_hand(&self, game: &Ouri, position: &Position) -> i32 {
+        let houses = position.houses();
+        if let Some(value) = self.endgames.as_ref().and_then(|tables| tables.value(houses)) {
+            return SEED * lead(game, position) + SEED / 2 * (value.floor + value.ceiling);
+        }
+        let worth = |houses: Houses| {
+            (20 * total(houses.own) + 25 * houses.playable(game.rules).count()) as i32
+        };
+        SEED * lead(game, position) + worth(houses) - worth(houses.turned())
+    }
+}
+
+/// The steps of a set of houses.
+#[inline(always)]
+fn steps_of(flags: u64) -> impl Iterator<Item = Step> {
+    flags.members().map(|flag| Step(flag as u16 / 8))
 }
 
 impl Knowledge<Ouri> for OuriKnowledge {
@@ -81,30 +102,17 @@ impl Knowledge<Ouri> for OuriKnowledge {
         }
         let is_on =
             options.value("network", true, "Evaluate by learned weights, even under plain")?;
-        self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_on)?;
+        let weights = SUBJECT.shape.read_option(options, self.weights.take(), is_on)?;
+        self.evaluator = weights.map(|weights| Arc::new(Evaluator::new(game, weights)));
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn evaluate(&mut self, game: &Ouri, position: &Position) -> i32 {
-        if let Some(weights) = &self.weights {
-            return fastest(
-                #[inline(always)]
-                |_| {
-                    let mut sum = weights.network.sum();
-                    describe(game, position, &mut sum);
-                    sum.evaluation()
-                },
-            );
+        match &self.evaluator {
+            Some(evaluator) => evaluator.evaluate(game, position),
+            None => self.evaluate_by_hand(game, position),
         }
-        let houses = position.houses();
-        if let Some(value) = self.endgames.as_ref().and_then(|tables| tables.value(houses)) {
-            return SEED * lead(game, position) + SEED / 2 * (value.floor + value.ceiling);
-        }
-        let worth = |houses: Houses| {
-            (20 * total(houses.own) + 25 * houses.playable(game.rules).count()) as i32
-        };
-        SEED * lead(game, position) + worth(houses) - worth(houses.turned())
     }
 
     #[inline]
@@ -112,18 +120,39 @@ impl Knowledge<Ouri> for OuriKnowledge {
         position.houses().sow(house.into(), game.rules).1 as i8
     }
 
-    /// Play enters a table by a capture, so a search loses little by asking only then.
-    #[inline]
-    fn outcome(&mut self, game: &Ouri, position: &Position) -> Option<Outcome> {
-        let tables = self.endgames.as_ref().filter(|_| position.is_fresh())?;
-        let (value, lead) = (tables.value(position.houses())?, lead(game, position));
-        let mover = game.mover(position);
-        match [value.floor, value.ceiling].map(|gain| (lead + gain).signum()) {
-            [1, _] => Some(Outcome::Win(mover)),
-            [_, -1] => Some(Outcome::Win(mover.other())),
-            [0, 0] => Some(Outcome::Draw),
-            _ => None,
+    #[inline(always)]
+    fn priorities(&self, game: &Ouri, position: &Position, mut visit: impl FnMut(Step, i8)) {
+        let houses = position.houses();
+        let (playable, captures) = (houses.playable(game.rules), houses.may_capture());
+        for step in steps_of(playable & !captures) {
+            visit(step, 0);
         }
+        for step in steps_of(playable & captures) {
+            visit(step, self.priority(game, position, step));
+        }
+    }
+
+    #[inline(always)]
+    fn urgent_steps(&self, game: &Ouri, position: &Position, mut visit: impl FnMut(Step, i8)) {
+        let houses = position.houses();
+        for step in steps_of(houses.playable(game.rules) & houses.may_capture()) {
+            if let seeds @ 1.. = self.priority(game, position, step) {
+                visit(step, seeds);
+            }
+        }
+    }
+
+    /// Play enters a table by a capture, so a search loses little by asking only then.
+    #[inline(always)]
+    fn outcome(&mut self, game: &Ouri, position: &Position) -> Option<Outcome> {
+        // The seeds are tested first because the processor predicts that test, and not the other.
+        let tables = self.endgames.as_ref();
+        let tables =
+            tables.filter(|tables| tables.has(position.houses()) && position.is_fresh())?;
+        let (value, lead) = (tables.value(position.houses())?, lead(game, position));
+        let [worst, best] = [value.floor, value.ceiling]
+            .map(|gain| Outcome::by_lead(game.mover(position), lead + gain));
+        (worst == best).then_some(worst)
     }
 
     /// Collects the floor. Only moves that the agent did not choose, such as an opening's, can
@@ -142,10 +171,12 @@ impl Knowledge<Ouri> for OuriKnowledge {
             return None;
         }
         let mover = game.mover(position);
-        let proven = wins.then_some(Outcome::Win(mover)).or_else(|| self.outcome(game, position));
+        let decision = Decision { line: vec![best.into()], ..Decision::new(best.into()) };
+        let certain = wins.then_some(Outcome::Win(mover)).or_else(|| self.outcome(game, position));
         let guess = (SEED * (2 * lead + value.floor + value.ceiling) / 2) as f32 / EVALUATION_SCALE;
-        let value = proven.map_or(squash(guess).into(), |end| end.sign(mover).into());
-        let line = vec![best.into()];
-        Some(Decision { value: Some(value), proven, line, ..Decision::new(best.into()) })
+        Some(match certain {
+            Some(outcome) => proven(decision, outcome, mover),
+            None => Decision { value: Some(squash(guess).into()), ..decision },
+        })
     }
 }

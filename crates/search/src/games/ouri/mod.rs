@@ -2,6 +2,7 @@
 
 mod knowledge;
 mod learning;
+mod network;
 pub mod tables;
 mod theory;
 

@@ -69,7 +69,7 @@ impl Knowledge<Pawns> for PawnsKnowledge {
     #[inline]
     fn outcome(&mut self, game: &Pawns, position: &Position) -> Option<Outcome> {
         let (wins, _) = self.rulings.then(|| ruling(&Board::of(game, position)))??;
-        Some(Outcome::Win(if wins { game.mover(position) } else { game.mover(position).other() }))
+        Some(Outcome::win_if(wins, game.mover(position)))
     }
 
     /// The squares ahead of the pawns, short of the last rank.
@@ -83,9 +83,7 @@ impl Knowledge<Pawns> for PawnsKnowledge {
     fn evaluate(&mut self, game: &Pawns, position: &Position) -> i32 {
         if let Some(accumulators) = &mut self.accumulators {
             let inputs = inputs(&Board::of(game, position));
-            let accumulator = &mut accumulators[game.mover(position)];
-            accumulator.move_to(inputs);
-            return accumulator.forecast(inputs).evaluation();
+            return accumulators[game.mover(position)].visit(inputs).evaluation();
         }
         let worth = |seat: Seat| {
             let (own, other) = (position.pawns(seat), position.pawns(seat.other()));

@@ -2,7 +2,7 @@
 
 use torneio_rules::{Dice, Outcome, Seat};
 
-use super::super::tree::{Proof, Tree};
+use super::super::tree::Proof;
 use super::{Leaf, Simulator, Visit};
 
 impl Simulator {
@@ -16,8 +16,7 @@ impl Simulator {
             Leaf::Certain(outcome) | Leaf::Played(outcome) => outcome,
             // RAVE counts whole games, so it gets one that is won as often as the value says.
             Leaf::Estimated(seat, value) => {
-                let wins = dice.below(1 << 16) as f32 / 32_768.0 - 1.0 < value;
-                Outcome::Win(if wins { seat } else { seat.other() })
+                Outcome::win_if(dice.below(1 << 16) as f32 / 32_768.0 - 1.0 < value, seat)
             }
         };
         match (leaf, self.techniques.eval) {
@@ -62,18 +61,10 @@ impl Simulator {
     /// Credits each child of each node on the path whose step its chooser played from there on.
     fn back_up_rave(&mut self, outcome: Outcome) {
         let Some(trace) = &mut self.trace else { return };
-        let Tree { nodes, rave_visits, rave_reward, .. } = &mut self.tree;
         for pair in self.path.windows(2).rev() {
-            let (children, Visit { node, chooser }) = (nodes[pair[0].node].children(), pair[1]);
-            trace.mark(chooser, nodes[node].step);
-            let reward = outcome.sign(chooser) + 1;
-            let counts = rave_visits[children.clone()].iter_mut();
-            let totals = counts.zip(&mut rave_reward[children.clone()]);
-            for (child, (visits, total)) in nodes[children].iter().zip(totals) {
-                let played = i32::from(trace.contains(chooser, child.step));
-                *visits += played;
-                *total += played * reward;
-            }
+            let Visit { node, chooser } = pair[1];
+            trace.mark(chooser, self.tree.nodes[node].step);
+            self.tree.credit(pair[0].node, trace.words(chooser), outcome.sign(chooser) + 1);
         }
     }
 }

@@ -3,7 +3,7 @@
 mod back_up;
 mod enter;
 
-use torneio_rules::{Dice, Game, GameState, History, Outcome, Seat, Step, Trace};
+use torneio_rules::{Dice, Game, GameState, History, Move, Outcome, Seat, Step, Trace};
 
 use super::config::Techniques;
 use super::errand::Errand;
@@ -78,13 +78,16 @@ impl Simulator {
         }
     }
 
-    /// Prepares to search from the root, which gets all its children whatever the memory limit.
+    /// Moves the root to `state`, which lies the moves `since` below the old root, if it does. The
+    /// root gets all its children whatever the memory limit.
     pub fn begin<G: Game>(
         &mut self,
         state: &GameState<G>,
+        since: Option<&[Move]>,
         knowledge: Option<&mut impl Knowledge<G>>,
         dice: &mut Dice,
     ) {
+        self.tree.advance(since);
         let (game, root) = (state.game(), state.position());
         self.history.clone_from(state.history());
         self.before_root = recent_steps(state);
@@ -143,6 +146,7 @@ impl Simulator {
             let node = retraced.unwrap_or_else(|| {
                 self.errand.iter_mut().for_each(Errand::forget);
                 let parent = &self.tree.nodes[visit.node];
+                self.tree.prefetch(parent.children());
                 self.selector.select(&self.tree, parent.children(), parent.visits)
             });
             let step = self.tree.nodes[node].step;

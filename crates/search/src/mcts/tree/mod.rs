@@ -1,8 +1,9 @@
 //! The arena in which the search tree lives.
 //!
 //! A node is an index, and a node's children are adjacent. The figures that selection reads for
-//! every child lie in arrays of their own, so that it reads them four at a time.
+//! every child lie in arrays of their own, so that it reads several at a time.
 
+mod rave;
 mod reshape;
 
 use std::ops::Range;
@@ -10,8 +11,8 @@ use std::ops::Range;
 use torneio_rules::{Outcome, Seat, Step};
 
 use super::config::Techniques;
-use super::select::LANES;
-use crate::pages::prefer_huge_pages;
+use super::highest::LANES;
+use crate::pages::{prefer_huge_pages, prefetch};
 
 /// The index of the root.
 pub(super) const ROOT: usize = 0;
@@ -30,11 +31,7 @@ impl Proof {
     }
 
     pub fn outcome(self, chooser: Seat) -> Outcome {
-        match self {
-            Proof::Win => Outcome::Win(chooser),
-            Proof::Draw => Outcome::Draw,
-            Proof::Loss => Outcome::Win(chooser.other()),
-        }
+        Outcome::by_lead(chooser, self as i32 - Proof::Draw as i32)
     }
 }
 
@@ -69,8 +66,12 @@ impl Node {
 
     #[inline]
     pub fn proof(&self) -> Option<Proof> {
-        [None, Some(Proof::Loss), Some(Proof::Draw), Some(Proof::Win)]
-            [usize::from(self.shape >> PROOF_SHIFT)]
+        match self.shape >> PROOF_SHIFT {
+            0 => None,
+            1 => Some(Proof::Loss),
+            2 => Some(Proof::Draw),
+            _ => Some(Proof::Win),
+        }
     }
 }
 
@@ -88,7 +89,7 @@ const RAVE_BALLAST: i32 = 8;
 /// A mean that no exploration term makes up for.
 const DECISIVE: f32 = 1e9;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
     /// The mean reward. These arrays run at least `LANES` past the last node.
@@ -99,6 +100,8 @@ pub(super) struct Tree {
     /// their rewards in halves. Empty without RAVE.
     pub rave_visits: Vec<i32>,
     pub rave_reward: Vec<i32>,
+    /// The nodes' steps again, side by side. Empty without RAVE.
+    rave_step: Vec<u16>,
     /// The step's chance of being the best. Empty without `priors`.
     pub prior: Vec<f32>,
     /// Empty without `eval`.
@@ -116,24 +119,17 @@ impl Tree {
         let Techniques { rave, priors, eval, minimax, .. } = *techniques;
         let [rave, priors, eval] = [rave.is_some(), priors.is_some(), eval.is_some()];
         let node_size = size_of::<(Node, [f32; 2])>()
-            + usize::from(rave) * size_of::<[i32; 2]>()
+            + usize::from(rave) * (size_of::<[i32; 2]>() + size_of::<u16>())
             + usize::from(priors) * size_of::<f32>()
             + usize::from(eval) * size_of::<Estimate>();
-        let (nodes, mean, spread, rave_visits, rave_reward, prior, estimates) = Default::default();
         Tree {
-            nodes,
-            mean,
-            spread,
-            rave_visits,
-            rave_reward,
-            prior,
-            estimates,
             rave,
             priors,
             eval,
             minimax_weight: minimax.unwrap_or(0.0),
             node_size,
             most_nodes: (memory / node_size as u64).min(u32::MAX as u64 / 2) as usize,
+            ..Tree::default()
         }
     }
 
@@ -183,7 +179,8 @@ impl Tree {
         if self.rave {
             let ballast = if self.priors { RAVE_BALLAST } else { 0 };
             self.rave_visits[new.clone()].fill(ballast);
-            self.rave_reward[new].fill(ballast);
+            self.rave_reward[new.clone()].fill(ballast);
+            self.rave_step[new].iter_mut().zip(steps).for_each(|(copy, step)| *copy = step.0);
         }
     }
 
@@ -210,6 +207,7 @@ impl Tree {
         if self.rave {
             enlarge(&mut self.rave_visits, len, capacity);
             enlarge(&mut self.rave_reward, len, capacity);
+            enlarge(&mut self.rave_step, len, capacity);
         }
         if self.priors {
             enlarge(&mut self.prior, len, capacity);
@@ -226,6 +224,7 @@ impl Tree {
         if self.rave {
             self.rave_visits.copy_within(from.clone(), to);
             self.rave_reward.copy_within(from.clone(), to);
+            self.rave_step.copy_within(from.clone(), to);
         }
         if self.priors {
             self.prior.copy_within(from.clone(), to);
@@ -309,6 +308,16 @@ impl Tree {
     #[inline]
     pub fn are_all_lost(&self, children: Range<usize>) -> bool {
         self.nodes[children].iter().all(|child| child.proof() == Some(Proof::Loss))
+    }
+
+    /// Starts fetching a few children, so that the wait for the one that is selected overlaps
+    /// the wait for their scores.
+    #[inline]
+    pub fn prefetch(&self, children: Range<usize>) {
+        if let [first, .., last] = &self.nodes[children] {
+            prefetch(first);
+            prefetch(last);
+        }
     }
 
     /// The child of `parent` that `step` leads to.

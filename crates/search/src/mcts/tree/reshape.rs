@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use torneio_rules::Step;
+use torneio_rules::{Move, Step};
 
+use super::super::config::MOST_VISITS;
 use super::{COMPLETE, Proof, ROOT, Tree, WIDTH};
 
 impl Tree {
@@ -41,9 +42,20 @@ impl Tree {
         }
     }
 
+    /// Keeps what lies below the moves `since`, if they are given and in the tree.
+    pub fn advance(&mut self, since: Option<&[Move]>) {
+        let found = since.and_then(|since| {
+            since.iter().flat_map(Move::steps).try_fold(ROOT, |node, &step| self.child(node, step))
+        });
+        match found.filter(|&node| u64::from(self.nodes[node].visits) < MOST_VISITS / 16) {
+            Some(node) => self.keep_subtree(node),
+            None => self.clear(),
+        }
+    }
+
     /// Makes `index` the root and frees every node outside its subtree, in place: the blocks of
     /// children that stay slide down in the order in which they lie.
-    pub fn keep_subtree(&mut self, index: usize) {
+    fn keep_subtree(&mut self, index: usize) {
         let mut blocks: Vec<Range<u32>> = Vec::new();
         let mut pending = vec![index];
         while let Some(parent) = pending.pop() {

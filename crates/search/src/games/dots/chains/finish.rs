@@ -9,6 +9,7 @@ use crate::games::dots::endgame::{self, Part};
 
 /// An endgame solved exactly. Gains are the mover's boxes less the opponent's, from here on.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Finish {
     /// The gain under best play.
     pub gain: i32,

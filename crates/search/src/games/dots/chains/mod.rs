@@ -24,6 +24,7 @@ use strings::Strings;
 ///
 /// Chains, loops and joints are those that remain once the boxes on offer are taken.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Analysis {
     /// The numbering of lines and boxes.
     pub lattice: Lattice,
@@ -45,6 +46,7 @@ pub struct Analysis {
 
 /// The legal moves. Each is of exactly one kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Moves {
     /// They close a box.
     pub captures: Lines,
@@ -58,6 +60,7 @@ pub struct Moves {
 
 /// The long-chain rule, counted from this position, so that it holds after any earlier play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct LongChainRule {
     /// The chains of three boxes or more so far. Loops do not count.
     pub long_chains: u32,

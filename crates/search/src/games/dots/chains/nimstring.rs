@@ -49,6 +49,7 @@ impl fmt::Display for Nimber {
 
 /// Boxes that share no undrawn line with any others.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Region {
     /// Its boxes.
     pub boxes: Boxes,
@@ -60,6 +61,7 @@ pub struct Region {
 
 /// A position as a game of Nimstring.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Nimstring {
     /// The independent regions.
     pub regions: Vec<Region>,

@@ -6,6 +6,7 @@ use super::strings::{Boxes, Lines, Strings};
 
 /// What the mover can take in this turn.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Offer {
     /// Every box that he can take without giving up the move.
     pub boxes: Boxes,
@@ -17,6 +18,7 @@ pub struct Offer {
 
 /// A double-dealing move, made after taking all the other boxes on offer.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Handout {
     /// The boxes that it gives away: two, or four where two cannot be left.
     pub boxes: u32,

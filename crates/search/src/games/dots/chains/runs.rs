@@ -7,6 +7,7 @@ use crate::games::dots::endgame::Part;
 
 /// Boxes with two sides left, joined through those sides as far as they go.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Run {
     /// A loop if it closes on itself with no joint, and otherwise a chain.
     pub part: Part,

@@ -51,7 +51,12 @@ impl Endgames {
     /// The value for the mover of a position with no history, if it has few enough seeds.
     #[inline]
     pub fn value(&self, houses: Houses) -> Option<Value> {
-        (seeds(houses) <= self.most).then(|| self.entry(houses).value)
+        self.has(houses).then(|| self.entry(houses).value)
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, houses: Houses) -> bool {
+        seeds(houses) <= self.most
     }
 
     /// The move that makes good the floor, if the position has few enough seeds, and a move.
