@@ -20,12 +20,18 @@ impl InputError {
         name: &str,
         valid: impl IntoIterator<Item = &'a str>,
     ) -> InputError {
+        const MOST_LISTED: usize = 50;
         let valid: Vec<&str> = valid.into_iter().collect();
-        let advice = match (near_miss(name, valid.iter().copied()), valid.len()) {
+        // The valid names may themselves come from a user's file, or from another program.
+        let mut listed: Vec<String> =
+            valid.iter().take(MOST_LISTED).map(|it| excerpt(it)).collect();
+        listed.extend((valid.len() > MOST_LISTED).then(|| "…".to_owned()));
+        let listed = listed.join(", ");
+        let advice = match (near_miss(name, valid.iter().copied()).map(excerpt), valid.len()) {
             (_, 0) => ": there are none".to_owned(),
-            (None, _) => format!(" (valid: {})", valid.join(", ")),
+            (None, _) => format!(" (valid: {listed})"),
             (Some(only), 1) => format!("; did you mean `{only}`?"),
-            (Some(near), _) => format!("; did you mean `{near}`? (valid: {})", valid.join(", ")),
+            (Some(near), _) => format!("; did you mean `{near}`? (valid: {listed})"),
         };
         InputError(format!("unknown {kind} `{}`{advice}", excerpt(name)))
     }

@@ -23,9 +23,12 @@
 //! # Ok::<(), torneio_rules::InputError>(())
 //! ```
 
+mod sorter;
+
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use self::sorter::Sorter;
 use crate::{InputError, Key, Move, Seat, State, excerpt};
 
 const FORMAT: &str = "1";
@@ -54,11 +57,28 @@ impl Display for Header {
 
 /// What an accepted proof was made of.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Tally {
     /// The positions replayed.
     pub positions: u64,
     /// By rule, the leaves that were taken on trust. If there are any, the proof is conditional.
     pub knowledge: BTreeMap<String, u64>,
+}
+
+impl Tally {
+    fn trust(&mut self, rule: &str) -> Result<(), String> {
+        const MOST_RULES: usize = 1000;
+        if let Some(count) = self.knowledge.get_mut(rule) {
+            *count += 1;
+        } else if !(1..=64).contains(&rule.len()) || !rule.bytes().all(|b| b.is_ascii_graphic()) {
+            return Err(format!("`!` and a rule's name belongs here, not `!{}`", excerpt(rule)));
+        } else if self.knowledge.len() == MOST_RULES {
+            return Err(format!("it names more than the limit of {MOST_RULES} rules"));
+        } else {
+            self.knowledge.insert(rule.to_owned(), 1);
+        }
+        Ok(())
+    }
 }
 
 /// A proof whose header has been read. Every error names its line.
@@ -78,18 +98,11 @@ struct Open {
 }
 
 impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
-    /// Reads the header. Blank lines, and white space around a line, mean nothing.
+    /// Reads the header. A title above it, blank lines, white space around a line and the case of
+    /// keywords mean nothing.
     pub fn open(lines: I) -> Result<(Header, Self), InputError> {
         let mut reader = Reader { lines, number: 0, value: 0 };
-        let line = reader.needed("`torneio proof`")?;
-        match words(&line)[..] {
-            ["torneio", "proof", FORMAT] => {}
-            ["torneio", "proof", other] => {
-                let other = excerpt(other);
-                return reader.refuse(format!("it has format {other}, and this reads {FORMAT}"));
-            }
-            _ => return reader.misplaced(&line, &format!("`torneio proof {FORMAT}`")),
-        }
+        reader.signature()?;
         let line = reader.needed("`game SPEC`")?;
         let Some(game) = field(&line, "game") else {
             return reader.misplaced(&line, "`game SPEC`");
@@ -108,6 +121,19 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
         };
         reader.value = value;
         Ok((Header { game, position, moves, value }, reader))
+    }
+
+    fn signature(&mut self) -> Result<(), InputError> {
+        let format = |line: &S| field(&field(line, "torneio")?, "proof");
+        let first = self.needed("`torneio proof`")?;
+        let misplaced = self.misplaced(&first, &format!("`torneio proof {FORMAT}`"));
+        match format(&first).or_else(|| format(&self.next().ok()??)) {
+            Some(found) if found == FORMAT => Ok(()),
+            Some(found) => {
+                self.refuse(format!("it has format {}, and this reads {FORMAT}", excerpt(&found)))
+            }
+            None => misplaced,
+        }
     }
 
     /// Checks that the rest of the lines prove `root` to have the header's value.
@@ -163,15 +189,7 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
                         );
                     }
                 } else if let Some(rule) = line.strip_prefix('!') {
-                    if !(1..=64).contains(&rule.len())
-                        || !rule.bytes().all(|b| b.is_ascii_graphic())
-                    {
-                        return self.misplaced(&line, "`!` and a rule's name");
-                    }
-                    match tally.knowledge.get_mut(rule) {
-                        Some(count) => *count += 1,
-                        None => _ = tally.knowledge.insert(rule.to_owned(), 1),
-                    }
+                    tally.trust(rule).or_else(|cause| self.refuse(cause))?;
                 } else {
                     let floor = untried.len();
                     if state.to_move() == Some(claimant) {
@@ -221,7 +239,8 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
     fn expect(&mut self, wanted: &str) -> Result<(), InputError> {
         let quoted = format!("`{wanted}`");
         let line = self.needed(&quoted)?;
-        if words(&line) == words(&wanted) { Ok(()) } else { self.misplaced(&line, &quoted) }
+        let is_it = words(&line).join(" ").eq_ignore_ascii_case(wanted);
+        if is_it { Ok(()) } else { self.misplaced(&line, &quoted) }
     }
 
     fn refuse<T>(&self, cause: impl Display) -> Result<T, InputError> {
@@ -255,7 +274,9 @@ fn words(line: &impl AsRef<str>) -> Vec<&str> {
 
 /// The rest of a line whose first word is `name`.
 fn field(line: &impl AsRef<str>, name: &str) -> Option<String> {
-    words(line).split_first().filter(|(first, _)| **first == name).map(|(_, rest)| rest.join(" "))
+    let words = words(line);
+    let (first, rest) = words.split_first()?;
+    first.eq_ignore_ascii_case(name).then(|| rest.join(" "))
 }
 
 fn check_reference(text: &str, key: Key, keys: &[Key], path: &[Open]) -> Result<(), &'static str> {
@@ -266,25 +287,5 @@ fn check_reference(text: &str, key: Key, keys: &[Key], path: &[Open]) -> Result<
         }
         Some(number) if keys[number - 1] != key => Err("is a different position"),
         Some(_) => Ok(()),
-    }
-}
-
-/// Puts legal moves in byte order of their notation, in buffers that last from call to call.
-#[derive(Default)]
-struct Sorter {
-    text: String,
-    moves: Vec<(std::ops::Range<usize>, Move)>,
-}
-
-impl Sorter {
-    fn sorted(&mut self, state: &dyn State) -> impl DoubleEndedIterator<Item = Move> {
-        self.text.clear();
-        for legal in state.legal_moves() {
-            let start = self.text.len();
-            state.write_move(legal, &mut self.text);
-            self.moves.push((start..self.text.len(), legal));
-        }
-        self.moves.sort_by_key(|(span, _)| &self.text.as_bytes()[span.clone()]);
-        self.moves.drain(..).map(|(_, legal)| legal)
     }
 }

@@ -26,6 +26,7 @@ pub struct Registry {
 
 /// What a spec names, and the spec with its options resolved.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Loaded<T> {
     /// The game or the agent's recipe.
     pub item: T,

@@ -222,11 +222,14 @@ impl<'a> Options<'a> {
         accepts: impl Fn(&T) -> bool,
     ) -> Result<Option<T>, InputError> {
         let parse = |text| {
-            let refuse = |form: &str| {
-                InputError::new(format!("option `{name}` must be {form}, not `{}`", excerpt(text)))
+            let (form, range) = match T::parse(text) {
+                Some(value) if accepts(&value) => return Ok(value),
+                Some(_) => (allowed.as_str(), String::new()),
+                None if allowed == T::FORM => (T::FORM, String::new()),
+                None => (T::FORM, format!("; it takes {allowed}")),
             };
-            let value = T::parse(text).ok_or_else(|| refuse(T::FORM))?;
-            if accepts(&value) { Ok(value) } else { Err(refuse(&allowed)) }
+            let text = excerpt(text);
+            Err(InputError::new(format!("option `{name}` must be {form}, not `{text}`{range}")))
         };
         let preset = self.presets.iter().rfind(|preset| preset.0 == name);
         let preset = preset.map(|preset| parse(preset.1)).transpose()?;

@@ -65,7 +65,8 @@ impl OptionValue for f64 {
     const NUMBERS: Option<Numbers> = Some(Numbers { low: f64::MIN, high: f64::MAX, whole: false });
 
     fn parse(text: &str) -> Option<f64> {
-        text.parse().ok().filter(|number: &f64| number.is_finite())
+        // Adding 0 turns -0 into 0, so that the two are one spec.
+        text.parse().ok().filter(|number: &f64| number.is_finite()).map(|number| number + 0.0)
     }
 
     fn text(&self) -> String {
@@ -105,7 +106,14 @@ impl OptionValue for Duration {
     const FORM: &'static str = "a time with its unit, such as 100ms or 2s";
 
     fn parse(text: &str) -> Option<Duration> {
-        humantime::parse_duration(text).ok()
+        // `humantime` panics on some sums near 2^64 seconds, which these bounds keep out of reach.
+        let mut numbers =
+            text.split(|letter: char| !(letter.is_ascii_digit() || letter.is_whitespace()));
+        if text.len() > 64 || numbers.any(|digits| digits.len() > 10) {
+            return None;
+        }
+        // It would also take `5M` for five months.
+        humantime::parse_duration(&text.to_lowercase()).ok().filter(|time| time.as_secs() < 1 << 50)
     }
 
     fn text(&self) -> String {
@@ -138,7 +146,7 @@ impl OptionValue for Size {
 
     fn parse(text: &str) -> Option<Size> {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        Some(Size::new(width.parse().ok()?, height.parse().ok()?))
+        Some(Size::new(width.trim().parse().ok()?, height.trim().parse().ok()?))
     }
 
     fn text(&self) -> String {

@@ -1,7 +1,7 @@
 //! Saving the table and reading it back.
 //!
-//! All is in little-endian words of 64 bits: a fingerprint of the keys; the number of buckets; for each entry its bucket, its
-//! check and itself; all ones; and the CRC-32 of what went before.
+//! All is in little-endian words of 64 bits: a fingerprint of the keys; the number of buckets; for
+//! each entry its bucket, its check and itself; all ones; and the CRC-32 of what went before.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
@@ -9,7 +9,7 @@ use torneio_rules::{Dice, Game, History, Key};
 
 use super::Theory;
 use super::entry::Entry;
-use super::table::Table;
+use super::table::{Table, WAYS};
 
 const END: u64 = u64::MAX;
 
@@ -78,10 +78,12 @@ fn read_into(table: &Table, fingerprint: u64, input: &mut dyn Read) -> io::Resul
         return damaged("its positions are keyed in another way");
     }
     let saved_buckets = read(&mut checksum)?;
-    loop {
+    // An entry may go to many buckets here, so only a bound on their number bounds the work.
+    for count in 0u64.. {
         match read(&mut checksum)? {
             END => break,
             index if index >= saved_buckets => return damaged("an entry lies outside the table"),
+            _ if count / WAYS as u64 >= saved_buckets => return damaged("it has too many entries"),
             index => {
                 let (check, entry) = (read(&mut checksum)?, Entry(read(&mut checksum)?));
                 restore(table, [index, saved_buckets], check, entry);
