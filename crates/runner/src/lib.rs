@@ -45,6 +45,7 @@ mod export;
 mod files;
 mod folder;
 mod import;
+mod input;
 mod interrupt;
 mod lines;
 mod output;

@@ -25,6 +25,7 @@ const MAX_ELO: f64 = 1000.0;
 /// What the Elo of a hypothesis measures.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Model {
     /// The expected score, on the scale of the ratings
     #[default]

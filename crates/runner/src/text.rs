@@ -1,59 +1,37 @@
-//! Text files as editors save them.
+//! Text files that are small enough to hold, and the names in them.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use unicode_normalization::UnicodeNormalization;
 
+use crate::lines::{Lines, unreadable};
 use crate::rules::InputError;
+use crate::rules::spec::{Bytes, OptionValue};
 
-/// Reads a file of at most `limit` bytes in UTF-8, UTF-16 or Latin-1, with any line endings.
+/// Reads a file of at most `limit` bytes. Every line ending becomes LF.
 pub(crate) fn read(path: &Path, limit: u64) -> Result<String, InputError> {
-    let refuse = |cause: String| InputError::new(cause).at(path.display());
+    read_within(path, limit).map_err(|error| error.at(path.display()))
+}
+
+fn read_within(path: &Path, limit: u64) -> Result<String, InputError> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| refuse(format!("cannot read it: {error}")))?;
+    let file = File::open(path).map_err(unreadable)?;
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     if bytes.len() as u64 > limit {
-        return Err(refuse(format!("it is larger than the limit of {} KiB", limit >> 10)));
+        let limit = Bytes(limit).text();
+        return Err(InputError::new(format!("it is larger than the limit of {limit}")));
     }
-    Ok(decode(&bytes))
+    let (mut lines, mut line, mut text) = (Lines::new(&bytes[..]), String::new(), String::new());
+    while lines.read(&mut line)? {
+        text.extend([line.as_str(), if lines.is_whole { "\n" } else { "" }]);
+    }
+    Ok(text)
 }
 
-fn decode(bytes: &[u8]) -> String {
-    guess(bytes).decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// The encoding of a text that begins with `bytes`. A decoder lets a byte-order mark overrule this,
-/// and drops the mark.
-pub(crate) fn guess(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [_, 0, ..] => UTF_16LE,
-        [0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::decode;
-
-    #[test]
-    fn every_encoding_gives_the_same_text() {
-        let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            text.encode_utf16().flat_map(bytes).collect()
-        };
-        for saved in [
-            "João\n".as_bytes(),
-            "\u{feff}João\r\n".as_bytes(),
-            b"Jo\xe3o\r",
-            &utf16("\u{feff}João\r\n", u16::to_le_bytes),
-            &utf16("\u{feff}João\n", u16::to_be_bytes),
-            &utf16("João\n", u16::to_le_bytes),
-        ] {
-            assert_eq!(decode(saved), "João\n", "{saved:?}");
-        }
-    }
+/// A name with each accent joined to its letter. macOS often keeps the two apart.
+pub(crate) fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
 }

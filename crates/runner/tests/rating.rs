@@ -27,7 +27,7 @@ fn half_width(table: &Table, a: &str, b: &str) -> f64 {
 }
 
 fn anchored(results: &Results, name: &str, elo: f64) -> Result<Table, RatingError> {
-    rate(results, &RatingOptions { anchor: Some((name.to_owned(), elo)), first_move: false })
+    rate(results, &rating_support::options(Some((name.to_owned(), elo)), false))
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn bad_input_is_an_error() {
 
     let (first, second) = (results.agent("deep"), results.agent("baseline"));
     let mut other = Results::default();
-    other.add(GameResult { first, second, score: Draw, opening: None, pair: None, moves: None });
+    other.add(GameResult::new(first, second, Draw));
     assert_eq!(rate(&other, &RatingOptions::default()), Err(RatingError::ForeignAgent));
 }
 
@@ -192,7 +192,7 @@ fn any_results_give_one_finite_table_in_any_order() {
         }
         let anchor = games.first().filter(|game| game.0 != game.1 && case % 3 == 0);
         let anchor = anchor.map(|game| (game.0.to_owned(), 100.0));
-        let options = RatingOptions { anchor, first_move: case % 2 == 0 };
+        let options = rating_support::options(anchor, case % 2 == 0);
         let [table, shuffled] = [(); 2].map(|()| {
             (1..games.len()).for_each(|index| games.swap(index, dice.below(index + 1)));
             let mut results = Results::default();

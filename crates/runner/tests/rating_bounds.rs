@@ -4,7 +4,7 @@ mod rating_support;
 
 use rating_support::*;
 use torneio::rating::Score::{FirstWins, SecondWins};
-use torneio::rating::{Estimate, RatingOptions, Results, rate};
+use torneio::rating::{Estimate, Results, rate};
 
 /// The lead at which winning so many games in a row has probability 1/40.
 fn sweep(games: f64) -> f64 {
@@ -68,7 +68,7 @@ fn a_winner_and_a_loser_of_everything_leave_the_rest_unharmed() {
     let profile = best(&|half| inner(half) + 20.0 * (log(low - half) + log(low + half)));
     assert!((best(&inner) - profile - 40f64.ln()).abs() < 1e-4);
 
-    let options = RatingOptions { anchor: Some(("random".to_owned(), 0.0)), first_move: false };
+    let options = rating_support::options(Some(("random".to_owned(), 0.0)), false);
     let table = rate(&results, &options).unwrap();
     assert_eq!(order(&table), ["top", "mcts", "uct", "random"]);
     assert!(table.ratings[..3].iter().all(|r| r.elo.is_none() && r.low.unwrap() > 0.0));

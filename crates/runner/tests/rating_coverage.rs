@@ -140,14 +140,9 @@ fn speed_of_a_million_games() {
                 let score = dice.game(expected_score(elo[a] - elo[b]), 0.3);
                 let [opening, pair, moves] = [pair / 20_000, pair, dice.below(usize::MAX) as u64]
                     .map(|label| labelled.then_some(label));
-                results.add(GameResult {
-                    first: ids[a],
-                    second: ids[b],
-                    score,
-                    opening,
-                    pair,
-                    moves,
-                });
+                let mut game = GameResult::new(ids[a], ids[b], score);
+                (game.opening, game.pair, game.moves) = (opening, pair, moves);
+                results.add(game);
             }
         }
         let start = Instant::now();

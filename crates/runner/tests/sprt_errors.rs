@@ -61,6 +61,7 @@ fn lead(model: Model, chances: [f64; 5]) -> f64 {
     match model {
         Model::Logistic => 400.0 * (mean / (1.0 - mean)).log10(),
         Model::Normalized => (mean - 0.5) / (2.0 * variance).sqrt() * 800.0 / 10f64.ln(),
+        other => panic!("no formula for {other} Elo"),
     }
 }
 

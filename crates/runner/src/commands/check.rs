@@ -11,7 +11,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use serde::Serialize;
 
 use super::Context;
-use crate::lines::Lines;
+use crate::lines::{Lines, unreadable};
 use crate::output::{self, grouped};
 use crate::rules::proof::{Header, Reader};
 use crate::rules::{InputError, Stakes, State};
@@ -56,8 +56,7 @@ impl Args {
 
     fn check(&self, registry: &Registry) -> Result<Checked, InputError> {
         let began = Instant::now();
-        let file = File::open(&self.file)
-            .map_err(|error| InputError::new(format!("cannot read it: {error}")))?;
+        let file = File::open(&self.file).map_err(unreadable)?;
         let bar = ProgressBar::new(file.metadata().map_or(0, |found| found.len()))
             .with_finish(ProgressFinish::AndClear);
         let (header, reader) = Reader::open(Lines::new(bar.wrap_read(file)))?;

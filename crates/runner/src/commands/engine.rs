@@ -1,11 +1,14 @@
 //! `torneio engine`.
 
+use std::io::{self, BufReader};
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::Context;
 use crate::rules::InputError;
 use crate::rules::spec::Spec;
-use crate::serving::{Served, gtp, ugi};
+use crate::serving::{Reply, Served, gtp, ugi};
 use crate::{experiment, output};
 
 const EXAMPLES: &str = "\
@@ -43,9 +46,13 @@ impl Args {
         let game = context.registry.game(&self.game, None)?;
         let served = Served::new(&context.registry, &self.agent, &game.item, self.seed)?;
         output::warn(game.spec.warnings.iter().chain(&served.resolved.warnings));
+        let commands = BufReader::new(io::stdin());
+        let reply: Reply = Arc::new(|text| output::print(text));
         match self.protocol {
-            Protocol::Ugi => ugi::serve(served, game),
-            Protocol::Gtp if self.game.parse::<Spec>()?.name() == "hex" => gtp::serve(served, game),
+            Protocol::Ugi => ugi::serve(served, game, commands, reply),
+            Protocol::Gtp if self.game.parse::<Spec>()?.name() == "hex" => {
+                gtp::serve(served, game, commands, reply)
+            }
             Protocol::Gtp => {
                 Err(InputError::new("GTP serves only `hex`; --protocol ugi serves any game").into())
             }

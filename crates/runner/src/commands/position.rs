@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::output;
-use crate::record::{self, Record};
+use crate::record::{self, Opened, Record};
 use crate::rules::{InputError, State};
 use crate::search::{Loaded, Registry, Ruleset};
 
@@ -41,7 +41,9 @@ impl PositionArgs {
     /// The position, and the game that led to it.
     pub fn load_with_record(&self, registry: &Registry) -> Result<(Position, Record), InputError> {
         if let Some(path) = &self.record {
-            let (game, state, record) = record::open(path, self.game.as_deref(), registry)?;
+            let Opened { game, state, record, warnings } =
+                record::open(path, self.game.as_deref(), registry)?;
+            output::warn(warnings);
             return Ok((Position { game, state }, record));
         }
         let text = self.position.as_deref().map(str::trim);

@@ -12,6 +12,7 @@ use summary::Summary;
 use super::Context;
 use crate::rating::{self, RatingError, RatingOptions, Results, Table};
 use crate::rules::{InputError, excerpt};
+use crate::text::composed;
 use crate::{import, output};
 
 const EXAMPLES: &str = "\
@@ -40,7 +41,8 @@ pub(super) struct Args {
 
 /// A name may itself hold `=`, as a spec does.
 fn anchor(text: &str) -> Result<(String, f64), &'static str> {
-    let parse = |(name, elo): (&str, &str)| Some((name.trim().into(), elo.trim().parse().ok()?));
+    let parse =
+        |(name, elo): (&str, &str)| Some((composed(name.trim()).into(), elo.trim().parse().ok()?));
     text.rsplit_once('=').and_then(parse).ok_or("write a name and its Elo, such as baseline=0")
 }
 

@@ -9,7 +9,7 @@ use super::pool::{self, Engine};
 use super::process::{Process, Wait};
 use super::settings::{Protocol, Settings};
 use super::ugi::Ugi;
-use super::{Dialogue, Line, crash};
+use super::{Dialogue, Exchange, crash};
 use crate::output;
 use crate::rules::{Move, State};
 use crate::search::{Agent, Decision, Fault, FaultKind, Turn};
@@ -25,14 +25,12 @@ pub(super) struct Shared {
     moves: AtomicU64,
     overruns: AtomicU64,
     warned_of_time: Once,
-    warned_of_rules: Once,
 }
 
 impl Shared {
     pub fn new(settings: Settings) -> Shared {
         let (moves, overruns) = Default::default();
-        let (warned_of_time, warned_of_rules) = (Once::new(), Once::new());
-        Shared { settings, moves, overruns, warned_of_time, warned_of_rules }
+        Shared { settings, moves, overruns, warned_of_time: Once::new() }
     }
 
     fn watch_time(&self, spent: Duration) {
@@ -54,10 +52,12 @@ impl Shared {
     }
 
     fn watch_rules(&self) {
+        // Tuning makes a new recipe for every step.
+        static WARNED: Once = Once::new();
         let Settings { launch, game, .. } = &self.settings;
         if launch.protocol == Protocol::Uci && game.get("rules") != Some("abapa") {
             let warning = "`uci` cannot tell an engine the rules; Aalina needs ouri:rules=abapa";
-            self.warned_of_rules.call_once(|| output::warn([warning]));
+            WARNED.call_once(|| output::warn([warning]));
         }
     }
 }
@@ -81,9 +81,9 @@ impl Program {
         let seed = (turn.random.dice().word() >> 33) as u32;
         let set_up = |mut engine: Engine, is_new: bool| {
             let wait = Wait::new(settings.startup, "startup", turn.stop);
-            let line = &mut Line { process: &mut engine.process, settings, wait };
-            let greeted = if is_new { engine.dialogue.greet(line) } else { Ok(()) };
-            match greeted.and_then(|()| engine.dialogue.new_game(line, seed)) {
+            let exchange = &mut Exchange { process: &mut engine.process, settings, wait };
+            let greeted = if is_new { engine.dialogue.greet(exchange) } else { Ok(()) };
+            match greeted.and_then(|()| engine.dialogue.new_game(exchange, seed)) {
                 Ok(()) => Ok(engine),
                 Err(fault) => Err(engine.process.condemn(fault)),
             }
@@ -117,8 +117,8 @@ impl Program {
             None => Wait::new(settings.timeout, "timeout", turn.stop),
         };
         let began = Instant::now();
-        let line = &mut Line { process: &mut engine.process, settings, wait };
-        match engine.dialogue.choose(line, state, &turn) {
+        let exchange = &mut Exchange { process: &mut engine.process, settings, wait };
+        match engine.dialogue.choose(exchange, state, &turn) {
             Err(fault) if fault.kind != FaultKind::Resign => Err(engine.process.condemn(fault)),
             answer => {
                 self.shared.watch_time(began.elapsed());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::settings::Settings;
-use super::{Dialogue, Line, crash, read_move};
+use super::{Dialogue, Exchange, crash, read_move};
 use crate::rules::{Move, State, excerpt};
 use crate::search::{Clock, Decision, Fault, FaultKind, Turn};
 
@@ -25,14 +25,14 @@ impl Gtp {
         self.knows("param_mohex")
     }
 
-    fn set_budget(&self, line: &mut Line) -> Result<(), Fault> {
-        let budget = line.settings.budget;
+    fn set_budget(&self, exchange: &mut Exchange) -> Result<(), Fault> {
+        let budget = exchange.settings.budget;
         let unfit = |name| crash(format!("it has no command for `{name}`; use `options` instead"));
         if let Some(playouts) = budget.nodes {
             if !self.is_mohex() {
                 return Err(unfit("playouts"));
             }
-            order(line, &format!("param_mohex max_games {playouts}"))?;
+            order(exchange, &format!("param_mohex max_games {playouts}"))?;
         }
         let command = match (budget.time, budget.clock) {
             (Some(time), _) if self.is_mohex() => format!("param_mohex max_time {}", seconds(time)),
@@ -42,28 +42,30 @@ impl Gtp {
             (Some(time), None) => format!("time_settings 0 {} 1", seconds(time)),
             (None, None) => return Ok(()),
         };
-        order(line, &command).map(drop)
+        order(exchange, &command).map(drop)
     }
 
-    fn tell_clock(&self, line: &mut Line, colour: &str, clock: Clock) -> Result<(), Fault> {
+    fn tell_clock(&self, exchange: &mut Exchange, colour: &str, clock: Clock) -> Result<(), Fault> {
         if self.is_mohex() {
-            let time = clock.allowance().min(line.settings.budget.time.unwrap_or(Duration::MAX));
-            order(line, &format!("param_mohex max_time {}", seconds(time)))?;
+            let time =
+                clock.allowance().min(exchange.settings.budget.time.unwrap_or(Duration::MAX));
+            order(exchange, &format!("param_mohex max_time {}", seconds(time)))?;
         } else if self.knows("time_left") {
             // It is advice, so a refusal costs nothing.
-            let _ = ask(line, &format!("time_left {colour} {} 0", clock.remaining.as_secs()))?;
+            let _ = ask(exchange, &format!("time_left {colour} {} 0", clock.remaining.as_secs()))?;
         }
         Ok(())
     }
 
     /// Empties the engine's board, and puts the stones of a position on it.
-    fn set_board(&mut self, line: &mut Line, origin: &str) -> Result<(), Fault> {
-        let size = line.settings.size().ok_or_else(|| crash("the game has no size"))?;
-        order(line, &format!("boardsize {} {}", size.width, size.height))?;
-        order(line, "clear_board")?;
+    fn set_board(&mut self, exchange: &mut Exchange, origin: &str) -> Result<(), Fault> {
+        let size = exchange.settings.size().ok_or_else(|| crash("the game has no size"))?;
+        order(exchange, &format!("boardsize {} {}", size.width, size.height))?;
+        order(exchange, "clear_board")?;
         if self.knows("param_game") {
-            let swaps = line.settings.game.get("swap") != Some("none") && origin.ends_with("first");
-            let _ = ask(line, &format!("param_game allow_swap {}", u8::from(swaps)))?;
+            let swaps =
+                exchange.settings.game.get("swap") != Some("none") && origin.ends_with("first");
+            let _ = ask(exchange, &format!("param_game allow_swap {}", u8::from(swaps)))?;
         }
         let mut stones = Vec::new();
         let rows = origin.split(' ').next().unwrap_or_default();
@@ -73,23 +75,23 @@ impl Gtp {
             stones.push(command);
         });
         read.map_err(|error| crash(error.to_string()))?;
-        stones.iter().try_for_each(|command| order(line, command).map(drop))?;
+        stones.iter().try_for_each(|command| order(exchange, command).map(drop))?;
         (self.origin, self.moves) = (origin.to_owned(), Vec::new());
         Ok(())
     }
 
     /// Sends the moves that the engine has not seen.
-    fn catch_up(&mut self, line: &mut Line, state: &dyn State) -> Result<(), Fault> {
+    fn catch_up(&mut self, exchange: &mut Exchange, state: &dyn State) -> Result<(), Fault> {
         let mut replay = state.rewound();
         let origin = replay.position_text();
         if origin != self.origin || !state.moves().starts_with(&self.moves) {
-            self.set_board(line, &origin)?;
+            self.set_board(exchange, &origin)?;
         }
         for (index, &played) in state.moves().iter().enumerate() {
             if index >= self.moves.len() {
                 let text = replay.notation(played);
-                let word = if text == "swap" { swap_word(line.settings) } else { &text };
-                order(line, &format!("play {} {word}", colour(&*replay)))?;
+                let word = if text == "swap" { swap_word(exchange.settings) } else { &text };
+                order(exchange, &format!("play {} {word}", colour(&*replay)))?;
                 self.moves.push(played);
             }
             replay.play(played);
@@ -99,38 +101,40 @@ impl Gtp {
 }
 
 impl Dialogue for Gtp {
-    fn greet(&mut self, line: &mut Line) -> Result<(), Fault> {
-        let listed = ask(line, "list_commands")?.unwrap_or_default();
+    fn greet(&mut self, exchange: &mut Exchange) -> Result<(), Fault> {
+        let listed = ask(exchange, "list_commands")?.unwrap_or_default();
         self.commands = listed.split_whitespace().take(10_000).map(String::from).collect();
         Ok(())
     }
 
-    fn new_game(&mut self, line: &mut Line, seed: u32) -> Result<(), Fault> {
-        let settings = line.settings;
-        self.set_board(line, &settings.start)?;
+    fn new_game(&mut self, exchange: &mut Exchange, seed: u32) -> Result<(), Fault> {
+        let settings = exchange.settings;
+        self.set_board(exchange, &settings.start)?;
         if self.knows("set_random_seed") {
-            order(line, &format!("set_random_seed {seed}"))?;
+            order(exchange, &format!("set_random_seed {seed}"))?;
         }
-        self.set_budget(line)?;
-        settings.launch.options.iter().try_for_each(|command| order(line, command).map(drop))
+        self.set_budget(exchange)?;
+        settings.launch.options.iter().try_for_each(|command| order(exchange, command).map(drop))
     }
 
     fn choose(
         &mut self,
-        line: &mut Line,
+        exchange: &mut Exchange,
         state: &dyn State,
         turn: &Turn,
     ) -> Result<Decision, Fault> {
-        self.catch_up(line, state)?;
+        self.catch_up(exchange, state)?;
         let colour = colour(state);
-        turn.clock.map_or(Ok(()), |clock| self.tell_clock(line, colour, clock))?;
-        let reply = order(line, &format!("genmove {colour}"))?.to_lowercase();
+        turn.clock.map_or(Ok(()), |clock| self.tell_clock(exchange, colour, clock))?;
+        let reply = order(exchange, &format!("genmove {colour}"))?.to_lowercase();
         let decision = match reply.as_str() {
-            word if word == swap_word(line.settings) => read_move(state, "swap"),
-            "swap-pieces" if line.settings.game.get("swap") == Some("sides") => Err(Fault::new(
-                FaultKind::Illegal,
-                "it played `swap-pieces` where sides are swapped; MoHex needs swap=mohex",
-            )),
+            word if word == swap_word(exchange.settings) => read_move(state, "swap"),
+            "swap-pieces" if exchange.settings.game.get("swap") == Some("sides") => {
+                Err(Fault::new(
+                    FaultKind::Illegal,
+                    "it played `swap-pieces` where sides are swapped; MoHex needs swap=mohex",
+                ))
+            }
             word => read_move(state, word),
         }?;
         self.moves.push(decision.best);
@@ -153,21 +157,21 @@ fn seconds(time: Duration) -> f64 {
 }
 
 /// Sends a command that must succeed.
-fn order(line: &mut Line, command: &str) -> Result<String, Fault> {
+fn order(exchange: &mut Exchange, command: &str) -> Result<String, Fault> {
     let refused = |why: String| crash(format!("it refused `{command}`: {}", excerpt(&why)));
-    ask(line, command)?.map_err(refused)
+    ask(exchange, command)?.map_err(refused)
 }
 
 /// Sends a command, and returns the engine's answer or its refusal. Lines before the reply, such
 /// as a banner, are passed over.
-fn ask(line: &mut Line, command: &str) -> Result<Result<String, String>, Fault> {
-    line.send(command)?;
-    let mut reply = line.receive()?;
+fn ask(exchange: &mut Exchange, command: &str) -> Result<Result<String, String>, Fault> {
+    exchange.send(command)?;
+    let mut reply = exchange.receive()?;
     while !reply.starts_with(['=', '?']) {
-        reply = line.receive()?;
+        reply = exchange.receive()?;
     }
     loop {
-        match line.receive()?.as_str() {
+        match exchange.receive()?.as_str() {
             "" => break,
             more => reply.extend([" ", more]),
         }

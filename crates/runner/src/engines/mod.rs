@@ -49,28 +49,28 @@ fn recipe(protocol: Protocol, options: &mut Options, game: &Ruleset) -> Result<R
 /// Our side of a protocol, with what it remembers of one process.
 trait Dialogue: Send {
     /// Greets a process that has just started.
-    fn greet(&mut self, line: &mut Line) -> Result<(), Fault>;
+    fn greet(&mut self, exchange: &mut Exchange) -> Result<(), Fault>;
 
     /// Sets a game up, and waits until the engine is ready for it.
-    fn new_game(&mut self, line: &mut Line, seed: u32) -> Result<(), Fault>;
+    fn new_game(&mut self, exchange: &mut Exchange, seed: u32) -> Result<(), Fault>;
 
     /// Asks for a move, and checks that it is legal.
     fn choose(
         &mut self,
-        line: &mut Line,
+        exchange: &mut Exchange,
         state: &dyn State,
         turn: &Turn,
     ) -> Result<Decision, Fault>;
 }
 
 /// One exchange with a process, under one deadline.
-struct Line<'a> {
+struct Exchange<'a> {
     process: &'a mut Process,
     settings: &'a Settings,
     wait: Wait<'a>,
 }
 
-impl Line<'_> {
+impl Exchange<'_> {
     fn send(&mut self, lines: &str) -> Result<(), Fault> {
         self.process.send(lines)
     }

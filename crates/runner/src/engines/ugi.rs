@@ -1,7 +1,7 @@
 //! UGI, and Aalina's UCI, which differs in a few words and writes moves without spaces.
 
 use super::settings::{Protocol, Settings};
-use super::{Dialogue, Line, crash, read_move};
+use super::{Dialogue, Exchange, crash, read_move};
 use crate::rules::{InputError, Seat, State};
 use crate::search::{Decision, Fault, Turn};
 
@@ -19,12 +19,12 @@ impl Ugi {
         self.announced.iter().map(String::as_str).find(|known| known.eq_ignore_ascii_case(name))
     }
 
-    fn set_options(&self, line: &mut Line, game: &str) -> Result<(), Fault> {
+    fn set_options(&self, exchange: &mut Exchange, game: &str) -> Result<(), Fault> {
         let mut commands = Vec::new();
-        if let Some(name) = self.option("Game").filter(|_| !is_uci(line.settings)) {
+        if let Some(name) = self.option("Game").filter(|_| !is_uci(exchange.settings)) {
             commands.push(format!("setoption name {name} value {game}"));
         }
-        for (name, value) in own_options(line.settings) {
+        for (name, value) in own_options(exchange.settings) {
             let known = self.announced.iter().map(String::as_str);
             let unknown = || crash(InputError::unknown("engine option", name, known).to_string());
             let name = self.option(name).ok_or_else(unknown)?;
@@ -33,16 +33,17 @@ impl Ugi {
                 value => format!("setoption name {name} value {value}"),
             });
         }
-        if commands.is_empty() { Ok(()) } else { line.send(&commands.join("\n")) }
+        if commands.is_empty() { Ok(()) } else { exchange.send(&commands.join("\n")) }
     }
 }
 
 impl Dialogue for Ugi {
-    fn greet(&mut self, line: &mut Line) -> Result<(), Fault> {
-        let [hello, done] = if is_uci(line.settings) { ["uci", "uciok"] } else { ["ugi", "ugiok"] };
-        line.send(hello)?;
+    fn greet(&mut self, exchange: &mut Exchange) -> Result<(), Fault> {
+        let [hello, done] =
+            if is_uci(exchange.settings) { ["uci", "uciok"] } else { ["ugi", "ugiok"] };
+        exchange.send(hello)?;
         loop {
-            let reply = line.receive()?;
+            let reply = exchange.receive()?;
             let words: Vec<_> = reply.split_whitespace().take_while(|&w| w != "type").collect();
             match words[..] {
                 [word] if word == done => return Ok(()),
@@ -52,38 +53,39 @@ impl Dialogue for Ugi {
         }
     }
 
-    fn new_game(&mut self, line: &mut Line, seed: u32) -> Result<(), Fault> {
-        if is_uci(line.settings) {
-            synchronise(line)?;
+    fn new_game(&mut self, exchange: &mut Exchange, seed: u32) -> Result<(), Fault> {
+        if is_uci(exchange.settings) {
+            synchronise(exchange)?;
         }
-        let game = line.settings.game.to_string();
+        let game = exchange.settings.game.to_string();
         if self.game.as_ref() != Some(&game) {
-            self.set_options(line, &game)?;
+            self.set_options(exchange, &game)?;
             self.game = Some(game);
         }
-        let fixed = own_options(line.settings).any(|(name, _)| name.eq_ignore_ascii_case("Seed"));
+        let fixed =
+            own_options(exchange.settings).any(|(name, _)| name.eq_ignore_ascii_case("Seed"));
         if let Some(name) = self.option("Seed").filter(|_| !fixed) {
-            line.send(&format!("setoption name {name} value {seed}"))?;
+            exchange.send(&format!("setoption name {name} value {seed}"))?;
         }
-        line.send(if is_uci(line.settings) { "ucinewgame" } else { "uginewgame" })?;
-        synchronise(line)
+        exchange.send(if is_uci(exchange.settings) { "ucinewgame" } else { "uginewgame" })?;
+        synchronise(exchange)
     }
 
     fn choose(
         &mut self,
-        line: &mut Line,
+        exchange: &mut Exchange,
         state: &dyn State,
         turn: &Turn,
     ) -> Result<Decision, Fault> {
         // Aalina refuses a position for a moment after it has sent its move.
-        if is_uci(line.settings) {
-            synchronise(line)?;
+        if is_uci(exchange.settings) {
+            synchronise(exchange)?;
         }
-        let settings = line.settings;
-        line.send(&format!("{}\n{}", position(settings, state), go(settings, state, turn)))?;
+        let settings = exchange.settings;
+        exchange.send(&format!("{}\n{}", position(settings, state), go(settings, state, turn)))?;
         let (mut nodes, mut depth) = (0, None);
         loop {
-            let reply = line.receive()?;
+            let reply = exchange.receive()?;
             let words: Vec<_> = reply.split_whitespace().take_while(|&w| w != "string").collect();
             match words[..] {
                 ["bestmove", ref rest @ ..] => {
@@ -111,9 +113,9 @@ fn own_options(settings: &Settings) -> impl Iterator<Item = (&str, &str)> {
     pairs.map(|(name, value)| (name.trim(), value.trim()))
 }
 
-fn synchronise(line: &mut Line) -> Result<(), Fault> {
-    line.send("isready")?;
-    while line.receive()? != "readyok" {}
+fn synchronise(exchange: &mut Exchange) -> Result<(), Fault> {
+    exchange.send("isready")?;
+    while exchange.receive()? != "readyok" {}
     Ok(())
 }
 

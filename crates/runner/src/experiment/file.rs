@@ -7,11 +7,14 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::source::{Key, Source, Value, in_order, items, scalar};
+use super::sweep::split_command;
 use super::{Entry, Experiment, Mention, OPENING_PLIES, Override, PAIRS, Place, Terms};
+use crate::output::grouped;
 use crate::rules::{InputError, excerpt};
 use crate::sprt::{Model, Test};
+use crate::text::{self, composed};
 
-const MAX_BYTES: u64 = 1 << 20;
+const LARGEST_FILE: u64 = 1 << 20;
 /// Far more than a plan accepts, but few enough to stop a file of sweeps from filling the memory.
 const MOST_ENTRIES: usize = 10_000;
 const GAME_KEYS: [&str; 6] =
@@ -20,7 +23,7 @@ const RUN_KEYS: [&str; 7] = ["games", "seed", "gauntlet", "anchor", "sprt", "fig
 
 impl Experiment {
     pub fn read(path: &Path) -> Result<Experiment, InputError> {
-        Source::new(path, &crate::text::read(path, MAX_BYTES)?).experiment()
+        Source::new(path, &text::read(path, LARGEST_FILE)?).experiment()
     }
 }
 
@@ -114,7 +117,7 @@ impl Source<'_> {
             let is_setting = GAME_KEYS.contains(&name) || RUN_KEYS.contains(&name);
             let cause = match (self.spec(value)?, value.get_ref()) {
                 (Some(spec), _) => {
-                    self.add(&mut agents, Some(name), &spec, key)?;
+                    self.add(&mut agents, Some(&composed(name)), &spec, key)?;
                     continue;
                 }
                 _ if is_setting => "is a setting, and must come before [agents]",
@@ -136,15 +139,27 @@ impl Source<'_> {
         let (specs, options): (Vec<_>, _) =
             in_order(table).into_iter().partition(|(key, _)| key.get_ref() == "spec");
         let Some(&(key, value)) = specs.first() else { return Ok(None) };
-        let mut spec = self.string(key, value)?.to_owned();
+        // A command takes the rest of a spec, so it goes last wherever the table has it.
+        let (head, command) = split_command(self.string(key, value)?);
+        let (mut settings, mut command) = (Vec::new(), command.map(str::to_owned));
         for (key, value) in options {
+            if key.get_ref().eq_ignore_ascii_case("cmd") {
+                if command.replace(format!("cmd={}", self.string(key, value)?)).is_some() {
+                    return Err(InputError::new("`cmd` is given twice").at(self.place(key)));
+                }
+                continue;
+            }
             let plain = |item| scalar(item).filter(|text| !text.contains([',', '[', ']']));
             let values: Option<Vec<_>> = items(value).iter().map(plain).collect();
             let list =
                 values.ok_or_else(|| self.wrong(key, "a value or a list of values", value))?;
             let [open, close] = if value.get_ref().is_array() { ["[", "]"] } else { [""; 2] };
-            let separator = if spec.contains(':') { ',' } else { ':' };
-            spec += &format!("{separator}{}={open}{}{close}", key.get_ref(), list.join(","));
+            settings.push(format!("{}={open}{}{close}", key.get_ref(), list.join(",")));
+        }
+        let mut spec = head.trim_end().trim_end_matches([':', ',']).to_owned();
+        for setting in settings.into_iter().chain(command) {
+            spec.push(if spec.contains(':') { ',' } else { ':' });
+            spec += &setting;
         }
         Ok(Some(spec))
     }
@@ -163,7 +178,8 @@ impl Source<'_> {
     }
 
     fn limit<T>(&self, entries: usize, source: &Spanned<T>) -> Result<(), InputError> {
-        let cause = || InputError::new(format!("the file has more than {MOST_ENTRIES} specs"));
+        let most = grouped(MOST_ENTRIES as u64);
+        let cause = || InputError::new(format!("the file has more than the limit of {most} specs"));
         if entries <= MOST_ENTRIES { Ok(()) } else { Err(cause().at(self.place(source))) }
     }
 
@@ -215,6 +231,6 @@ impl Source<'_> {
     }
 
     fn mention<T>(&self, name: &str, source: &Spanned<T>) -> Mention {
-        Mention { name: name.to_owned(), place: Place(Some(self.place(source))) }
+        Mention { name: composed(name).into_owned(), place: Place(Some(self.place(source))) }
     }
 }

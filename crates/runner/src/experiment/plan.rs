@@ -3,6 +3,7 @@
 use super::{
     DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Label, Mention, Override, Shard, Terms,
 };
+use crate::output::grouped;
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Recipe, Registry, Ruleset};
 use crate::tournament::{Openings, Schedule};
@@ -10,6 +11,8 @@ use crate::tournament::{Openings, Schedule};
 const DEFAULT_PAIRS: u64 = 50;
 /// Enough for a sequential test between 0 and 5 Elo to end of itself, as a rule.
 const DEFAULT_SPRT_PAIRS: u64 = 20_000;
+/// Each agent is loaded once for each game, which takes about 10 kB.
+const MOST_RECIPES: usize = 20_000;
 
 /// A checked experiment. Games and agents are known by their places in it.
 pub(crate) struct Plan {
@@ -29,7 +32,7 @@ pub(crate) struct Arena {
 impl Experiment {
     /// Checks the size, the names, every agent in every game, and that openings can be drawn.
     pub fn plan(&self, registry: &Registry, shard: Option<Shard>) -> Result<Plan, InputError> {
-        Schedule::check_counts(self.games.len(), self.agents.len())?;
+        self.check_size()?;
         self.check_names()?;
         self.check_sprt(shard)?;
         let mut design = Design {
@@ -101,6 +104,18 @@ impl Experiment {
             specs: agents.iter().map(|agent| agent.spec.full.clone()).collect(),
         };
         Ok((Arena { rules, openings, agents }, described))
+    }
+
+    fn check_size(&self) -> Result<(), InputError> {
+        let (games, agents) = (self.games.len(), self.agents.len());
+        Schedule::check_counts(games, agents)?;
+        if games * agents <= MOST_RECIPES {
+            return Ok(());
+        }
+        Err(InputError::new(format!(
+            "the experiment has {games} game specs times {agents} agents; the limit is {}",
+            grouped(MOST_RECIPES as u64)
+        )))
     }
 
     fn check_names(&self) -> Result<(), InputError> {

@@ -62,12 +62,9 @@ impl<'a> Source<'a> {
     }
 
     pub fn wrong(&self, key: &Key, form: &str, value: &Value) -> InputError {
-        self.mismatch(&format!("`{}`", excerpt(key.get_ref())), form, value)
-    }
-
-    pub fn mismatch(&self, subject: &str, form: &str, value: &Value) -> InputError {
+        let key = excerpt(key.get_ref());
         let given = excerpt(self.text.get(value.span()).unwrap_or_default());
-        InputError::new(format!("{subject} must be {form}, not `{given}`")).at(self.place(value))
+        InputError::new(format!("`{key}` must be {form}, not `{given}`")).at(self.place(value))
     }
 
     pub fn syntax(&self, error: &toml::de::Error) -> InputError {
@@ -80,7 +77,13 @@ impl<'a> Source<'a> {
             true => "; retype its no-break spaces or curly quotes",
             false => "",
         };
-        InputError::new(format!("{}, in `{}`{hint}", error.message(), excerpt(line.trim())))
+        let cause = match error.message() {
+            message if message.contains("recursion") => {
+                "it nests deeper than the limit of 80 levels"
+            }
+            message => message,
+        };
+        InputError::new(format!("{cause}, in `{}`{hint}", excerpt(line.trim())))
             .at(self.place(&Spanned::new(span, ())))
     }
 

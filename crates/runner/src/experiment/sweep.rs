@@ -2,16 +2,25 @@
 //! combination.
 
 use super::{Entry, Label, Place};
+use crate::rules::spec::Spec;
 use crate::rules::{InputError, excerpt};
 
 /// As many as an experiment may have games or agents.
 const MOST_COMBINATIONS: usize = 400;
+const MOST_LISTS: usize = 32;
 
 impl Entry {
     /// The entries that `spec` stands for. With a `family` they are named `family:key=value`, or
     /// just `family` if nothing is swept. Without one, each is named by its own spec.
     pub fn expand(family: Option<&str>, spec: &str) -> Result<Vec<Entry>, InputError> {
         let spec = spec.trim();
+        // Every combination holds a copy of both.
+        if let Some(long) = family.into_iter().chain([spec]).find(|t| t.len() > Spec::MAX_LEN) {
+            let (long, most) = (excerpt(long), Spec::MAX_LEN);
+            return Err(InputError::new(format!(
+                "`{long}` is longer than the limit of {most} bytes"
+            )));
+        }
         let combinations = combinations(spec)
             .map_err(|cause| InputError::new(cause).at(format!("spec `{}`", excerpt(spec))))?;
         let entry = |Combination { text, swept }| {
@@ -36,11 +45,26 @@ struct Combination {
     swept: Vec<(String, String)>,
 }
 
-fn combinations(mut rest: &str) -> Result<Vec<Combination>, String> {
+/// What precedes a spec's `cmd=`, and the rest from there.
+pub(super) fn split_command(spec: &str) -> (&str, Option<&str>) {
+    let is_command = |&start: &usize| {
+        let key = spec[start..].split_inclusive(['=', ',', ':']).next().unwrap_or_default();
+        key.strip_suffix('=').is_some_and(|key| key.trim().eq_ignore_ascii_case("cmd"))
+    };
+    match spec.match_indices([':', ',']).map(|(index, _)| index + 1).find(is_command) {
+        Some(start) => (&spec[..start], Some(&spec[start..])),
+        None => (spec, None),
+    }
+}
+
+fn combinations(spec: &str) -> Result<Vec<Combination>, String> {
     let mut found = vec![Combination::default()];
     // A command line is never a list, whatever brackets it holds.
-    while let Some((before, after)) = rest.split_once('[').filter(|split| !split.0.contains("cmd="))
-    {
+    let (mut rest, command) = split_command(spec);
+    if rest.matches('[').count() > MOST_LISTS {
+        return Err(format!("it has more than the limit of {MOST_LISTS} lists"));
+    }
+    while let Some((before, after)) = rest.split_once('[') {
         let key =
             before.trim_end().strip_suffix('=').and_then(|keys| keys.rsplit([':', ',']).next());
         let key = key.ok_or("a list must follow `key=`")?.trim().to_lowercase();
@@ -50,7 +74,7 @@ fn combinations(mut rest: &str) -> Result<Vec<Combination>, String> {
             return Err(format!("the list for `{}` has an empty or nested value", excerpt(&key)));
         }
         if found.len() * values.len() > MOST_COMBINATIONS {
-            return Err(format!("it has more than {MOST_COMBINATIONS} combinations"));
+            return Err(format!("it has more than the limit of {MOST_COMBINATIONS} combinations"));
         }
         let extended = |old: &Combination, value: &str| Combination {
             text: format!("{}{before}{value}", old.text),
@@ -60,6 +84,8 @@ fn combinations(mut rest: &str) -> Result<Vec<Combination>, String> {
             found.iter().flat_map(|old| values.iter().map(|value| extended(old, value))).collect();
         rest = after;
     }
-    found.iter_mut().for_each(|combination| combination.text += rest);
+    found
+        .iter_mut()
+        .for_each(|combination| combination.text.extend([rest, command.unwrap_or_default()]));
     Ok(found)
 }

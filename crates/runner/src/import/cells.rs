@@ -4,7 +4,12 @@
 
 use std::ops::Range;
 
-use super::source::MAX_LINE;
+use crate::lines::LONGEST_LINE;
+
+/// As many as a spreadsheet has.
+const MOST_CELLS: usize = 16_384;
+const TOO_WIDE: &str = "the row has more than the limit of 16,384 cells";
+pub(super) const UNCLOSED: &str = "a quote opens a cell and is never closed";
 
 #[derive(Default)]
 pub(super) struct Cells {
@@ -30,7 +35,7 @@ impl Cells {
                 self.text.push_str(rest);
                 let mut start = 0;
                 for end in memchr::memchr_iter(separator, rest.as_bytes()).chain([rest.len()]) {
-                    self.spans.push(start..end);
+                    self.push(start..end)?;
                     start = end + 1;
                 }
                 return Ok(true);
@@ -46,7 +51,7 @@ impl Cells {
             if let Some(quoted) = quoted {
                 let Some(after) = self.unquote(quoted) else {
                     self.open = Some(start);
-                    return if self.text.len() > MAX_LINE { Err(UNCLOSED) } else { Ok(false) };
+                    return if self.text.len() > LONGEST_LINE { Err(UNCLOSED) } else { Ok(false) };
                 };
                 rest = after;
             }
@@ -58,10 +63,15 @@ impl Cells {
                 );
             }
             self.text.push_str(cell);
-            self.spans.push(start..self.text.len());
+            self.push(start..self.text.len())?;
             let Some(next) = next else { return Ok(true) };
             rest = next;
         }
+    }
+
+    fn push(&mut self, span: Range<usize>) -> Result<(), &'static str> {
+        self.spans.push(span);
+        if self.spans.len() > MOST_CELLS { Err(TOO_WIDE) } else { Ok(()) }
     }
 
     /// Copies up to the closing quote, and gives what follows it if it is on this line.
@@ -89,5 +99,3 @@ impl Cells {
         (0..self.len()).map(|index| self.get(index))
     }
 }
-
-pub(super) const UNCLOSED: &str = "a quote opens a cell and is never closed";

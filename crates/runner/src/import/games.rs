@@ -2,15 +2,22 @@
 
 use std::collections::HashMap;
 
-use super::values::{digest, number};
-use super::{Import, at_line, repeats};
-use crate::output::{counted, grouped};
-use crate::rating::{AgentId, GameResult, MAX_AGENTS, Results, Score};
-use crate::rules::{InputError, excerpt};
+use unicode_normalization::UnicodeNormalization;
 
-const MAX_ROWS: usize = 10_000_000;
-const MAX_GAMES: usize = 1000;
-const MAX_NAME: usize = 4096;
+use super::values::{digest, number};
+use super::{Import, push_sparingly, repeats};
+use crate::lines::at_line;
+use crate::output::{counted, grouped};
+use crate::rating::{AgentId, GameResult, MOST_AGENTS, Results, Score};
+use crate::rules::spec::Spec;
+use crate::rules::{InputError, excerpt};
+use crate::text::composed;
+
+const MOST_ROWS: usize = 10_000_000;
+const MOST_KINDS: usize = 1000;
+const MOST_PARTS: usize = 100_000;
+/// In bytes. `match` names an agent by its spec, and may add a number.
+const LONGEST_NAME: usize = 2 * Spec::MAX_LEN;
 
 /// What the games of one opening, or of one pair, share.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +26,15 @@ pub(super) enum Label {
     Number(u64),
     /// The digest of a text. That of an opening, such as a position, means the same in every file.
     Name(u64),
+}
+
+impl Label {
+    pub fn of(text: &str) -> Label {
+        let plain =
+            |text: &str| number(text).map_or_else(|| Label::Name(digest(text)), Label::Number);
+        // Some keyboards type digits at full width.
+        if text.is_ascii() { plain(text) } else { plain(&text.nfkc().collect::<String>()) }
+    }
 }
 
 /// One game as a file gives it.
@@ -59,10 +75,13 @@ struct Kind {
 pub(super) struct Games {
     pub warnings: Vec<String>,
     kinds: Vec<Kind>,
+    /// Each kind's place, by name.
+    places: HashMap<String, usize>,
     last_kind: usize,
     earlier: Vec<Part>,
     /// The part being read.
     pub part: Part,
+    parts: usize,
     rows: usize,
     /// How many there are, and where the first is.
     unfinished: Option<(u64, String)>,
@@ -70,8 +89,22 @@ pub(super) struct Games {
 }
 
 impl Games {
-    pub fn begin(&mut self, name: String) {
-        let last = std::mem::replace(&mut self.part, Part { name, ..Part::default() });
+    /// Starts a part.
+    pub fn begin(&mut self, name: String) -> Result<(), InputError> {
+        self.parts += 1;
+        if self.parts > MOST_PARTS {
+            let most = grouped(MOST_PARTS as u64);
+            return Err(InputError::new(format!(
+                "there are more than the limit of {most} files or headers"
+            )));
+        }
+        self.end_part();
+        self.part.name = name;
+        Ok(())
+    }
+
+    fn end_part(&mut self) {
+        let last = std::mem::take(&mut self.part);
         if !last.rows.is_empty() {
             self.earlier.push(last);
         } else if !last.name.is_empty() {
@@ -90,15 +123,15 @@ impl Games {
 
     fn add_finished(&mut self, entry: &Entry, score: Score) -> Result<(), String> {
         self.rows += 1;
-        if self.rows > MAX_ROWS {
+        if self.rows > MOST_ROWS {
             return Err(format!(
                 "there are more than the limit of {}",
-                counted(MAX_ROWS as u64, "game")
+                counted(MOST_ROWS as u64, "game")
             ));
         }
-        let kind = self.kind(entry.game)?;
-        let first = self.kinds[kind].agent(entry.seats[0])?;
-        let second = self.kinds[kind].agent(entry.seats[1])?;
+        let kind = self.kind(&composed(entry.game))?;
+        let first = self.kinds[kind].agent(&composed(entry.seats[0]))?;
+        let second = self.kinds[kind].agent(&composed(entry.seats[1]))?;
         let opening = entry.opening.map(|label| match label {
             Label::Name(name) => name,
             Label::Number(_) => self.local(label),
@@ -106,8 +139,8 @@ impl Games {
         let pair = entry.pair.map(|label| self.local(label));
         let part = &mut self.part;
         part.numbers_openings |= matches!(entry.opening, Some(Label::Number(_)));
-        part.rows
-            .push((kind, GameResult { first, second, score, opening, pair, moves: entry.moves }));
+        let game = GameResult { first, second, score, opening, pair, moves: entry.moves };
+        push_sparingly(&mut part.rows, (kind, game));
         let print = digest((kind, first, second, score as u8, entry.moves));
         part.prints.push(print);
         part.ids.extend(entry.id.map(|id| digest((id, print, opening, pair))));
@@ -128,31 +161,32 @@ impl Games {
         if !name.is_empty() && number(name).is_some() {
             (name, self.numbered_games) = ("", true);
         }
-        let is_it = |kind: &Kind| kind.name == name;
-        if !self.kinds.get(self.last_kind).is_some_and(is_it) {
-            self.last_kind = self.kinds.iter().position(is_it).unwrap_or(self.kinds.len());
+        if self.kinds.get(self.last_kind).is_none_or(|last| last.name != name) {
+            self.last_kind = self.places.get(name).copied().unwrap_or(self.kinds.len());
         }
-        if self.last_kind == MAX_GAMES {
+        if self.last_kind == MOST_KINDS {
             return Err(format!(
                 "`game` has more than the limit of {} values; each is rated apart, so rename the \
                  column if it does not say what was played",
-                grouped(MAX_GAMES as u64)
+                grouped(MOST_KINDS as u64)
             ));
         }
         if self.last_kind == self.kinds.len() {
             self.kinds.push(Kind { name: checked(name)?, ..Kind::default() });
+            self.places.insert(name.to_owned(), self.last_kind);
         }
         Ok(self.last_kind)
     }
 
     pub fn finish(mut self) -> Result<Import, InputError> {
-        self.begin(String::new());
+        self.end_part();
         let Games { mut warnings, mut kinds, earlier: mut parts, .. } = self;
         if let Some((count, place)) = self.unfinished {
             let count = counted(count, "unfinished game");
             warnings.push(format!("skipped {count} (result *), the first at {place}"));
         }
         if parts.is_empty() {
+            warnings.drain(..warnings.len().saturating_sub(5));
             return Err(InputError::new(format!("nothing to rate: {}", warnings.join("; "))));
         }
         if self.numbered_games {
@@ -186,8 +220,8 @@ impl Kind {
         if matches!(name, "" | "?") {
             return Err("a player has no name".to_owned());
         }
-        if self.agents.len() == MAX_AGENTS {
-            let most = counted(MAX_AGENTS as u64, "player");
+        if self.agents.len() == MOST_AGENTS {
+            let most = counted(MOST_AGENTS as u64, "player");
             return Err(format!("there are more than the limit of {most}"));
         }
         let id = self.results.agent(name);
@@ -198,7 +232,9 @@ impl Kind {
 
 fn checked(name: &str) -> Result<String, String> {
     let fault = match name {
-        _ if name.len() > MAX_NAME => format!("is longer than the limit of {MAX_NAME} bytes"),
+        _ if name.len() > LONGEST_NAME => {
+            format!("is longer than the limit of {LONGEST_NAME} bytes")
+        }
         _ if name.contains(char::is_control) => "holds a control character".to_owned(),
         _ => return Ok(name.to_owned()),
     };
@@ -207,7 +243,10 @@ fn checked(name: &str) -> Result<String, String> {
 
 /// Names are taken as they are, but a slip of the keyboard would split one player's games.
 fn look_alikes<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
-    let plain = |name: &str| name.to_lowercase().split_whitespace().collect::<String>();
+    let plain = |name: &str| {
+        let letters = name.trim_end_matches('.').nfkc().filter(|letter| !letter.is_whitespace());
+        letters.flat_map(char::to_lowercase).collect::<String>()
+    };
     let mut names: Vec<_> = names.map(|name| (plain(name), name)).collect();
     names.sort_unstable();
     names.dedup();
@@ -215,7 +254,8 @@ fn look_alikes<'a>(names: impl Iterator<Item = &'a String>) -> Option<String> {
     let (two, more) = (alike.next()?, alike.count());
     let more = if more == 0 { String::new() } else { format!(", as are {more} more such names") };
     Some(format!(
-        "`{}` and `{}` differ only in case or spaces, and are rated apart{more}",
+        "`{}` and `{}` differ only in case, width, spaces or a full stop, and are rated \
+         apart{more}",
         two[0].1, two[1].1
     ))
 }

@@ -7,17 +7,19 @@ mod pgn;
 mod pgn_pairs;
 mod repeats;
 mod sheet;
-mod source;
 mod values;
 
 use std::collections::HashSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use games::Games;
-use source::Source;
 
+use crate::lines::{Lines, unreadable};
 use crate::rating::Results;
 use crate::rules::InputError;
+
+const LARGEST_FILE: u64 = 8 << 30;
 
 /// What some files hold.
 pub(crate) struct Import {
@@ -41,17 +43,24 @@ pub(crate) fn read(paths: &[PathBuf]) -> Result<Import, InputError> {
     games.finish()
 }
 
-fn read_file(path: &Path, games: &mut Games) -> Result<(), InputError> {
-    let mut source = Source::open(path)?;
-    let name = path.display().to_string();
-    let named_pgn = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
-    if named_pgn || pgn::begins(source.peek()) {
-        pgn::read(&mut source, &name, games)
-    } else {
-        sheet::read(&mut source, &name, games)
+/// Pushes without doubling, so that reading as far as the limit on rows takes under 2 GB.
+fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
+    if items.len() == items.capacity() {
+        items.reserve_exact(items.len() / 8 + 16);
     }
+    items.push(item);
 }
 
-fn at_line(line: u64, cause: impl Into<String>) -> InputError {
-    InputError::new(cause).at(format_args!("line {line}"))
+fn read_file(path: &Path, games: &mut Games) -> Result<(), InputError> {
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().is_ok_and(|found| found.len() > LARGEST_FILE) {
+        let cause = format!("it is larger than the limit of {} GiB", LARGEST_FILE >> 30);
+        return Err(InputError::new(cause));
+    }
+    let (mut lines, name) = (Lines::new(file), path.display().to_string());
+    let named_pgn = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
+    match if named_pgn { None } else { sheet::header(&mut lines)? } {
+        Some(sheet) => sheet::read(sheet, &mut lines, &name, games),
+        None => pgn::read(&mut lines, &name, games),
+    }
 }

@@ -1,22 +1,21 @@
 //! Results in PGN. Moves are not checked, only digested so that a repeated game is recognised.
 
-use super::at_line;
+use std::fs::File;
+
 use super::games::{Entry, Games};
 use super::pgn_pairs::{self, Clues};
-use super::source::Source;
+use super::push_sparingly;
 use super::values::{self, digest, is_unknown};
+use crate::lines::{Lines, at_line};
 use crate::rating::Score;
 use crate::rules::{InputError, excerpt};
 
 const TAGS: [&str; 9] =
     ["White", "Black", "Result", "Event", "Round", "FEN", "Opening", "ECO", "Variant"];
 
-/// Whether a file that starts with these bytes is PGN.
-pub(super) fn begins(bytes: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(bytes);
-    let mut lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']).map(str::trim);
-    let first = lines.find(|line| !line.is_empty() && !line.starts_with(['%', ';']));
-    first.is_some_and(|line| tag(line, &mut String::new()).is_some())
+/// Whether a line begins with a tag.
+pub(super) fn is_tag(line: &str) -> bool {
+    tag(line.trim(), &mut String::new()).is_some()
 }
 
 /// The game being read.
@@ -42,13 +41,17 @@ struct Reader<'a> {
     value: String,
 }
 
-pub(super) fn read(source: &mut Source, file: &str, games: &mut Games) -> Result<(), InputError> {
-    games.begin(file.to_owned());
+pub(super) fn read(
+    lines: &mut Lines<File>,
+    file: &str,
+    games: &mut Games,
+) -> Result<(), InputError> {
+    games.begin(file.to_owned())?;
     let (game, clues, value) = Default::default();
     let mut reader = Reader { games, clues, game, comment: None, depth: 0, value };
     let mut text = String::new();
-    while source.read(&mut text)? {
-        reader.line(text.trim(), source.line)?;
+    while lines.read(&mut text)? {
+        reader.line(text.trim(), lines.number)?;
     }
     if let Some(line) = reader.comment {
         return Err(at_line(line, "a comment opens with { and is never closed"));
@@ -163,7 +166,8 @@ impl Reader<'_> {
         if score.is_some() {
             // Round 3.1 and round 3.2 are games of one encounter.
             let round = round.map(|round| digest((event, round.split('.').next())));
-            self.clues.push(Clues { start, round, opening: opening.or(eco).map(digest) });
+            let opening = opening.or(eco).map(digest);
+            push_sparingly(&mut self.clues, Clues { start, round, opening });
         }
         let is_chess = |name: &&str| {
             ["standard", "chess", "normal", "from position"]

@@ -1,24 +1,33 @@
 //! Results in CSV, as spreadsheets save it.
 
-use super::at_line;
+use std::fs::File;
+
 use super::cells::{Cells, UNCLOSED};
 use super::columns::{Columns, NEEDED};
 use super::games::{Entry, Games, Label};
-use super::source::Source;
+use super::pgn;
 use super::values::{self, digest, is_unknown, number};
 use crate::folder::names::unescape;
+use crate::lines::{Lines, at_line};
 use crate::rules::{InputError, excerpt};
 
 /// How many lines of text may stand above the header.
-const MAX_TITLES: usize = 100;
+const MOST_TITLES: usize = 100;
+/// In bytes. A longer line is neither a title nor a header.
+const LONGEST_TITLE: usize = 1 << 20;
 
-struct Sheet {
+/// How a file's rows are laid out.
+pub(super) struct Sheet {
     columns: Columns,
     separator: u8,
 }
 
-pub(super) fn read(source: &mut Source, file: &str, games: &mut Games) -> Result<(), InputError> {
-    let mut sheet = header(source)?;
+pub(super) fn read(
+    mut sheet: Sheet,
+    lines: &mut Lines<File>,
+    file: &str,
+    games: &mut Games,
+) -> Result<(), InputError> {
     for (found, wanted) in sheet.columns.near_misses() {
         games.warnings.push(format!(
             "{file}: the column `{}` is not used; if games that share its value are not \
@@ -26,12 +35,12 @@ pub(super) fn read(source: &mut Source, file: &str, games: &mut Games) -> Result
             excerpt(found)
         ));
     }
-    games.begin(file.to_owned());
+    games.begin(file.to_owned())?;
     let (mut text, mut row, mut open) = (String::new(), Cells::default(), None);
-    while source.read(&mut text)? {
-        let line = open.take().unwrap_or(source.line);
+    while lines.read(&mut text)? {
+        let line = open.take().unwrap_or(lines.number);
         // The run may be writing it at this moment.
-        if sheet.columns.of_a_run && !source.whole && !text.trim().is_empty() {
+        if sheet.columns.of_a_run && !lines.is_whole && !text.trim().is_empty() {
             let cause = "has no line ending, so it may be cut short and is left out";
             games.warnings.push(format!("{file}: line {line} {cause}"));
             break;
@@ -45,7 +54,8 @@ pub(super) fn read(source: &mut Source, file: &str, games: &mut Games) -> Result
                 Err(cause) => {
                     let columns = Columns::find(&row).ok().flatten();
                     sheet.columns = columns.ok_or_else(|| at_line(line, cause))?;
-                    games.begin(format!("{file} from line {line}"));
+                    let begun = games.begin(format!("{file} from line {line}"));
+                    begun.map_err(|error| error.at(format_args!("line {line}")))?;
                 }
             }
         }
@@ -57,39 +67,53 @@ fn is_blank(row: &Cells) -> bool {
     row.iter().all(str::is_empty) || (row.len() == 1 && row.get(0).starts_with('#'))
 }
 
-fn header(source: &mut Source) -> Result<Sheet, InputError> {
-    let mut separators = b",;\t|".to_vec();
+/// Reads to the end of the header. Gives `None`, with the line put back, if a PGN tag comes first.
+pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Sheet>, InputError> {
+    // The first is for a `sep=` line to replace.
+    let mut separators = *b",,;\t|";
     let (mut text, mut titles) = (String::new(), Vec::<(u64, String)>::new());
-    while titles.len() <= MAX_TITLES && source.read(&mut text)? {
+    while titles.len() <= MOST_TITLES && lines.read(&mut text)? {
+        if pgn::is_tag(&text) {
+            lines.put_back(text);
+            return Ok(None);
+        } else if text.len() > LONGEST_TITLE {
+            let cause =
+                format!("it is longer than a header's limit of {} MiB", LONGEST_TITLE >> 20);
+            return Err(at_line(lines.number, cause));
+        }
         if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] =
             *text.trim_start_matches('"').as_bytes()
             && separator.is_ascii()
         {
-            separators.insert(0, separator);
+            separators[0] = separator;
             continue;
         }
-        for &separator in &separators {
+        for separator in separators {
             let Some(row) = Cells::of(&text, separator) else { continue };
-            let found = Columns::find(&row).map_err(|cause| at_line(source.line, cause))?;
+            let found = Columns::find(&row).map_err(|cause| at_line(lines.number, cause))?;
             let Some(sheet) = found.map(|columns| Sheet { columns, separator }) else { continue };
             // Sorting a sheet can move its header down among the games.
             let is_game =
                 |text| Cells::of(text, separator).is_some_and(|row| sheet.entry(&row).is_ok());
             return match titles.iter().find(|(_, text)| is_game(text)) {
                 Some((line, _)) => Err(at_line(*line, "a game stands above the header")),
-                None => Ok(sheet),
+                None => Ok(Some(sheet)),
             };
         }
         if !text.trim().is_empty() {
-            titles.push((source.line, text.clone()));
+            titles.push((lines.number, text.clone()));
         }
     }
     // The first line with several cells is the likeliest attempt at a header.
     let is_row = |text: &str| text.bytes().filter(|byte| separators.contains(byte)).count() >= 2;
+    let limit = match titles.len() > MOST_TITLES {
+        true => format!(" below at most {MOST_TITLES} lines of titles"),
+        false => String::new(),
+    };
     Err(match titles.iter().find(|(_, text)| is_row(text)).or(titles.first()) {
         Some((line, text)) => at_line(
-            *line,
-            format!("expected a header with {NEEDED}, but found `{}`", excerpt(text)),
+            line,
+            format!("expected a header with {NEEDED}{limit}, but found `{}`", excerpt(text)),
         ),
         None => InputError::new(format!("it is empty; it needs {NEEDED}")),
     })
@@ -101,7 +125,6 @@ impl Sheet {
         let columns = &self.columns;
         let cell = |column: Option<usize>| column.map(|column| row.get(column));
         let known = |column| cell(column).filter(|text| !is_unknown(text));
-        let label = |text| number(text).map_or_else(|| Label::Name(digest(text)), Label::Number);
         let moves = match columns.of_a_run {
             true => cell(columns.moves),
             // Elsewhere a number is the game's length, which different games share.
@@ -112,8 +135,8 @@ impl Sheet {
             seats: columns.seats.map(|column| unescape(row.get(column))),
             score: values::score(row.get(columns.result))?,
             id: known(columns.id).map(digest),
-            opening: known(columns.opening).map(label),
-            pair: known(columns.pair).map(label),
+            opening: known(columns.opening).map(Label::of),
+            pair: known(columns.pair).map(Label::of),
             moves: moves.map(|moves| digest(moves.as_bytes())),
         })
     }

@@ -111,14 +111,14 @@ fn residual_products(
     let mut sums: Vec<(usize, f64)> = Vec::new();
     let mut slots = vec![None; at.len()];
     for unit in tally.units() {
-        for outcome in unit {
-            let Some((first, second, mean)) = cells[outcome.cell()] else { continue };
+        for observation in unit {
+            let Some((first, second, mean)) = cells[observation.cell()] else { continue };
             for (index, weight) in model.lead(first, second) {
                 let slot = *slots[index].get_or_insert_with(|| {
                     sums.push((index, 0.0));
                     sums.len() - 1
                 });
-                sums[slot].1 += weight * (outcome.score.points() - mean);
+                sums[slot].1 += weight * (observation.score.points() - mean);
             }
         }
         add_outer(&mut products, &sums, 1.0);

@@ -9,7 +9,7 @@
 //! let mut results = Results::default();
 //! let (first, second) = (results.agent("deep"), results.agent("shallow"));
 //! for score in [Score::FirstWins, Score::Draw] {
-//!     results.add(GameResult { first, second, score, opening: None, pair: None, moves: None });
+//!     results.add(GameResult::new(first, second, score));
 //! }
 //! let table = rate(&results, &RatingOptions::default())?;
 //! assert_eq!(table.ratings[0].agent, "deep");
@@ -38,10 +38,11 @@ use tally::Tally;
 use crate::rules::near_miss;
 
 /// The fit holds several dense matrices with a row for each agent: about 1 GB at this size.
-pub(crate) const MAX_AGENTS: usize = 4000;
+pub(crate) const MOST_AGENTS: usize = 4000;
 
 /// What [`rate`] fits, and on which scale.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct RatingOptions {
     /// Fixes this agent at this Elo. Intervals in its pool are then those of the difference from it.
     pub anchor: Option<(String, f64)>,
@@ -51,6 +52,7 @@ pub struct RatingOptions {
 
 /// Why [`rate`] refused its input.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
 pub enum RatingError {
     /// No agent of the anchor's name played another agent.
     #[error("the anchor `{name}` has no games{}", suggestion(name, players))]
@@ -67,7 +69,7 @@ pub enum RatingError {
     #[error("a game names an agent from another set of results")]
     ForeignAgent,
     /// There are this many agents, more than the fit can hold.
-    #[error("cannot rate {0} agents at once; the limit is {MAX_AGENTS}")]
+    #[error("cannot rate {0} agents at once; the limit is {MOST_AGENTS}")]
     TooManyAgents(usize),
     /// The fit is beyond floating-point precision.
     #[error("the rating fit did not converge")]

@@ -30,6 +30,7 @@ impl Score {
 
 /// One finished game. The optional fields tell which games are not independent of each other.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct GameResult {
     /// The agent in the first seat.
     pub first: AgentId,
@@ -43,6 +44,13 @@ pub struct GameResult {
     pub pair: Option<u64>,
     /// A digest of the move list, opening included, by which repeated games are recognised.
     pub moves: Option<u64>,
+}
+
+impl GameResult {
+    /// A game that is independent of all others, until its optional fields are set.
+    pub fn new(first: AgentId, second: AgentId, score: Score) -> GameResult {
+        GameResult { first, second, score, opening: None, pair: None, moves: None }
+    }
 }
 
 /// What identifies a game's independent unit.

@@ -11,6 +11,7 @@ use super::tally::Tally;
 
 /// Everything that [`rate`](super::rate) found. No number in it is NaN or infinite.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Table {
     /// Pool by pool, best first.
     pub ratings: Vec<Rating>,
@@ -36,6 +37,7 @@ pub struct Estimate {
 /// One agent's line. `elo`, `low` and `high` are as in an [`Estimate`]; all three are equal for an
 /// agent that alone fixes the scale.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Rating {
     /// The agent's name.
     pub agent: String,
@@ -59,6 +61,7 @@ pub struct Rating {
 
 /// Two agents that met, from the side of one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Pairing {
     /// The agent whose side this is.
     pub agent: String,

@@ -4,7 +4,7 @@
 //! the same numbers in the same order, however the results arrived.
 
 use super::results::{Results, Row, Score, UnitKind};
-use super::{MAX_AGENTS, RatingError};
+use super::{MOST_AGENTS, RatingError};
 
 /// Wins, draws and losses.
 #[derive(Clone, Copy, Default)]
@@ -80,7 +80,7 @@ impl Meeting {
 
 /// A game, reduced to what the intervals need.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Outcome {
+pub(super) struct Observation {
     kind: UnitKind,
     unit: u64,
     /// Twice the index of the meeting, plus that of its cell.
@@ -88,7 +88,7 @@ pub(super) struct Outcome {
     pub score: Score,
 }
 
-impl Outcome {
+impl Observation {
     pub fn cell(self) -> usize {
         self.cell as usize
     }
@@ -105,13 +105,13 @@ pub(super) struct Tally<'a> {
     /// Each agent's games against itself, which appear nowhere else.
     pub self_play: Vec<u64>,
     pub meetings: Vec<Meeting>,
-    outcomes: Vec<Outcome>,
+    observations: Vec<Observation>,
 }
 
 impl<'a> Tally<'a> {
     pub fn new(results: &'a Results) -> Result<Self, RatingError> {
         let agents = results.ids.len();
-        if agents > MAX_AGENTS {
+        if agents > MOST_AGENTS {
             return Err(RatingError::TooManyAgents(agents));
         }
         let mut rank = vec![0; agents];
@@ -124,12 +124,12 @@ impl<'a> Tally<'a> {
             records: vec![Record::default(); agents],
             self_play: vec![0; agents],
             meetings: Vec::new(),
-            outcomes: Vec::with_capacity(results.rows.len()),
+            observations: Vec::with_capacity(results.rows.len()),
         };
         // The pairing goes in the high bits and the row in the low 40, which sorts far faster than
         // comparing rows, and copies none of them.
         const ROW_BITS: u32 = 40;
-        const _: () = assert!(MAX_AGENTS * MAX_AGENTS <= 1 << (64 - ROW_BITS));
+        const _: () = assert!(MOST_AGENTS * MOST_AGENTS <= 1 << (64 - ROW_BITS));
         let mut keys = Vec::with_capacity(results.rows.len());
         for (index, row) in results.rows.iter().enumerate() {
             match [row.first, row.second].map(|id| rank.get(id.0 as usize)) {
@@ -147,18 +147,18 @@ impl<'a> Tally<'a> {
             let rows = keys.iter().map(|key| &results.rows[(key % (1 << ROW_BITS)) as usize]);
             tally.add_meeting(a, b, rows.collect(), |row| row.first == ids[b]);
         }
-        tally.outcomes.sort_unstable();
+        tally.observations.sort_unstable();
         Ok(tally)
     }
 
-    /// Both cells of every meeting, in the order that [`Outcome::cell`] counts them.
+    /// Both cells of every meeting, in the order that [`Observation::cell`] counts them.
     pub fn cells(&self) -> impl Iterator<Item = &Cell> {
         self.meetings.iter().flat_map(|meeting| &meeting.cells)
     }
 
     /// The games of each independent unit.
-    pub fn units(&self) -> impl Iterator<Item = &[Outcome]> {
-        self.outcomes.chunk_by(Outcome::same_unit)
+    pub fn units(&self) -> impl Iterator<Item = &[Observation]> {
+        self.observations.chunk_by(Observation::same_unit)
     }
 
     fn add_meeting(
@@ -204,26 +204,26 @@ impl<'a> Tally<'a> {
         let is_copy = |x: &&[&Row], y: &&[&Row]| {
             x.iter().all(|row| row.has_moves) && x.iter().map(play).eq(y.iter().map(play))
         };
-        let start = self.outcomes.len();
+        let start = self.observations.len();
         for copies in pairs.chunk_by(is_copy) {
             let Row { kind, unit, .. } = *copies[0][0];
-            let unit = if kind == UnitKind::Row { self.outcomes.len() as u64 } else { unit };
+            let unit = if kind == UnitKind::Row { self.observations.len() as u64 } else { unit };
             for row in copies.iter().copied().flatten() {
                 let side = usize::from(reversed(row));
                 meeting.cells[side].copies += copies.len() as f64;
                 let cell = (2 * self.meetings.len() + side) as u32;
-                self.outcomes.push(Outcome { kind, unit, cell, score: row.score });
+                self.observations.push(Observation { kind, unit, cell, score: row.score });
             }
         }
 
-        self.outcomes[start..].sort_unstable();
-        for unit in self.outcomes[start..].chunk_by(Outcome::same_unit) {
+        self.observations[start..].sort_unstable();
+        for unit in self.observations[start..].chunk_by(Observation::same_unit) {
             meeting.units += 1;
-            for outcome in unit {
-                let cell = &mut meeting.cells[outcome.cell() % 2];
+            for observation in unit {
+                let cell = &mut meeting.cells[observation.cell() % 2];
                 cell.weight += 1.0 / unit.len() as f64;
-                cell.weighted_points += outcome.score.points() / unit.len() as f64;
-                match outcome.score {
+                cell.weighted_points += observation.score.points() / unit.len() as f64;
+                match observation.score {
                     Score::FirstWins => cell.record.wins += 1,
                     Score::Draw => cell.record.draws += 1,
                     Score::SecondWins => cell.record.losses += 1,

@@ -4,6 +4,7 @@ use super::fit::Fit;
 use super::groups::{Groups, Pool};
 use super::seat::Advantage;
 use super::tally::{Meeting, Tally};
+use crate::output::counted;
 
 /// Lists of names, and warnings of one kind, are cut off after this many.
 const SHOWN: usize = 5;
@@ -35,7 +36,7 @@ fn unrated(tally: &Tally) -> Vec<String> {
         let who = names(tally, agents().filter(|&agent| tally.self_play[agent] > 0));
         warnings.push(format!(
             "left out {} of an agent against itself ({who})",
-            count(self_play, "game")
+            counted(self_play, "game")
         ));
     }
     let idle = || agents().filter(|&agent| tally.records[agent].games() == 0);
@@ -157,7 +158,7 @@ fn repeats(tally: &Tally, meeting: &Meeting) -> Option<String> {
             "{} played only {} in {games}; repeated pairs count once in the intervals, and more \
              random opening moves would vary them",
             both(tally, meeting),
-            count(meeting.distinct, "distinct game"),
+            counted(meeting.distinct, "distinct game"),
         )
     })
 }
@@ -223,8 +224,4 @@ fn list(mut items: Vec<String>) -> String {
     }
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
-}
-
-fn count(number: u64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

@@ -2,52 +2,41 @@
 
 use super::own::cleaned;
 use super::read_result;
-use super::reading::{Draft, fault};
-use crate::rules::{InputError, excerpt};
+use super::reading::Draft;
+use super::words::{MOST_TITLES, Splitter, is_prose, taken_for_title};
+use crate::lines::at_line;
+use crate::rules::{InputError, State, excerpt};
 
-/// What follows the number that opens a word such as `12.`, `12...a6` or `12)`.
-pub(super) fn after_number(word: &str) -> Option<&str> {
-    let rest = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let marks = ['.', ')', '…'];
-    (rest.len() < word.len() && rest.starts_with(marks)).then(|| rest.trim_start_matches(marks))
-}
-
-pub(super) fn read(text: &str) -> Result<Draft, InputError> {
-    // A word processor changes hyphens into dashes.
-    let text = text.replace(['‐', '‑', '–', '—', '−'], "-");
-    let (mut draft, mut is_over) = (Draft::default(), false);
-    // Lines of words above move 1 are a title.
-    let is_first_move = |line: &str| {
-        line.trim_start().strip_prefix('1').is_some_and(|rest| rest.starts_with(['.', ')']))
-    };
-    let heading = text.lines().map(cleaned).position(is_first_move).unwrap_or(0);
-    let is_prose =
-        |line: &str| line.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() >= 3);
+pub(super) fn read(text: &str, start: &dyn State) -> Result<Draft, InputError> {
+    let (mut draft, mut is_over, splitter) = (Draft::default(), false, Splitter::new(start));
+    let is_first_move = |line: &str| line.starts_with("1.") || line.starts_with("1)");
+    let heading = text.lines().map(cleaned).position(is_first_move);
     for (number, line) in (1..).zip(text.lines().map(cleaned)) {
-        if number <= heading && is_prose(line) {
-            continue;
-        }
-        let is_gap = |letter: char| letter.is_whitespace() || ",;|\"“”".contains(letter);
-        let mut words: Vec<&str> = line.split(is_gap).filter(|word| !word.is_empty()).collect();
-        // A spreadsheet's column of numbers has no full stops.
-        if words.len() > 1 && words[0].bytes().all(|byte| byte.is_ascii_digit()) {
-            words.remove(0);
+        let words = splitter.words(line);
+        match heading {
+            Some(lines) if number <= lines && is_prose(line) => continue,
+            // With no move numbers to tell it from a mistyped move, the user is told.
+            None if draft.move_lines.is_empty()
+                && draft.warnings.len() < MOST_TITLES
+                && splitter.is_title(&words) =>
+            {
+                draft.warnings.push(format!("line {number}: {}", taken_for_title(line)));
+                continue;
+            }
+            _ => {}
         }
         for word in words {
-            let word = after_number(word).unwrap_or(word).trim_matches(['.', '…']);
-            let record = &mut draft.record;
-            if word.is_empty() {
-                continue;
-            } else if word == "*" || read_result(word).is_some() {
-                (record.result, is_over) = (read_result(word), true);
+            let (record, result) = (&mut draft.record, read_result(&word));
+            if (word == "*" || result.is_some()) && record.result.is_none() {
+                (record.result, is_over) = (result, true);
             } else if ["resign", "resigns"].contains(&word.to_lowercase().as_str()) {
                 (record.ending, is_over) = (Some("resign".to_owned()), true);
             } else if is_over {
-                let cause = format!("`{}` comes after the end of the game", excerpt(word));
-                return Err(fault(number, cause));
+                let cause = format!("`{}` comes after the end of the game", excerpt(&word));
+                return Err(at_line(number, cause));
             } else if let Some(last) = record.moves.last_mut().filter(|_| word.starts_with('(')) {
-                // An arrow, set apart from its amazon's move.
-                last.push_str(word);
+                // An arrow that was wrapped to the next line.
+                last.push_str(&word);
             } else {
                 draft.push(number, word);
             }

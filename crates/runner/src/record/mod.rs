@@ -6,8 +6,9 @@ mod reading;
 mod sgf_game;
 mod sgf_syntax;
 mod sgf_writer;
+pub(crate) mod words;
 
-pub(crate) use reading::{is_text_record, open};
+pub(crate) use reading::{Opened, is_text_record, open};
 
 use crate::rules::{InputError, Move, Outcome, Seat, State};
 
@@ -52,7 +53,7 @@ impl Record {
         let mut text = format!("{SIGNATURE} {VERSION}\n");
         for (key, value) in fields {
             if let Some(value) = value {
-                text += &format!("{key}: {}\n", value.replace(char::is_control, " "));
+                text += &format!("{key}: {}\n", one_line(value));
             }
         }
         text += "moves:\n";
@@ -80,6 +81,11 @@ pub(crate) fn line_notation(state: &dyn State, line: &[Move]) -> Vec<String> {
         Some(text)
     };
     line.iter().map_while(play).collect()
+}
+
+/// A name or a spec as every format keeps it.
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ").trim().to_owned()
 }
 
 fn read_result(text: &str) -> Option<Outcome> {

@@ -1,7 +1,8 @@
 //! Reads our own text record.
 
-use super::reading::{Draft, fault};
-use super::{SIGNATURE, VERSION, list, read_result};
+use super::reading::Draft;
+use super::{SIGNATURE, VERSION, one_line, read_result, words};
+use crate::lines::at_line;
 use crate::rules::{InputError, excerpt};
 
 const KEYS: [&str; 7] = ["game", "position", "first", "second", "result", "ending", "moves"];
@@ -18,22 +19,22 @@ pub(super) fn read(text: &str) -> Result<Draft, InputError> {
     for (number, line) in lines {
         if let Some(version) = line.to_lowercase().strip_prefix(SIGNATURE).map(str::trim) {
             if std::mem::replace(&mut signed, true) {
-                return Err(fault(number, "a second record begins; keep one game in a file"));
+                return Err(at_line(number, "a second record begins; keep one game in a file"));
             }
             if version.parse() != Ok(VERSION) {
                 let version = excerpt(version);
                 let cause = format!("the format is `{version}`, and this program reads {VERSION}");
-                return Err(fault(number, cause));
+                return Err(at_line(number, cause));
             }
         } else if seen.contains(&"moves") {
             push_moves(&mut draft, number, line);
         } else if signed {
             let (key, value) = field(line).map_err(|error| error.at(format!("line {number}")))?;
             if seen.contains(&key) {
-                return Err(fault(number, format!("`{key}` is given twice")));
+                return Err(at_line(number, format!("`{key}` is given twice")));
             }
             seen.push(key);
-            let (record, shown) = (&mut draft.record, value.replace(char::is_control, " "));
+            let (record, shown) = (&mut draft.record, one_line(value));
             match key {
                 "game" => (record.game, draft.game_line) = (shown, number),
                 "position" => (record.position, draft.position_line) = (Some(shown), number),
@@ -42,14 +43,20 @@ pub(super) fn read(text: &str) -> Result<Draft, InputError> {
                 "result" if value == "*" => {}
                 "result" => {
                     let cause = format!("`{}` is not 1-0, 0-1 or 1/2-1/2", excerpt(value));
-                    record.result = Some(read_result(value).ok_or_else(|| fault(number, cause))?);
+                    record.result = Some(read_result(value).ok_or_else(|| at_line(number, cause))?);
                 }
                 _ => push_moves(&mut draft, number, value),
             }
+        } else if let Ok((key, _)) = field(line) {
+            // Any other line up here is a title.
+            return Err(at_line(
+                number,
+                format!("`{key}` must come after `{SIGNATURE} {VERSION}`"),
+            ));
         }
     }
     if !seen.contains(&"moves") {
-        return Err(fault(text.lines().count(), "the record ends before its `moves:` line"));
+        return Err(at_line(text.lines().count(), "the record ends before its `moves:` line"));
     }
     if players.iter().any(Option::is_some) {
         draft.record.players = Some(players.map(|name| name.unwrap_or_else(|| "?".to_owned())));
@@ -67,7 +74,7 @@ fn field(line: &str) -> Result<(&'static str, &str), InputError> {
 
 /// Only white space separates moves here, so that any game's notation can be kept.
 fn push_moves(draft: &mut Draft, number: usize, line: &str) {
-    for word in line.split_whitespace().filter(|word| list::after_number(word) != Some("")) {
+    for word in line.split_whitespace().filter(|word| words::after_number(word) != Some("")) {
         draft.push(number, word);
     }
 }

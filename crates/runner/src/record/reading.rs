@@ -6,7 +6,7 @@ use super::{Record, SIGNATURE, list, notation, own, sgf_game, sgf_syntax};
 use crate::rules::spec::Spec;
 use crate::rules::{InputError, Outcome, State};
 use crate::search::{Loaded, Registry, Ruleset};
-use crate::{output, text};
+use crate::text;
 
 const LARGEST_FILE: u64 = 4 << 20;
 
@@ -31,12 +31,15 @@ impl Draft {
     }
 }
 
-pub(super) fn fault(line: usize, cause: impl Into<String>) -> InputError {
-    InputError::new(cause).at(format_args!("line {line}"))
+/// A record whose moves have been checked.
+pub(crate) struct Opened {
+    pub game: Loaded<Ruleset>,
+    /// After the last move.
+    pub state: Box<dyn State>,
+    /// In the game's own notation.
+    pub record: Record,
+    pub warnings: Vec<String>,
 }
-
-/// A game, where it stands after the last move, and its record in the game's own notation.
-type Opened = (Loaded<Ruleset>, Box<dyn State>, Record);
 
 /// Reads a record. `given`, a game's spec, supplies what the file does not say.
 pub(crate) fn open(
@@ -46,11 +49,12 @@ pub(crate) fn open(
 ) -> Result<Opened, InputError> {
     let given: Option<Spec> = given.map(str::parse).transpose()?;
     let text = text::read(path, LARGEST_FILE)?;
-    let read = parse(&text).and_then(|draft| {
-        output::warn(draft.warnings.iter().map(|text| format!("{}: {text}", path.display())));
-        replay(draft, given, registry)
-    });
-    read.map_err(|error| error.at(path.display()))
+    let start = || Ok(registry.game(&named(given.as_ref())?, None)?.item.start());
+    let mut opened = parse(&text, start)
+        .and_then(|draft| replay(draft, given.as_ref(), registry))
+        .map_err(|error| error.at(path.display()))?;
+    opened.warnings.iter_mut().for_each(|text| *text = format!("{}: {text}", path.display()));
+    Ok(opened)
 }
 
 /// Whether the file is one of our own records, of whichever version.
@@ -62,32 +66,39 @@ fn has_signature(text: &str) -> bool {
     text.lines().any(|line| own::cleaned(line).to_lowercase().starts_with(SIGNATURE))
 }
 
-fn parse(text: &str) -> Result<Draft, InputError> {
-    // Joined files and DOS editors leave these behind.
+/// `start` is asked only for a list of moves, which cannot be told from its title without the game.
+fn parse(
+    text: &str,
+    start: impl FnOnce() -> Result<Box<dyn State>, InputError>,
+) -> Result<Draft, InputError> {
+    // Web pages, joined files and DOS editors leave these behind.
     let text = &text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "");
     match sgf_syntax::start(text) {
         Some(start) if !has_signature(&text[..start]) => {
             sgf_game::read(&sgf_syntax::main_line(text, start)?)
         }
         _ if has_signature(text) => own::read(text),
-        _ => list::read(text),
+        _ if text.trim().is_empty() => Err(InputError::new("it holds no moves")),
+        _ => list::read(text, &*start()?),
     }
 }
 
-fn replay(draft: Draft, given: Option<Spec>, registry: &Registry) -> Result<Opened, InputError> {
-    let Draft { mut record, game_line, position_line, move_lines, folded, .. } = draft;
+/// The game of a file that names none.
+fn named(given: Option<&Spec>) -> Result<String, InputError> {
+    let cause = "it names no game; give one on the command line, as in `amazons:size=8`";
+    given.map(Spec::to_string).ok_or_else(|| InputError::new(cause))
+}
+
+fn replay(draft: Draft, given: Option<&Spec>, registry: &Registry) -> Result<Opened, InputError> {
+    let Draft { mut record, game_line, position_line, move_lines, folded, mut warnings } = draft;
     let position = record.position.as_deref();
-    let game = match (record.game.is_empty(), given) {
-        (true, None) => {
-            let cause = "it names no game; give one on the command line, as in `amazons:size=8`";
-            return Err(InputError::new(cause));
-        }
-        (true, Some(given)) => registry.game(&given.to_string(), position)?,
-        (false, given) => agreed(&record.game, given, registry)
+    let game = match record.game.is_empty() {
+        true => registry.game(&named(given)?, position)?,
+        false => agreed(&record.game, given, registry)
             .and_then(|spec| registry.game(&spec.to_string(), position))
             .map_err(|error| error.at(format_args!("line {game_line}")))?,
     };
-    output::warn(&game.spec.warnings);
+    warnings.extend_from_slice(&game.spec.warnings);
     let mut state = match position {
         Some(text) => {
             game.item.start_at(text).map_err(|error| error.at(format!("line {position_line}")))?
@@ -101,17 +112,17 @@ fn replay(draft: Draft, given: Option<Spec>, registry: &Registry) -> Result<Open
     if let (Some(said), Some(found)) = (record.result, state.outcome())
         && said != found
     {
-        output::warn([format!("the record's winner is {said}, but the board's is {found}")]);
+        warnings.push(format!("the record's winner is {said}, but the board's is {found}"));
     }
     if record.result.is_none() && record.ending.as_deref() == Some("resign") {
         record.result = state.to_move().map(|loser| Outcome::Win(loser.other()));
     }
     (record.game, record.moves) = (game.spec.full.clone(), notation(&*state));
-    Ok((game, state, record))
+    Ok(Opened { game, state, record, warnings })
 }
 
 /// The file's spec with the options that only the command line gives.
-fn agreed(written: &str, given: Option<Spec>, registry: &Registry) -> Result<Spec, InputError> {
+fn agreed(written: &str, given: Option<&Spec>, registry: &Registry) -> Result<Spec, InputError> {
     let mut spec: Spec = written.parse()?;
     let Some(given) = given else { return Ok(spec) };
     let conflict = InputError::new(format!(
@@ -148,7 +159,7 @@ mod tests {
             ending: Some("time".to_owned()),
         };
         for text in [record.to_text(), record.to_sgf().unwrap()] {
-            assert_eq!(parse(&text).unwrap().record, record, "{text}");
+            assert_eq!(parse(&text, || unreachable!()).unwrap().record, record, "{text}");
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::reading::{Draft, fault};
+use super::reading::Draft;
 use super::sgf_syntax::{MainLine, Property};
+use crate::lines::at_line;
 use crate::rules::hex::Stone;
 use crate::rules::{InputError, Outcome, Seat, Size, Square, excerpt};
 
@@ -13,7 +14,7 @@ pub(super) fn read(main: &MainLine) -> Result<Draft, InputError> {
     let value = |name| find(name).map(|found| found.value.as_str()).filter(|v| !v.is_empty());
     if let Some(game) = find("GM").filter(|game| game.value != "11") {
         let cause = format!("GM[{}] is not Hex, which is GM[11]", excerpt(&game.value));
-        return Err(fault(game.line, cause));
+        return Err(at_line(game.line, cause));
     }
     let rules: Vec<&str> = value("RU").unwrap_or_default().split(',').collect();
     let mut board = Board {
@@ -33,13 +34,13 @@ pub(super) fn read(main: &MainLine) -> Result<Draft, InputError> {
     }
 
     let is_move = |property: &&Property| ["B", "W"].contains(&property.name.as_str());
-    let mut later = all().filter(is_move).skip(1);
+    let (mut later, program) = (all().filter(is_move).skip(1), value("AP"));
     for node in &main.nodes {
         node.iter().try_for_each(|property| board.set_up(property))?;
         for played in node.iter().filter(is_move) {
             let number = board.draft.folded + board.draft.record.moves.len() + 1;
             let place = format!("line {}: move {number}", played.line);
-            board.play(played, later.next(), value("AP")).map_err(|error| error.at(place))?;
+            board.play(played, later.next(), program).map_err(|error| error.at(place))?;
         }
     }
     board.settle();
@@ -52,7 +53,7 @@ pub(super) fn read(main: &MainLine) -> Result<Draft, InputError> {
     if value("PB").or(value("PW")).is_some() {
         let mut names = ["PB", "PW"].map(|name| value(name).unwrap_or("?").to_owned());
         // Only our own files name the players by the colours that they end with.
-        if black == Seat::Second && value("AP").is_some_and(|name| name.starts_with("Torneio")) {
+        if black == Seat::Second && program.is_some_and(|name| name.starts_with("Torneio")) {
             names.reverse();
         }
         record.players = Some(names);
@@ -75,7 +76,7 @@ fn size(property: &Property) -> Result<Size, InputError> {
     let (width, height) = text.split_once([':', 'x']).unwrap_or((text, text));
     let side = |text: &str| text.trim().parse().ok().filter(|side| (2..=19).contains(side));
     side(width).zip(side(height)).map(|(width, height)| Size::new(width, height)).ok_or_else(|| {
-        fault(property.line, format!("SZ[{}] needs sides of 2 to 19", excerpt(text)))
+        at_line(property.line, format!("SZ[{}] needs sides of 2 to 19", excerpt(text)))
     })
 }
 
@@ -117,7 +118,12 @@ impl Board {
                 match value.to_lowercase().as_str() {
                     "b" | "black" | "1" => self.give_turn(Stone::Black, *line),
                     "w" | "white" | "2" => self.give_turn(Stone::White, *line),
-                    _ => return Err(fault(*line, format!("PL[{}] is not B or W", excerpt(value)))),
+                    _ => {
+                        return Err(at_line(
+                            *line,
+                            format!("PL[{}] is not B or W", excerpt(value)),
+                        ));
+                    }
                 }
                 return Ok(());
             }

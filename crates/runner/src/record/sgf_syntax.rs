@@ -3,10 +3,14 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
-use super::reading::fault;
+use super::one_line;
+use crate::lines::at_line;
+use crate::output::grouped;
 use crate::rules::{InputError, excerpt};
 
 const DEEPEST: usize = 1000;
+/// In the main line. A game of Hex has a few hundred moves.
+const MOST_VALUES: u64 = 100_000;
 
 /// One value of a property; `AB[a1][b2]` makes two.
 pub(super) struct Property {
@@ -36,12 +40,16 @@ pub(super) fn main_line(text: &str, start: usize) -> Result<MainLine, InputError
     let mut scanner = Scanner { letters: text[start..].chars().peekable(), line };
     let mut main = MainLine { line, ..MainLine::default() };
     let (mut depth, mut on_main_line, mut name) = (0, true, String::new());
+    let mut values = 0;
     while let Some(letter) = scanner.next() {
         let line = scanner.line;
         match letter {
             _ if letter.is_whitespace() => continue,
             '(' if depth == DEEPEST => {
-                return Err(fault(line, format!("variations nest deeper than {DEEPEST}")));
+                return Err(at_line(
+                    line,
+                    format!("variations nest deeper than the limit of {DEEPEST}"),
+                ));
             }
             '(' => depth += 1,
             ')' if depth == 1 => {
@@ -53,9 +61,17 @@ pub(super) fn main_line(text: &str, start: usize) -> Result<MainLine, InputError
             ';' => {}
             '[' if !name.is_empty() => {
                 let value = scanner.value().ok_or_else(|| {
-                    fault(line, format!("the value of `{name}` has no closing `]`"))
+                    at_line(line, format!("the value of `{name}` has no closing `]`"))
                 })?;
                 if let Some(node) = main.nodes.last_mut().filter(|_| on_main_line) {
+                    values += 1;
+                    if values > MOST_VALUES {
+                        let most = grouped(MOST_VALUES);
+                        return Err(at_line(
+                            line,
+                            format!("the game has more than the limit of {most} values"),
+                        ));
+                    }
                     node.push(Property { name: name.clone(), value, line });
                 }
                 continue;
@@ -64,18 +80,18 @@ pub(super) fn main_line(text: &str, start: usize) -> Result<MainLine, InputError
                 name = scanner.name(letter);
                 if name.len() > LONGEST_NAME || scanner.letters.peek() != Some(&'[') {
                     let cause = format!("`{}` is not a property with a [value]", excerpt(&name));
-                    return Err(fault(line, cause));
+                    return Err(at_line(line, cause));
                 }
                 continue;
             }
             _ => {
                 let letter = excerpt(&letter.to_string());
-                return Err(fault(line, format!("`{letter}` has no place here in SGF")));
+                return Err(at_line(line, format!("`{letter}` has no place here in SGF")));
             }
         }
         name.clear();
     }
-    Err(fault(text.lines().count(), "the file ends before the game's closing `)`"))
+    Err(at_line(text.lines().count(), "the file ends before the game's closing `)`"))
 }
 
 struct Scanner<'a> {
@@ -104,7 +120,7 @@ impl Scanner<'_> {
         let mut value = String::new();
         loop {
             match self.next()? {
-                ']' => return Some(value.replace(char::is_control, " ").trim().to_owned()),
+                ']' => return Some(one_line(&value)),
                 '\\' => value.extend(Some(self.next()?).filter(|&letter| letter != '\n')),
                 letter => value.push(letter),
             }

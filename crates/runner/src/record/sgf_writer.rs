@@ -1,6 +1,6 @@
 //! A game of Hex written as SGF.
 
-use super::Record;
+use super::{Record, one_line};
 use crate::rules::hex::{Setup, Swap};
 use crate::rules::spec::{Options, Spec};
 use crate::rules::{InputError, Outcome, Seat, Size, Square};
@@ -80,5 +80,5 @@ fn stones(rows: &str, size: Size) -> Result<String, InputError> {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace(char::is_control, " ").replace('\\', "\\\\").replace(']', "\\]")
+    one_line(text).replace('\\', "\\\\").replace(']', "\\]")
 }

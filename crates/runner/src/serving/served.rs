@@ -1,5 +1,6 @@
 //! The agent behind a protocol, remade when the controller changes its game or its budgets.
 
+use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
@@ -49,6 +50,8 @@ pub(crate) struct Served<'a> {
     clocks: [Option<Clock>; 2],
     /// What the controller has yet to be told about its budgets.
     pub(super) warnings: Vec<String>,
+    /// The budgets that it has been told of, since they may change with every move.
+    ignored: HashSet<&'static str>,
 }
 
 impl<'a> Served<'a> {
@@ -68,6 +71,7 @@ impl<'a> Served<'a> {
             made: None,
             clocks: [None; 2],
             warnings: Vec::new(),
+            ignored: HashSet::new(),
         })
     }
 
@@ -144,7 +148,8 @@ impl<'a> Served<'a> {
         let (known, foreign): (Vec<_>, Vec<_>) = asked.partition(|(key, _)| has(key));
         let name = self.spec.name();
         let warning = |(key, _)| format!("`{name}` has no budget `{key}`, and ignores it");
-        self.warnings.extend(foreign.into_iter().map(warning));
+        let new = foreign.into_iter().filter(|(key, _)| self.ignored.insert(key));
+        self.warnings.extend(new.map(warning));
         if known.is_empty() {
             return Ok(self.spec.clone());
         }

@@ -2,10 +2,13 @@
 
 use std::path::Path;
 
-use crate::rules::{InputError, Key, Move, excerpt};
+use crate::output::grouped;
+use crate::record::words::{MOST_TITLES, Splitter, taken_for_title};
+use crate::rules::{InputError, Key, Move};
 use crate::search::Ruleset;
 
-const MAX_BYTES: u64 = 16 << 20;
+const LARGEST_FILE: u64 = 16 << 20;
+const MOST_OPENINGS: usize = 1_000_000;
 
 pub(super) struct Book {
     /// Not empty, and none ends the game.
@@ -18,26 +21,24 @@ pub(super) struct Book {
 impl Book {
     pub fn read(path: &Path, game: &Ruleset) -> Result<Book, InputError> {
         let (mut lines, mut warnings, mut hash) = (Vec::new(), Vec::new(), Key(0));
-        let text = crate::text::read(path, MAX_BYTES)?;
+        let text = crate::text::read(path, LARGEST_FILE)?;
+        let start = game.start();
+        let splitter = Splitter::new(&*start);
         for (number, line) in (1..).zip(text.lines()) {
             let place = || format!("{}, line {number}", path.display());
-            let (mut state, words) = (game.start(), words(line));
-            let Some(first) = words.first() else { continue };
-            let is_prose = words
-                .iter()
-                .any(|word| word.chars().take_while(|c| c.is_alphabetic()).count() >= 3);
-            if lines.is_empty()
-                && warnings.is_empty()
-                && is_prose
-                && state.read_move(first).is_err()
-            {
-                warnings.push(format!(
-                    "{}: `{}` is taken for a title",
-                    place(),
-                    excerpt(line.trim())
-                ));
+            let words = splitter.words(line.split('#').next().unwrap_or_default());
+            if words.is_empty() {
                 continue;
+            } else if lines.is_empty() && warnings.len() < MOST_TITLES && splitter.is_title(&words)
+            {
+                warnings.push(format!("{}: {}", place(), taken_for_title(line)));
+                continue;
+            } else if lines.len() == MOST_OPENINGS {
+                let most = grouped(MOST_OPENINGS as u64);
+                let cause = format!("there are more than the limit of {most} openings");
+                return Err(InputError::new(cause).at(place()));
             }
+            let mut state = game.start();
             state.play_text(&words.join(" ")).map_err(|error| error.at(place()))?;
             if state.outcome().is_some() {
                 return Err(InputError::new("this opening ends the game").at(place()));
@@ -55,12 +56,4 @@ impl Book {
         let digest = format!("{} openings, hash {:016x}", lines.len(), hash.low());
         Ok(Book { lines, digest, warnings })
     }
-}
-
-/// The moves of a line, without its comment, a spreadsheet's separators, or numbers such as `1.`.
-fn words(line: &str) -> Vec<&str> {
-    let moves = line.split('#').next().unwrap_or_default();
-    let is_number = |word: &str| word.strip_suffix('.').is_some_and(|n| n.parse::<u32>().is_ok());
-    let words = moves.split(|letter: char| letter.is_whitespace() || ",;\"".contains(letter));
-    words.filter(|word| !word.is_empty() && !is_number(word)).collect()
 }

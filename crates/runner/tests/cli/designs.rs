@@ -82,6 +82,8 @@ fn a_file_of_openings_is_played_in_turn_however_it_was_saved() {
     }
     desk.write("book.txt", "\u{feff}My openings\r\n\r\n1. E2-E4;e7e5 # the usual\r\n;;\r\nd2d4");
     assert_eq!(desk.json(command)["played"], 0);
+    desk.write("book.txt", "My openings\nNo,White,Black\n1,e2–e4,e7–e5\n2)d2d4");
+    assert_eq!(desk.json(command)["played"], 0);
     desk.write("book.txt", "e2e4 e7e5\nc2c4\n");
     desk.refuses(command, &["different experiment", "openings"]);
     desk.write("book.txt", "e2e4 e7e5\nd2d5\n");

@@ -225,3 +225,10 @@ fn bad_specs_are_refused_and_good_ones_listed() {
     desk.refuses("match hex ugi:options=Hash,cmd=x random", &["NAME=VALUE"]);
     assert_says(&desk.text("list"), &["ugi: ", "gtp: ", "uci: ", "instances="]);
 }
+
+#[test]
+fn the_rules_that_uci_cannot_tell_are_warned_of_once() {
+    let agents = "uci:depth=1,cmd=sh_mock_oware uci:depth=2,cmd=sh_mock_oware_2";
+    let said = stderr(&desk(), &format!("match ouri {agents} --pairs 1 --out run"), 0);
+    assert_eq!(said.matches("Aalina needs").count(), 1, "{said}");
+}

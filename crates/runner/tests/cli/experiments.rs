@@ -54,6 +54,32 @@ fn a_bad_file_is_refused_by_line_before_anything_is_written() {
 }
 
 #[test]
+fn an_accent_may_be_saved_apart_from_its_letter() {
+    let desk = Desk::new();
+    desk.write("e.toml", format!("anchor = \"Joa\u{303}o=7\"\n{CLEAN}"));
+    assert_eq!(desk.json("run e.toml --dry-run")["planned"], 4);
+}
+
+#[test]
+fn a_command_swallows_no_option_of_its_table() {
+    let desk = Desk::new();
+    for table in [
+        r#"{ spec = "ugi", cmd = "run a,b [c]", nodes = [1, 2] }"#,
+        r#"{ spec = "ugi:CMD=run a,b [c]", nodes = [1, 2] }"#,
+    ] {
+        desk.write("e.toml", CLEAN.replace("\"uct:playouts=5\"", table));
+        assert_eq!(desk.json("run e.toml --dry-run")["planned"], 3 * 4, "{table}");
+    }
+}
+
+#[test]
+fn a_message_never_passes_on_a_control_character() {
+    let desk = Desk::new();
+    desk.write("e.toml", CLEAN.replace("=3", "=\\u001b3") + "[game.ouri]");
+    desk.refuses("run e.toml", &["unknown game `ouri` (valid: hex:size=\\u{1b}3)"]);
+}
+
+#[test]
 fn the_quick_start_plays_all_six_games() {
     let desk = Desk::new();
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments/quickstart.toml");

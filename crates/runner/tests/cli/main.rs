@@ -8,6 +8,7 @@ mod engines;
 mod experiments;
 mod export;
 mod learning;
+mod oversize;
 mod playing;
 mod positions;
 mod proofs;

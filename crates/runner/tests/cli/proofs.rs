@@ -91,7 +91,7 @@ fn each_fault_is_refused_with_its_line_and_cause() {
         ("a2\nend", "=0\nend", 9, "earlier position"),
         ("a2\nend", "!\nend", 9, "a rule's name"),
         ("a2\nend", "!\x1b[2J\nend", 9, "a rule's name"),
-        ("end\n", &format!("end\n{}", " ".repeat(2 << 20)), 11, "longer than the limit"),
+        ("end\n", &format!("end\n{}", " ".repeat(17 << 20)), 11, "longer than the limit"),
     ] {
         assert!(HEX.contains(old), "{old}");
         refuses(&desk, &HEX.replacen(old, new, 1), &[&format!("bad: line {line}: "), cause]);
@@ -103,6 +103,8 @@ fn each_fault_is_refused_with_its_line_and_cause() {
     refuses(&desk, &HEX.replace("=none", "=sides"), &["after b1 swap"]);
     let over = "torneio proof 1\ngame hex:size=2\nmoves a1 b1 a2\nvalue -1\nclaim second 1\nend";
     refuses(&desk, over, &["ends with -1 for second"]);
+    desk.write("latin1", b"torneio proof 1\ngame h\xe9x\nvalue 1");
+    desk.refuses("check latin1", &["`héx`"]);
     desk.refuses("check missing", &["missing", "cannot read"]);
     desk.refuses("check .", &["cannot read"]);
 }
@@ -143,7 +145,9 @@ fn a_proof_reads_the_same_however_an_editor_saved_it() {
     let windows = format!("\u{feff}{}", HEX.replace('\n', " \r\n\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mac = HEX.replace('\n', "\r");
-    for saved in [HEX.trim_end().as_bytes(), windows.as_bytes(), mac.as_bytes(), &utf16] {
+    let titled = format!("Hex, as solved today\n\n{}", HEX.to_uppercase());
+    let texts = [HEX.trim_end(), &windows, &mac, &titled].map(str::as_bytes);
+    for saved in texts.into_iter().chain([&utf16[..]]) {
         desk.write("proof", saved);
         assert_eq!(desk.json("check proof")["positions"], 8);
     }

@@ -24,6 +24,7 @@ fn csv_as_people_save_it_gives_the_clean_result() {
             "notes",
             1,
         ),
+        CLEAN.replacen('ã', "a\u{303}", 2),
         // A game's length is not its moves.
         CLEAN.replace('\n', ",40\n").replacen("40", "moves", 1),
     ];
@@ -40,9 +41,23 @@ fn csv_as_people_save_it_gives_the_clean_result() {
 }
 
 #[test]
+fn a_pair_is_the_same_in_digits_of_any_width() {
+    let pairs = format!("pair,{HEADER}1,a,b,1\n1,b,a,1\n2,a,b,1\n2,b,a,0\n3,a,b,0\n3,b,a,1\n");
+    assert_eq!(rate(pairs.replacen("2,", "２,", 1), ""), rate(pairs, ""));
+}
+
+#[test]
+fn pgn_below_a_title_is_still_pgn() {
+    let games = game("a", "b", "1-0", "", "e4") + &game("b", "a", "1-0", "", "d4");
+    assert_eq!(rate(format!("Final [2026], 1-0\n\n{games}"), ""), rate(games, ""));
+}
+
+#[test]
 fn what_may_be_a_misreading_is_pointed_out() {
     for (text, phrase) in [
         (format!("{CLEAN}JOÃO,b,1-0\n"), "differ only in case"),
+        (format!("{CLEAN}João,b.,1-0\n"), "`b` and `b.` differ only"),
+        (format!("{CLEAN}João,ｂ,1-0\n"), "`b` and `ｂ` differ only"),
         (format!("{CLEAN}João,b,*\n"), "1 unfinished game"),
         (format!("game,{HEADER}1,a,b,1\n2,a,b,0\n"), "counting the rows"),
         (format!("Opening ID,{HEADER}1,a,b,1\n1,a,b,0\n"), "name it `opening`"),
@@ -71,7 +86,7 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("first,second,result,notes\na,b,1,\"oops\na,b,0,\n".to_owned(), "line 2: a quote opens"),
         (format!("{HEADER}{crowd}"), "line 4001: there are more than the limit of 4,000"),
         (format!("{HEADER}{}", "x".repeat(17 << 20)), "line 2: it is longer"),
-        ("PK\x03\x04".to_owned(), "save it as CSV"),
+        ("PK\x03\x04\x14\0".to_owned(), "save a workbook as CSV"),
         (
             game("a", "b", "1-0", "", "1. e4 {oops") + &game("a", "b", "1-0", "", "{}"),
             "line 6: a comment",

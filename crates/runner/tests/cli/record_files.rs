@@ -95,6 +95,7 @@ fn a_list_may_be_saved_in_many_ways() {
     for list in [
         "\u{feff}# Final\r\n1.f1–c4 (c7); a6-e6(e3).\r\n\r\n1-0",
         "1\tF1-C4(C7)\tA6-E6(E3)",
+        "The final\nNo;White;Black\n1;f1-c4(c7);a6-e6(e3)",
         "1) f1-c4/c7\n1... a6-e6xe3\n2. resigns",
     ] {
         assert_eq!(
@@ -103,6 +104,12 @@ fn a_list_may_be_saved_in_many_ways() {
             "{list}"
         );
     }
+}
+
+#[test]
+fn a_name_loses_its_control_characters() {
+    let read = shown("hex", "torneio-record 1\nfirst: Ana\x7f\nmoves:");
+    assert_eq!(read["record"]["players"][0], "Ana");
 }
 
 #[test]
@@ -119,6 +126,8 @@ fn errors_name_the_file_line_and_move() {
         ("(;SZ[3];B[a1]", "line 1: the file ends"),
         ("torneio-record 2\n", "line 1: the format is `2`"),
         ("torneio-record 1\ngmae: hex\n", "line 2: unknown key `gmae`; did you mean `game`"),
+        ("position: ../.B w\ntorneio-record 1\n", "line 1: `position` must come after"),
+        ("1. a1 1-0\n0-1", "line 2: `0-1` comes after the end"),
         ("", "it holds no moves"),
         (&"(;".repeat(5000), "line 1: variations nest deeper"),
         (&" ".repeat(5 << 20), "it is larger"),

@@ -213,3 +213,14 @@ fn gtp_takes_both_swaps_and_scores_by_colour() {
     gtp("hex:swap=none", &["play b a1|= $", "play w swap-pieces|? illegal move"]);
     Desk::new().refuses("engine ouri --agent random --protocol gtp", &["`hex`"]);
 }
+
+#[test]
+fn a_byte_order_mark_is_no_part_of_a_command_and_only_one_side_resigns() {
+    gtp("hex", &["\u{feff}name|= Torneio", "play b resign|= $", "play w resign|? illegal move"]);
+}
+
+#[test]
+fn a_budget_that_the_agent_lacks_is_warned_of_once() {
+    let said = printed("hex --agent random", "go movetime 1\ngo movetime 2\n");
+    assert_eq!(said.matches("has no budget `time`").count(), 1, "{said}");
+}

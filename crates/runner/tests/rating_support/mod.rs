@@ -11,7 +11,9 @@ pub type Labels = [Option<u64>; 3];
 pub fn add(results: &mut Results, first: &str, second: &str, score: Score, labels: Labels) {
     let (first, second) = (results.agent(first), results.agent(second));
     let [opening, pair, moves] = labels;
-    results.add(GameResult { first, second, score, opening, pair, moves });
+    let mut game = GameResult::new(first, second, score);
+    (game.opening, game.pair, game.moves) = (opening, pair, moves);
+    results.add(game);
 }
 
 /// Unlabelled games from (agent, opponent, wins, losses), the seats alternating.
@@ -54,7 +56,13 @@ pub fn plain(results: &Results) -> Table {
 }
 
 pub fn with_first_move(results: &Results) -> Table {
-    rate(results, &RatingOptions { anchor: None, first_move: true }).unwrap()
+    rate(results, &options(None, true)).unwrap()
+}
+
+pub fn options(anchor: Option<(String, f64)>, first_move: bool) -> RatingOptions {
+    let mut options = RatingOptions::default();
+    (options.anchor, options.first_move) = (anchor, first_move);
+    options
 }
 
 pub fn rating<'a>(table: &'a Table, agent: &str) -> &'a Rating {

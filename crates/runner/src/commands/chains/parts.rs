@@ -67,7 +67,8 @@ impl Reply {
 
 impl Endgame {
     pub fn read(text: &str) -> Result<Endgame, InputError> {
-        let words = text.split(|letter: char| letter == ',' || letter.is_whitespace());
+        let words =
+            text.split(|letter: char| matches!(letter, ',' | ';') || letter.is_whitespace());
         let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
         let most = grouped(MOST_PARTS as u64);
         match words.len() {

@@ -1,6 +1,6 @@
 //! What the person types, and what is said in return.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
@@ -8,9 +8,8 @@ use anyhow::{Context as _, Result};
 use super::sitting::Sitting;
 use super::{advice, view};
 use crate::rules::{Move, excerpt};
-use crate::{drawing, record};
+use crate::{drawing, input, record};
 
-const LONGEST_LINE: u64 = 4096;
 const WIDTH: usize = 78;
 const COMMANDS: [(&str, &str); 9] = [
     ("hint", "ask what your opponent would play"),
@@ -33,7 +32,7 @@ pub(super) struct Dialogue<'a> {
 
 impl Dialogue<'_> {
     /// Plays until the person quits or the input ends.
-    pub fn run(mut self, mut input: impl BufRead) -> Result<()> {
+    pub fn run(mut self, mut typed: impl BufRead) -> Result<()> {
         let Sitting { game, opponent, seat, .. } = &self.sitting;
         self.say(&format!("{game} against {opponent}. You have the {seat} seat."));
         self.say(advice::rules(self.sitting.name()));
@@ -41,30 +40,25 @@ impl Dialogue<'_> {
         self.advance();
         loop {
             self.write("> ");
-            let mut line = Vec::new();
-            let read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
-            if read.context("cannot read the input")? == 0 {
+            let Some(line) = input::read(&mut typed).context("cannot read the input")? else {
                 self.write("\n");
                 return Ok(());
-            }
-            if !line.ends_with(b"\n") && line.len() as u64 == LONGEST_LINE {
-                input.skip_until(b'\n').context("cannot read the input")?;
-            }
-            let line = String::from_utf8_lossy(&line);
-            let line = line.trim_start_matches('\u{feff}').trim();
+            };
             if !io::stdin().is_terminal() {
-                self.write(&format!("{}\n", excerpt(line)));
+                self.write(&format!("{}\n", excerpt(&line.text)));
             }
-            if !self.obey(line) {
-                return Ok(());
+            match line.intact {
+                Ok(()) if !self.obey(&line.text) => return Ok(()),
+                Ok(()) => {}
+                Err(error) => self.say(&format!("Not read: {error}.")),
             }
         }
     }
 
     /// Acts on a line, and says whether to go on.
     fn obey(&mut self, line: &str) -> bool {
-        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let (is_over, rest) = (self.sitting.to_move().is_none(), rest.trim());
+        let (word, rest) = input::first_word(line);
+        let is_over = self.sitting.to_move().is_none();
         let joined: String = line.split_whitespace().collect();
         if let (false, Ok(played)) = (is_over, self.sitting.state.read_move(&joined)) {
             self.play(played);

@@ -70,6 +70,7 @@ impl Board {
     ) -> Result<Board, InputError> {
         let board = self.turned_to(colour)?;
         match word {
+            "resign" if self.resigned.is_some() => refuse("a side has resigned already"),
             "resign" => Ok(Board { resigned: Some(colour), ..board }),
             "swap" => board.swapped(registry, self.swap_rule()),
             "swap-sides" => board.swapped(registry, "sides"),

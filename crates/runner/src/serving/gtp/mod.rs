@@ -3,19 +3,20 @@
 mod board;
 mod time;
 
+use std::io::BufRead;
+use std::mem;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
-use std::{io, mem};
 
 use anyhow::{Context, Result};
 
 use self::board::Board;
 use self::time::{Period, Timer};
-use super::{Served, input, refuse};
-use crate::output;
+use super::{FOR_EVER, Reply, Served, refuse};
 use crate::rules::hex::Stone;
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Ruleset};
+use crate::{input, output};
 
 /// Each command, with its arguments.
 const COMMANDS: [(&str, &str); 17] = [
@@ -38,12 +39,16 @@ const COMMANDS: [(&str, &str); 17] = [
     ("version", ""),
 ];
 
-/// Answers standard input until `quit` or its end.
-pub(crate) fn serve(served: Served, game: Loaded<Ruleset>) -> Result<()> {
+/// Answers `commands` until `quit` or their end.
+pub(crate) fn serve(
+    served: Served,
+    game: Loaded<Ruleset>,
+    mut commands: impl BufRead,
+    reply: Reply,
+) -> Result<()> {
     let (past, settings, timers) = Default::default();
     let mut engine = Engine { served, board: Board::empty(game), past, settings, timers };
-    let mut stdin = io::stdin().lock();
-    while let Some(line) = input::read(&mut stdin).context("cannot read standard input")? {
+    while let Some(line) = input::read(&mut commands).context("cannot read standard input")? {
         let mut text = line.text.split('#').next().unwrap_or_default().to_lowercase();
         text.retain(|letter| letter == '\t' || !letter.is_control());
         let words: Vec<&str> = text.split_whitespace().collect();
@@ -53,8 +58,8 @@ pub(crate) fn serve(served: Served, game: Loaded<Ruleset>) -> Result<()> {
             words => ("", words),
         };
         match line.intact.and_then(|()| engine.obey(words)) {
-            Ok(reply) => output::print(format_args!("={id} {reply}\n"))?,
-            Err(error) => output::print(format_args!("?{id} {error}\n"))?,
+            Ok(answer) => reply(&format!("={id} {answer}\n"))?,
+            Err(error) => reply(&format!("?{id} {error}\n"))?,
         }
         if words == ["quit"] {
             break;
@@ -172,10 +177,10 @@ fn number(word: &str) -> Result<u32, InputError> {
     word.parse().or_else(|_| refuse(format!("syntax error: `{}` is no count", excerpt(word))))
 }
 
-/// Fractions are read too. A week is the longest time that a search accepts.
+/// Fractions are read too.
 fn seconds(word: &str) -> Result<Duration, InputError> {
     match word.parse().map(Duration::try_from_secs_f64) {
-        Ok(Ok(time)) => Ok(time.min(Duration::from_secs(7 * 24 * 3600))),
+        Ok(Ok(time)) => Ok(time.min(FOR_EVER)),
         _ => refuse(format!("syntax error: `{}` is no time in seconds", excerpt(word))),
     }
 }

@@ -4,14 +4,11 @@ use std::time::Duration;
 
 use crate::rules::{InputError, Seat, excerpt};
 use crate::search::Clock;
-use crate::serving::refuse;
 use crate::serving::served::Limits;
+use crate::serving::{FOR_EVER, refuse};
 
 const KEYS: [&str; 8] =
     ["movetime", "depth", "nodes", "p1time", "p2time", "p1inc", "p2inc", "infinite"];
-
-/// The longest time that a search accepts.
-const FOR_EVER: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// The limits that the words after `go` set for `mover`.
 pub(super) fn limits(text: &str, mover: Seat) -> Result<Limits, InputError> {

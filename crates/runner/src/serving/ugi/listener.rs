@@ -1,13 +1,13 @@
 //! The thread that reads UGI's input, so that `stop` and `isready` are heard during a search.
 
-use std::io;
+use std::io::{self, BufRead};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::output;
-use crate::serving::input::{self, Line, first_word};
+use crate::input::{self, Line, first_word};
+use crate::serving::Reply;
 
 /// The lines that may wait for a search to end.
 const BACKLOG: usize = 256;
@@ -66,23 +66,26 @@ impl Search {
     }
 
     /// Sees to an `isready`, unless the search is over.
-    fn answers_ready(&self) -> bool {
+    fn answers_ready(&self, reply: &Reply) -> bool {
         match &mut *self.stage() {
             Stage::Queued(owed) => *owed += 1,
             // If the output has failed, the search's own reply reports it.
-            Stage::Running => drop(output::print("readyok")),
+            Stage::Running => drop(reply("readyok")),
             Stage::Done => return false,
         }
         true
     }
 }
 
-/// The lines of standard input, until `quit` or its end.
-pub(super) fn listen() -> io::Result<Receiver<Heard>> {
+/// The lines of `commands`, until `quit` or their end.
+pub(super) fn listen(
+    commands: impl BufRead + Send + 'static,
+    reply: Reply,
+) -> io::Result<Receiver<Heard>> {
     let (sender, receiver) = mpsc::sync_channel(BACKLOG);
     thread::Builder::new().spawn(move || {
         let mut searches = Vec::new();
-        let ended = forward(&sender, &mut searches);
+        let ended = forward(commands, &reply, &sender, &mut searches);
         halt_infinite(&searches);
         if let Err(error) = ended {
             let _ = sender.send(Err(error));
@@ -91,9 +94,13 @@ pub(super) fn listen() -> io::Result<Receiver<Heard>> {
     Ok(receiver)
 }
 
-fn forward(sender: &SyncSender<Heard>, searches: &mut Vec<Arc<Search>>) -> io::Result<()> {
-    let mut stdin = io::stdin().lock();
-    while let Some(line) = input::read(&mut stdin)? {
+fn forward(
+    mut commands: impl BufRead,
+    reply: &Reply,
+    sender: &SyncSender<Heard>,
+    searches: &mut Vec<Arc<Search>>,
+) -> io::Result<()> {
+    while let Some(line) = input::read(&mut commands)? {
         searches.retain(|search| *search.stage() != Stage::Done);
         let search = match first_word(&line.text) {
             (word @ ("stop" | "quit"), "") if line.intact.is_ok() => {
@@ -103,7 +110,9 @@ fn forward(sender: &SyncSender<Heard>, searches: &mut Vec<Arc<Search>>) -> io::R
                 }
                 continue;
             }
-            ("isready", "") if searches.last().is_some_and(|last| last.answers_ready()) => continue,
+            ("isready", "") if searches.last().is_some_and(|last| last.answers_ready(reply)) => {
+                continue;
+            }
             ("go", limits) => Some(Arc::new(Search::new(limits))),
             _ => None,
         };

@@ -4,34 +4,39 @@ mod go;
 mod listener;
 mod position;
 
+use std::io::BufRead;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 
 use self::listener::Search;
 use self::position::Position;
-use super::input::{Line, first_word};
-use super::{Served, refuse};
-use crate::output;
+use super::{Reply, Served, refuse};
+use crate::input::{Line, first_word};
 use crate::rules::{InputError, Outcome, Seat, excerpt};
 use crate::search::{Loaded, Ruleset};
 
 const COMMANDS: [&str; 9] =
     ["ugi", "isready", "uginewgame", "setoption", "position", "go", "stop", "query", "quit"];
 
-/// Answers standard input until `quit` or its end.
-pub(crate) fn serve(served: Served, game: Loaded<Ruleset>) -> Result<()> {
+/// Answers `commands` until `quit` or their end.
+pub(crate) fn serve(
+    served: Served,
+    game: Loaded<Ruleset>,
+    commands: impl BufRead + Send + 'static,
+    reply: Reply,
+) -> Result<()> {
     let position = Some(Position::start(&game));
     let mut engine = Engine { served, game: Some(game), position, replies: Vec::new() };
-    for heard in listener::listen().context("cannot start a thread")? {
+    for heard in listener::listen(commands, reply.clone()).context("cannot start a thread")? {
         let (line, search) = heard.context("cannot read standard input")?;
         for _ in 0..search.as_deref().map_or(0, Search::begin) {
-            output::print("readyok")?;
+            reply("readyok")?;
         }
         engine.answer(&line, search.as_deref());
         search.inspect(|search| search.end());
         if !engine.replies.is_empty() {
-            output::print(engine.replies.join("\n"))?;
+            reply(&engine.replies.join("\n"))?;
             engine.replies.clear();
         }
     }

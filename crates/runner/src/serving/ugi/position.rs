@@ -1,8 +1,8 @@
 //! The position that UGI's `position` sets.
 
+use crate::input::first_word;
 use crate::rules::{InputError, State};
 use crate::search::{Loaded, Registry, Ruleset};
-use crate::serving::input::first_word;
 use crate::serving::refuse;
 
 /// A game, and where it stands.
