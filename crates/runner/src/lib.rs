@@ -44,6 +44,8 @@ mod experiment;
 mod export;
 mod files;
 mod folder;
+#[cfg(test)]
+mod fuzz;
 mod import;
 mod input;
 mod interrupt;

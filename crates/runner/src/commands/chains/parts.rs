@@ -161,3 +161,16 @@ impl fmt::Display for Endgame {
         write!(f, "\n{}", table(2, [head].into_iter().chain(rows)))
     }
 }
+
+#[test]
+fn fuzzed_parts_print_and_read_back() {
+    let seeds = ["3 6 4L 4L", "1,2,2;3 1000000l 1000000"];
+    crate::fuzz::Target::new("parts", 500, &seeds).with_words("L 3, 2,").run_on_text(|text| {
+        let endgame = Endgame::read(text)?;
+        let again = Endgame::read(&endgame.parts.join(" ")).unwrap();
+        assert_eq!(again.to_string(), endgame.to_string());
+        let least = endgame.openings.iter().map(|opening| opening.value).min();
+        assert_eq!(least, Some(endgame.value), "the value is not that of the best opening");
+        Ok(())
+    });
+}
