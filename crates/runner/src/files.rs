@@ -1,7 +1,7 @@
 //! Files that are written whole or not at all, and folders that one process has to itself.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use crate::output;
@@ -26,6 +26,30 @@ pub(crate) fn lock(folder: &Path) -> io::Result<Option<File>> {
         )]),
     }
     Ok(Some(lock))
+}
+
+/// Opens a file for reading, if it exists. A pipe or a device, which may never end, is refused.
+pub(crate) fn open(path: &Path) -> io::Result<Option<File>> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match fs::metadata(path) {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        Ok(found) if !found.is_file() => Err(io::Error::other("it is not an ordinary file")),
+        _ => File::open(path).map(Some),
+    }
+}
+
+/// Opens or creates a log for appending, and drops whatever follows its first `whole` bytes.
+pub(crate) fn continue_log(path: &Path, whole: u64) -> io::Result<File> {
+    // Windows cannot shorten a file that is open only for appending.
+    let mut file = File::options().write(true).create(true).truncate(false).open(path)?;
+    file.set_len(whole)?;
+    file.seek(SeekFrom::End(0))?;
+    Ok(file)
+}
+
+/// A draft beside `path` for a writer that holds no lock.
+pub(crate) fn own_draft(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".torneio-{}.draft", std::process::id()))
 }
 
 /// Writes a file so that a reader, or a crash, finds either the old one or the new one whole.
@@ -71,7 +95,7 @@ impl Target {
             }
             found => found?,
         };
-        let draft = path.with_file_name(format!(".torneio-{}.draft", std::process::id()));
+        let draft = own_draft(&path);
         File::create(&draft)?;
         fs::remove_file(&draft)?;
         Ok(Target { name: name.to_owned(), path, draft })

@@ -50,6 +50,7 @@ mod import;
 mod input;
 mod interrupt;
 mod lines;
+mod memory;
 mod output;
 pub mod rating;
 mod record;

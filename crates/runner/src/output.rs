@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use comfy_table::{CellAlignment, Table, presets};
@@ -22,7 +23,22 @@ pub(crate) fn note(message: impl Display) {
 
 /// Prints each warning.
 pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
-    warnings.into_iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    for warning in warnings {
+        note(format_args!("warning: {warning}"));
+        overheard().iter_mut().for_each(|heard| heard.push(warning.to_string()));
+    }
+}
+
+/// Does `work`, and also gives the warnings that any thread printed meanwhile.
+pub(crate) fn overhear<T>(work: impl FnOnce() -> T) -> (T, Vec<String>) {
+    *overheard() = Some(Vec::new());
+    let result = work();
+    (result, overheard().take().unwrap_or_default())
+}
+
+fn overheard() -> MutexGuard<'static, Option<Vec<String>>> {
+    static OVERHEARD: Mutex<Option<Vec<String>>> = Mutex::new(None);
+    OVERHEARD.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Rows in indented columns. The first `text_columns` lie to the left and the rest to the right.

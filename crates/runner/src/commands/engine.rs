@@ -45,6 +45,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let game = context.registry.game(&self.game, None)?;
         let served = Served::new(&context.registry, &self.agent, &game.item, self.seed)?;
+        crate::memory::check_agent(&context.registry.agent(&self.agent, &game.item)?, &game.item)?;
         output::warn(game.spec.warnings.iter().chain(&served.resolved.warnings));
         let commands = BufReader::new(io::stdin());
         let reply: Reply = Arc::new(|text| output::print(text));

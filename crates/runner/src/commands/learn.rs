@@ -9,10 +9,15 @@ use clap::value_parser;
 use serde::Serialize;
 
 use super::Context;
+use super::running::cores;
 use crate::files::Target;
 use crate::interrupt;
+use crate::memory::{self, Need, Room};
 use crate::output::{self, grouped};
-use crate::search::learn::{Generation, Learner};
+use crate::search::learn::{Generation, Learner, Plan};
+
+/// The bytes for the agents of one game.
+const TEACHERS: u64 = 32 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,7 +67,11 @@ impl Args {
         plan.generations = self.generations.unwrap_or(plan.generations);
         (plan.games, plan.seed) = (self.games.unwrap_or(plan.games), self.seed);
         let (planned, target) = (plan.generations, Target::check(&self.out)?);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        let lessons = lessons(&self.game, plan);
+        let each = Need::used(TEACHERS) + Need::thread(memory::STACK);
+        let room = Room::find("learning", lessons, each, "give fewer --games")?;
+        let threads = room.limit(self.threads.map_or(cores(), usize::from), "game");
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         let (pool, stop) = (pool.build()?, interrupt::watch());
 
         let mut learned = Learned { file: self.out, generations: 0, positions: 0, loss: 0.0 };
@@ -84,6 +93,16 @@ impl Args {
         }
         Ok(interrupt::check()?)
     }
+}
+
+/// The positions of the generation in play and of the four before it, at their measured sizes.
+fn lessons(game: &str, plan: &Plan) -> Need {
+    let per_game = match game.to_ascii_lowercase().as_str() {
+        "ouri" => 16 << 10,
+        "amazons" => 56 << 10,
+        _ => 600 << 10,
+    };
+    Need::used(per_game) * u64::from(plan.games) * u64::from(plan.generations.min(5))
 }
 
 impl fmt::Display for Learned {

@@ -6,20 +6,25 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::experiment::Plan;
-use crate::output::{self, counted};
-use crate::rules::Key;
+use crate::memory::{self, Room};
+use crate::output::counted;
+use crate::rules::{InputError, Key};
+use crate::search::Registry;
 
 #[derive(clap::Args)]
 pub(super) struct RunningArgs {
     /// The run's folder; the same run into the same folder resumes [default: under runs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Games to play at once [default: as many as the cores have room for]
+    /// Games to play at once [default: as many as cores and memory have room for]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Resume although this build's bench signature is not the run's
     #[arg(long)]
     pub accept_signature: bool,
+    /// Check every spec, and the folder of --out, but play and write nothing
+    #[arg(long)]
+    pub dry_run: bool,
 }
 
 impl RunningArgs {
@@ -28,32 +33,47 @@ impl RunningArgs {
         self.out.clone().unwrap_or_else(|| Path::new("runs").join(name))
     }
 
-    /// The threads to play on, when there is work for at most `useful`.
-    pub fn threads(&self, plan: &Plan, useful: u64) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        let each = plan.threads_of_a_game();
-        let fitting = (cores / each).max(1);
-        let threads = self.threads.map_or(fitting, usize::from).min(useful as usize);
-        if threads * each > cores && plan.is_timed() {
-            let games = counted(threads as u64, "timed game");
-            let (width, advice) = match each {
-                1 => (String::new(), format!("use --threads {fitting}")),
-                _ if each <= cores => {
-                    (format!(" of {each} threads"), format!("use --threads {fitting}"))
-                }
-                _ => (
-                    format!(" of {each} threads"),
-                    format!("give no agent more than threads={cores}"),
-                ),
-            };
-            output::warn([format!(
-                "{games}{width} at once share {}, so the agents get less time than their budgets \
-                 say; {advice}",
-                counted(cores as u64, "core")
-            )]);
-        }
-        threads
+    /// The folder that a dry run checks. The default is not, as the run may be meant for elsewhere.
+    pub fn chosen_folder(&self) -> Option<&Path> {
+        self.out.as_deref()
     }
+
+    /// The games to play at once, when there is work for at most `useful`.
+    pub fn threads(&self, plan: &Plan, room: &Room, useful: u64) -> usize {
+        let wanted = self.threads.map_or((cores() / plan.threads_of_a_game()).max(1), usize::from);
+        room.limit(wanted.min(useful as usize), "game")
+    }
+}
+
+pub(super) fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// The room for games at once, while `rated` games are remembered. Refuses a plan without any.
+pub(super) fn room(plan: &Plan, registry: &Registry, rated: u64) -> Result<Room, InputError> {
+    let (shared, each) = (memory::of_ratings(rated), memory::of_game(plan, registry));
+    let advice = match shared.used > each.used {
+        true => "most is for rating the games, so play fewer",
+        false => "give the agents a smaller `memory`, or fewer `threads`",
+    };
+    Room::find("even with one game at a time, the run", shared, each, advice)
+}
+
+/// The warning that timed games would lack cores, if they would.
+pub(super) fn crowding(plan: &Plan, threads: usize) -> Option<String> {
+    let (cores, each) = (cores(), plan.threads_of_a_game());
+    let width = if each > 1 { format!(" of {each} threads") } else { String::new() };
+    let advice = match cores / each {
+        0 => format!("give no agent more than threads={cores}"),
+        fitting => format!("use --threads {fitting}"),
+    };
+    (threads * each > cores && plan.is_timed()).then(|| {
+        format!(
+            "{}{width} at once share {}, so the agents get less time than their budgets say; {advice}",
+            counted(threads as u64, "timed game"),
+            counted(cores as u64, "core")
+        )
+    })
 }
 
 /// A name by which the same command finds its folder again, and any other gets its own.

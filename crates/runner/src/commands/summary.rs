@@ -39,11 +39,13 @@ pub(super) fn conclude(
     ledger: &Ledger,
     effort: Effort,
 ) -> Result<()> {
-    let standings = ledger.standings()?;
+    let mut standings = ledger.standings()?;
+    standings.warnings.extend(folder.keep_warnings(Vec::new())?);
     folder.write_tables(schedule.design(), ledger, &standings)?;
     output::warn(&standings.warnings);
     // The standings are worth printing even if the page cannot be written.
-    let reported = report::write(folder.path(), &context.registry);
+    let reported = report::make(folder.path(), &folder.draft(), &context.registry);
+    output::warn(reported.iter().flat_map(|made| &made.warnings));
     context.print(&Summary {
         folder: folder.path().display().to_string(),
         shard: schedule.design().shard,

@@ -4,16 +4,17 @@ use std::fmt;
 use std::time::Instant;
 
 use anyhow::Result;
+use indicatif::HumanBytes;
 use serde::Serialize;
 
 use super::Context;
-use super::running::RunningArgs;
+use super::running::{self, RunningArgs};
 use super::summary::{Effort, conclude};
-use crate::experiment::{Design, Experiment, Shard};
+use crate::experiment::{Design, Experiment, Plan, Shard};
 use crate::folder::{Folder, Manifest};
 use crate::output::{self, counted, grouped};
 use crate::tournament::{self, Ledger};
-use crate::{bench, interrupt};
+use crate::{bench, interrupt, memory};
 
 #[derive(clap::Args)]
 pub(super) struct TournamentArgs {
@@ -25,9 +26,6 @@ pub(super) struct TournamentArgs {
     /// Record each move's time, nodes, depth, value and root visits, for `export`
     #[arg(long)]
     figures: bool,
-    /// Check every spec and print the schedule's size, but play and write nothing
-    #[arg(long)]
-    dry_run: bool,
 }
 
 impl TournamentArgs {
@@ -43,10 +41,12 @@ impl TournamentArgs {
         let plan = experiment.plan(&context.registry, self.shard)?;
         let (schedule, design) = (&plan.schedule, plan.schedule.design());
         output::warn(&plan.warnings);
-        if self.dry_run {
-            let (planned, pairings) = (schedule.len(), schedule.pairings() as u64);
-            return context.print(&DryRun { planned, pairings, design });
+        if self.running.dry_run {
+            return self.rehearse(context, &plan);
         }
+        // A sequential test seldom comes near its cap.
+        let rated = if design.sprt.is_some() { 0 } else { schedule.len() };
+        let room = running::room(&plan, &context.registry, rated)?;
         let part =
             self.shard.map(|Shard(number, of)| format!("-{number}of{of}")).unwrap_or_default();
         let path = self.running.folder(&(name(design) + &part));
@@ -63,8 +63,13 @@ impl TournamentArgs {
                     grouped(schedule.len())
                 ));
             }
-            let threads = self.running.threads(&plan, schedule.len() - resumed);
-            tournament::play(&plan, &log, &mut ledger, threads, interrupt::watch())?;
+            let threads = self.running.threads(&plan, &room, schedule.len() - resumed);
+            let crowding = running::crowding(&plan, threads);
+            output::warn(&crowding);
+            folder.keep_warnings(Vec::from_iter(crowding))?;
+            let play = || tournament::play(&plan, &log, &mut ledger, threads, interrupt::watch());
+            let (played, warnings) = output::overhear(play);
+            played.and(folder.keep_warnings(warnings))?;
         }
         let effort =
             Effort { played: ledger.finished() - resumed, seconds: began.elapsed().as_secs_f64() };
@@ -75,14 +80,33 @@ impl TournamentArgs {
         }
         Ok(())
     }
+
+    fn rehearse(&self, context: &Context, plan: &Plan) -> Result<()> {
+        let (schedule, design) = (&plan.schedule, plan.schedule.design());
+        let inspect = |path| {
+            let manifest = Manifest::new(design.clone(), bench::signature(&context.registry)?);
+            Folder::inspect(path, &manifest, self.running.accept_signature, schedule)
+        };
+        context.print(&DryRun {
+            planned: schedule.len(),
+            finished: self.running.chosen_folder().map(inspect).transpose()?,
+            pairings: schedule.pairings() as u64,
+            memory: memory::of_game(plan, &context.registry).used,
+            design,
+        })
+    }
 }
 
 #[derive(Serialize)]
 struct DryRun<'a> {
     /// The games to play.
     planned: u64,
+    /// Those that the folder of `--out` has.
+    finished: Option<u64>,
     /// In each game.
     pairings: u64,
+    /// The bytes for each game at once.
+    memory: u64,
     #[serde(flatten)]
     design: &'a Design,
 }
@@ -104,6 +128,11 @@ impl fmt::Display for DryRun<'_> {
         writeln!(f, "\n{}\n", output::table(1, [header].into_iter().chain(rows)))?;
         let whole = shard.map_or("The run".to_owned(), |shard| format!("Shard {shard}"));
         let limit = if sprt.is_some() { "at most " } else { "" };
-        write!(f, "Every spec is valid. {whole} has {limit}{}.", counted(self.planned, "game"))
+        writeln!(f, "Each game at once may need {} of memory.", HumanBytes(self.memory))?;
+        write!(f, "Every spec is valid. {whole} has {limit}{}", counted(self.planned, "game"))?;
+        match self.finished {
+            Some(finished) => write!(f, ", and its folder has {} of them.", grouped(finished)),
+            None => write!(f, "."),
+        }
     }
 }

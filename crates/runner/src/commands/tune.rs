@@ -7,9 +7,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use super::running::{RunningArgs, folder_name};
+use super::running::{self, RunningArgs, folder_name};
 use crate::experiment::Terms;
-use crate::folder::{Folder, Manifest};
+use crate::folder::{self, Folder, Manifest};
 use crate::output::{self, counted, grouped, quoted};
 use crate::tuning::{Parameter, Request, Session, Steps, TuningDesign};
 use crate::{bench, interrupt};
@@ -55,8 +55,15 @@ impl Args {
         let name = folder_name(&design.game, &TuningDesign { pairs: 0, ..design.clone() });
         let path = running.folder(&format!("tune-{name}"));
         let manifest = Manifest::new(design.clone(), bench::signature(registry)?);
+        if running.dry_run {
+            let inspect = |path| folder::inspect(path, &manifest, running.accept_signature);
+            running.chosen_folder().map(inspect).transpose()?;
+            return context.print(&DryRun(design));
+        }
+        let room = running::room(&session.plan, registry, 0)?;
         let folder = Folder::claim_for::<TuningDesign>(&path)?;
-        let mut log = folder.open_tuning(&manifest, running.accept_signature)?;
+        let mut log =
+            folder.open_tuning(&manifest, running.accept_signature, &session.plan.schedule)?;
 
         let (began, resumed) = (Instant::now(), log.spsa().pairs());
         if resumed < design.pairs {
@@ -64,7 +71,9 @@ impl Args {
                 let (resumed, planned) = (grouped(resumed), grouped(design.pairs));
                 output::note(format!("Resuming with {resumed} of {planned} pairs"));
             }
-            let threads = running.threads(&session.plan, steps.batch.min(design.pairs - resumed));
+            let useful = steps.batch.min(design.pairs - resumed);
+            let threads = running.threads(&session.plan, &room, useful);
+            output::warn(running::crowding(&session.plan, threads));
             session.play(&mut log, threads, interrupt::watch())?;
         }
         let (spsa, fitted) = (log.spsa(), log.spsa().fitted());
@@ -110,6 +119,20 @@ fn warnings(options: &[Fit], forfeits: u64) -> Vec<String> {
     let forfeits = (forfeits > 0)
         .then(|| format!("forfeits decided {}, and moved the values", counted(forfeits, "game")));
     ends.chain(forfeits).collect()
+}
+
+#[derive(Serialize)]
+struct DryRun<'a>(&'a TuningDesign);
+
+impl fmt::Display for DryRun<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let options = counted(self.0.options.len() as u64, "option");
+        write!(
+            f,
+            "Every spec is valid. The run fits {options} in {}.",
+            counted(self.0.pairs, "pair")
+        )
+    }
 }
 
 #[derive(Serialize)]

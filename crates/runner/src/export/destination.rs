@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Export, Format, Totals};
-use crate::files::Target;
+use crate::files::{self, Target};
 use crate::folder::StoredRun;
 use crate::interrupt;
 use crate::rules::InputError;
@@ -80,7 +80,7 @@ fn to_file(export: &Export, target: &Target) -> Result<Totals> {
 fn to_folder(export: &Export, path: &Path) -> Result<Totals> {
     interrupt::watch();
     let failed = format!("cannot write {}", path.display());
-    let draft = path.with_file_name(format!(".torneio-{}.draft", std::process::id()));
+    let draft = files::own_draft(path);
     fs::create_dir(&draft).map_err(|error| InputError::new(format!("{failed}: {error}")))?;
     let extension = export.format.extension();
     let filled =

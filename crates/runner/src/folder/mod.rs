@@ -1,26 +1,28 @@
 //! A run's folder. Nothing in it is changed until it is known to belong to this experiment.
 
 mod forfeits;
-mod games;
+mod game_log;
 mod manifest;
 pub(crate) mod names;
 mod rows;
 mod shards;
+pub(crate) mod sheet;
 mod stored;
 pub(crate) mod tables;
-mod tuning;
+mod tuning_log;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub(crate) use games::GameLog;
-pub(crate) use manifest::{Manifest, Subject};
+pub(crate) use game_log::GameLog;
+pub(crate) use manifest::{History, Manifest, Subject};
 pub(crate) use rows::RowError;
 pub(crate) use shards::Shards;
 pub(crate) use stored::StoredRun;
-pub(crate) use tuning::TuningLog;
+pub(crate) use tuning_log::TuningLog;
 
 use crate::experiment::Design;
 use crate::files::{self, DRAFT, LOCK};
@@ -52,20 +54,23 @@ impl Folder {
     }
 
     fn lock(path: &Path, manifest: &str) -> Result<Folder, String> {
-        let unusable = |error: io::Error| format!("cannot use it as a run's folder: {error}");
         fs::create_dir_all(path).map_err(unusable)?;
-        let names = fs::read_dir(path).map_err(unusable)?.flatten().map(|entry| entry.file_name());
-        let other = names.filter(|name| name != LOCK && name != DRAFT).min();
-        // A run writes its manifest first, so one that is just starting is not taken for foreign.
-        if let Some(other) = other.filter(|_| !path.join(manifest).exists()) {
-            return Err(format!(
-                "it holds `{}` but no {manifest}, so it is not a run's folder; give --out a new or \
-                 empty one",
-                other.display()
-            ));
-        }
+        refuse_foreign(path, manifest)?;
         let lock = files::lock(path).map_err(unusable)?.ok_or("it is in use by another run")?;
         Ok(Folder { path: path.to_owned(), _lock: lock })
+    }
+
+    /// Refuses a folder as [`Folder::open`] would, but changes nothing. Gives the games that it has.
+    pub fn inspect(
+        path: &Path,
+        manifest: &Manifest,
+        accept_signature: bool,
+        schedule: &Schedule,
+    ) -> Result<u64> {
+        let Some(stored) = inspect(path, manifest, accept_signature)? else { return Ok(0) };
+        let (earlier, mut ledger) = (Schedule::new(stored)?, Ledger::new(schedule));
+        game_log::enter(&path.join(GAMES), schedule, Some(&earlier), &mut ledger)?;
+        Ok(ledger.finished())
     }
 
     /// Opens `games.csv` for more games, and enters those that it has in `ledger`. The folder's
@@ -92,11 +97,8 @@ impl Folder {
         accept_signature: bool,
         open_log: impl FnOnce(Option<&S>) -> Result<Log>,
     ) -> Result<Log> {
-        let store = |record: &Manifest<S>| {
-            self.replace(S::FILE, (serde_json::to_string_pretty(record)? + "\n").as_bytes())
-        };
         let Some(stored) = Manifest::read(&self.path)? else {
-            store(manifest)?;
+            self.store(manifest)?;
             return open_log(None);
         };
         let record = stored.resumed_by(manifest, accept_signature);
@@ -104,9 +106,28 @@ impl Folder {
         // The old record is needed until no row has its numbers.
         let log = open_log(Some(&stored.design))?;
         if record != stored {
-            store(&record)?;
+            self.store(&record)?;
         }
         Ok(log)
+    }
+
+    fn store<S: Subject>(&self, manifest: &Manifest<S>) -> Result<()> {
+        self.replace(S::FILE, (serde_json::to_string_pretty(manifest)? + "\n").as_bytes())
+    }
+
+    /// Adds to the [warnings](History::warnings) that the run keeps, and gives them all.
+    pub fn keep_warnings(&self, new: Vec<String>) -> Result<BTreeSet<String>> {
+        let mut manifest = <Manifest>::read(&self.path)?.context("run.json has gone")?;
+        if !new.is_empty() {
+            manifest.history.warnings.extend(new);
+            self.store(&manifest)?;
+        }
+        Ok(manifest.history.warnings)
+    }
+
+    /// Where a file is written before it takes its name. What a kill leaves there is written over.
+    pub fn draft(&self) -> PathBuf {
+        self.path.join(DRAFT)
     }
 
     /// Writes everything that follows from the games.
@@ -127,7 +148,40 @@ impl Folder {
 
     fn replace(&self, name: &str, contents: &[u8]) -> Result<()> {
         let path = self.path.join(name);
-        files::replace(&path, &self.path.join(DRAFT), |out| out.write_all(contents))
+        files::replace(&path, &self.draft(), |out| out.write_all(contents))
             .with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+/// Refuses a folder that `manifest` could not resume. Gives the settings that it has, if any.
+pub(crate) fn inspect<S: Subject>(
+    path: &Path,
+    manifest: &Manifest<S>,
+    accept_signature: bool,
+) -> Result<Option<S>, InputError> {
+    let here = |error: InputError| error.at(path.display());
+    if path.exists() {
+        refuse_foreign(path, S::FILE).map_err(|cause| here(InputError::new(cause)))?;
+    }
+    let Some(stored) = Manifest::read(path)? else { return Ok(None) };
+    stored.resumed_by(manifest, accept_signature).map_err(here)?;
+    Ok(Some(stored.design))
+}
+
+fn refuse_foreign(path: &Path, manifest: &str) -> Result<(), String> {
+    let names = fs::read_dir(path).map_err(unusable)?.flatten().map(|entry| entry.file_name());
+    let other = names.filter(|name| name != LOCK && name != DRAFT).min();
+    // A run writes its manifest first, so one that is just starting is not taken for foreign.
+    match other.filter(|_| !path.join(manifest).exists()) {
+        Some(other) => Err(format!(
+            "it holds `{}` but no {manifest}, so it is not a run's folder; give --out a new or \
+             empty one",
+            other.display()
+        )),
+        None => Ok(()),
+    }
+}
+
+fn unusable(error: io::Error) -> String {
+    format!("cannot use it as a run's folder: {error}")
 }

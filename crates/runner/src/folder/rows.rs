@@ -1,14 +1,13 @@
-//! The rows of `games.csv`. A row counts once its newline is written.
+//! The rows of `games.csv`, as games of a schedule.
 
-use std::borrow::Borrow;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Take, Write};
+use std::borrow::Cow;
+use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Result, bail};
-use csv::ByteRecord;
+use anyhow::{Context, Result, bail};
 
-use super::names::escape;
+use super::names::{escape, unescape};
+use super::sheet::{Sheet, real};
 use crate::experiment::Design;
 use crate::rules::{InputError, Outcome, Seat};
 use crate::tournament::{Cost, Ending, Finished, Fixture, Schedule};
@@ -67,115 +66,94 @@ pub(crate) enum RowError {
 pub(super) struct Reading {
     /// The length of the file up to its last newline.
     pub whole: u64,
-    /// Whether any row had its id from the earlier schedule.
-    pub renumbered: bool,
+    /// Whether the file must be written anew before it grows: a row has its id from the earlier
+    /// schedule, or another program has saved it.
+    pub is_stale: bool,
+    /// A column that the user added.
+    pub foreign_column: Option<String>,
 }
 
 /// Reads the whole rows as games of `schedule`. Rows may be numbered by an `earlier` schedule,
-/// which this one extends.
+/// which this one extends. A missing file has no rows.
 pub(super) fn read(
-    file: &File,
+    path: &Path,
     schedule: &Schedule,
     earlier: Option<&Schedule>,
     visit: &mut Visitor,
 ) -> Result<Reading> {
-    let (mut rows, whole) = whole_rows(file, &columns(schedule.design()))?;
-    let (mut reading, mut row) = (Reading { whole, renumbered: false }, ByteRecord::new());
-    while rows.read_byte_record(&mut row)? {
-        let parsed = parse(&row, schedule).or_else(|fault| {
-            let earlier = earlier.ok_or(fault)?;
-            let (game, texts) = parse(&row, earlier)?;
-            reading.renumbered = true;
-            Ok((
-                Finished { fixture: schedule.adopt(game.fixture, earlier).ok_or(fault)?, ..game },
-                texts,
-            ))
-        });
-        match parsed
-            .map_err(RowError::Fault)
-            .and_then(|(game, [moves, figures])| visit(game, moves, figures))
-        {
+    let reading = Sheet::open(path).map_err(anyhow::Error::from);
+    let reading = reading.and_then(|sheet| read_sheet(sheet, schedule, earlier, visit));
+    reading.with_context(|| path.display().to_string())
+}
+
+fn read_sheet(
+    mut sheet: Sheet,
+    schedule: &Schedule,
+    earlier: Option<&Schedule>,
+    visit: &mut Visitor,
+) -> Result<Reading> {
+    let columns = columns(schedule.design());
+    let places: Vec<_> = columns.iter().map(|name| sheet.place(name)).collect::<Result<_, _>>()?;
+    let mut is_renumbered = false;
+    while sheet.advance()? {
+        let mut take = |row: Vec<Cow<str>>| {
+            let cells = std::array::from_fn(|at| places.get(at).map_or("", |&place| &*row[place]));
+            let game = parse(cells, schedule).or_else(|fault| {
+                let earlier = earlier.ok_or(fault)?;
+                let game = parse(cells, earlier)?;
+                is_renumbered = true;
+                Ok(Finished {
+                    fixture: schedule.adopt(game.fixture, earlier).ok_or(fault)?,
+                    ..game
+                })
+            });
+            let [_, _, _, _, _, _, _, _, moves, .., figures] = cells;
+            visit(game.map_err(RowError::Fault)?, moves, figures)
+        };
+        match sheet.row().map_or(Err(RowError::Fault("has the wrong number of cells")), &mut take) {
             Ok(()) => {}
             Err(RowError::Failure(error)) => return Err(error),
             Err(RowError::Fault(fault)) => {
-                let line = row.position().map_or(0, csv::Position::line);
+                let advice = match sheet.is_resaved {
+                    true => {
+                        "a spreadsheet may have changed its cells, so put the old file back or "
+                    }
+                    false => "",
+                };
                 bail!(InputError::new(format!(
-                    "line {line} {fault}; delete that line, and the run can resume"
+                    "line {} {fault}; {advice}delete that line, and the run can resume",
+                    sheet.line
                 )));
             }
         }
     }
-    Ok(reading)
+    let foreign = (0..sheet.header.len()).find(|place| !places.contains(place));
+    Ok(Reading {
+        whole: sheet.whole,
+        is_stale: is_renumbered || sheet.is_resaved || sheet.whole > 0 && sheet.header != columns,
+        foreign_column: foreign.map(|place| sheet.header.swap_remove(place)),
+    })
 }
 
-fn parse<'a>(
-    row: &'a ByteRecord,
-    schedule: &Schedule,
-) -> Result<(Finished, [&'a str; 2]), &'static str> {
-    if row.len() != COLUMNS.len() + usize::from(schedule.design().figures) {
-        return Err("has the wrong number of cells");
-    }
-    let [id, game, pair, opening, first, second, result, ending, moves, costs @ ..]: [_; 15] =
-        std::array::from_fn(|column| &row[column]);
-    let whole = |cell| str::from_utf8(cell).ok()?.parse::<u64>().ok();
+fn parse(cells: [&str; COLUMNS.len() + 1], schedule: &Schedule) -> Result<Finished, &'static str> {
+    let [id, game, pair, opening, first, second, result, ending, _, costs @ .., _] = cells;
+    let whole = |cell: &str| cell.parse::<u64>().ok();
     let agrees = |fixture: &Fixture| {
-        let names = names(schedule.design(), fixture).map(escape);
         [pair, opening].map(whole) == [Some(fixture.pair()), Some(fixture.opening)]
-            && names.iter().map(|name| name.as_bytes()).eq([game, first, second])
+            && names(schedule.design(), fixture) == [game, first, second].map(unescape)
     };
     let fixture = whole(id).and_then(|id| schedule.find(id)).filter(agrees);
-    let outcome = RESULTS.iter().find(|known| known.1.as_bytes() == result).map(|known| known.0);
-    let ending = Ending::ALL.into_iter().find(|known| known.name().as_bytes() == ending);
+    let outcome = RESULTS.iter().find(|known| known.1 == result).map(|known| known.0);
+    let ending = Ending::ALL.into_iter().find(|known| known.name() == ending);
     let cost = |at: usize| {
-        let seconds =
-            str::from_utf8(costs[at + 2]).ok()?.parse::<f64>().ok().filter(|s| *s >= 0.0)?;
+        let seconds = real(costs[at + 2]).filter(|seconds| *seconds >= 0.0)?;
         let nanoseconds = (seconds * 1e9).round() as u64;
         Some(Cost { moves: whole(costs[at])?, nodes: whole(costs[at + 1])?, nanoseconds })
     };
-    let game = Finished {
+    Ok(Finished {
         fixture: fixture.ok_or("is not a game of this experiment")?,
         outcome: outcome.ok_or("has a result other than 1-0, 0-1 and 1/2-1/2")?,
         ending: ending.ok_or("has an unknown ending")?,
         costs: cost(0).zip(cost(3)).ok_or("has a cost that is not a number")?.into(),
-    };
-    let moves = str::from_utf8(moves).map_err(|_| "has moves that are not text")?;
-    let figures = str::from_utf8(row.get(COLUMNS.len()).unwrap_or_default());
-    Ok((game, [moves, figures.map_err(|_| "has figures that are not text")?]))
-}
-
-/// Opens or creates a log, and leaves what it holds.
-pub(super) fn open(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
-}
-
-/// The rows of a log between its header and its last newline, and its length up to there.
-pub(super) fn whole_rows<'a>(
-    mut file: &'a File,
-    columns: &[impl Borrow<str> + AsRef<[u8]>],
-) -> Result<(csv::Reader<Take<&'a File>>, u64)> {
-    let whole = whole_lines(file)?;
-    file.rewind()?;
-    let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).buffer_capacity(1 << 16);
-    let (mut rows, mut header) = (builder.from_reader(file.take(whole)), ByteRecord::new());
-    if rows.read_byte_record(&mut header)? && header != *columns {
-        bail!(InputError::new(format!("line 1: the columns must be {}", columns.join(","))));
-    }
-    Ok((rows, whole))
-}
-
-fn whole_lines(mut file: &File) -> io::Result<u64> {
-    let mut buffer = [0; 4096];
-    let mut end = file.metadata()?.len();
-    while end > 0 {
-        let start = end.saturating_sub(buffer.len() as u64);
-        let block = &mut buffer[..(end - start) as usize];
-        file.seek(SeekFrom::Start(start))?;
-        file.read_exact(block)?;
-        if let Some(newline) = block.iter().rposition(|&byte| byte == b'\n') {
-            return Ok(start + newline as u64 + 1);
-        }
-        end = start;
-    }
-    Ok(0)
+    })
 }

@@ -1,14 +1,14 @@
 //! The folders of a sharded run, checked to be all of one run and to hold all of it.
 
-use std::collections::BTreeSet;
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::rows::{self, RowError, Visitor};
-use super::{Folder, GAMES, GameLog, MANIFEST, Manifest, forfeits};
+use super::rows::RowError;
+use super::stored::visit_rows;
+use super::{Folder, GameLog, MANIFEST, Manifest, forfeits};
 use crate::experiment::{Design, Shard};
+use crate::memory;
 use crate::output::grouped;
 use crate::rules::{InputError, Key};
 use crate::tournament::{Finished, Ledger, Played, Schedule};
@@ -41,6 +41,7 @@ impl Shards {
         let count = manifest.design.shard.take().map_or(1, |shard| shard.1);
         let schedule =
             Schedule::new(manifest.design.clone()).map_err(|e| e.at(paths[0].display()))?;
+        memory::require("the merged run", memory::of_ratings(schedule.len()), "")?;
         let (mut folders, mut numbers) = (Vec::new(), Vec::new());
         for path in paths {
             let other = read(path)?;
@@ -130,23 +131,7 @@ impl Shards {
 
     /// Gives `folder` the shards' reasons for forfeits, besides those that it has.
     pub fn copy_forfeits(&self, folder: &Folder) -> Result<()> {
-        let mut lines = BTreeSet::new();
-        for source in self.folders.iter().map(|(path, _)| path.as_path()).chain([folder.path()]) {
-            let path = source.join(forfeits::FILE);
-            if path.exists() {
-                let text =
-                    fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-                let whole = text
-                    .split_inclusive(|&byte| byte == b'\n')
-                    .filter(|line| line.ends_with(b"\n"));
-                lines.extend(whole.map(<[u8]>::to_vec));
-            }
-        }
-        if lines.is_empty() {
-            Ok(())
-        } else {
-            folder.replace(forfeits::FILE, &Vec::from_iter(lines).concat())
-        }
+        forfeits::gather(self.folders.iter().map(|(path, _)| path.as_path()), folder.path())
     }
 
     /// Adds the games that `ledger` lacks to it and to `log`.
@@ -173,14 +158,4 @@ impl Shards {
         }
         log.append(design, &batch)
     }
-}
-
-/// A folder without the file has no games yet.
-pub(super) fn visit_rows(folder: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<()> {
-    let path = folder.join(GAMES);
-    if !path.exists() {
-        return Ok(());
-    }
-    let mut read = || rows::read(&File::open(&path)?, schedule, None, visit).map(drop);
-    read().with_context(|| path.display().to_string())
 }

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::rows::Visitor;
-use super::shards::visit_rows;
-use super::{GAMES, MANIFEST, Manifest};
+use super::rows::{self, Visitor};
+use super::{GAMES, History, MANIFEST, Manifest};
 use crate::experiment::Design;
 use crate::rules::InputError;
 use crate::tournament::Schedule;
 
 pub(crate) struct StoredRun {
     path: PathBuf,
-    schedule: Schedule,
+    pub history: History,
+    pub schedule: Schedule,
 }
 
 impl StoredRun {
@@ -23,7 +23,7 @@ impl StoredRun {
         let manifest =
             Manifest::<Design>::read(path)?.ok_or_else(|| here(InputError::new(cause)))?;
         let schedule = Schedule::new(manifest.design).map_err(here)?;
-        Ok(StoredRun { path: path.to_owned(), schedule })
+        Ok(StoredRun { path: path.to_owned(), history: manifest.history, schedule })
     }
 
     pub fn design(&self) -> &Design {
@@ -40,4 +40,8 @@ impl StoredRun {
         let own = [GAMES, MANIFEST].map(|name| self.path.join(name).canonicalize());
         own.iter().flatten().any(|own| own == file)
     }
+}
+
+pub(super) fn visit_rows(folder: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<()> {
+    rows::read(&folder.join(GAMES), schedule, None, visit).map(drop)
 }

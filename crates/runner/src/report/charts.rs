@@ -2,31 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::input::{Entrant, Estimate, Rating, Run};
+use super::input::{Rating, Run};
 use super::plot::{self, Axis, Dot, FONT, Frame, Plot, STYLES, Series, label};
-use super::wording::{decimal, time};
+use super::pool::Pool;
+use super::wording::{decimal, stem, time};
 use crate::drawing::canvas::INK;
+use crate::experiment::Label;
 
 /// The most agents in a plot of ratings.
 const RANKED: usize = 60;
 /// The most bars in a histogram.
 const BARS: usize = 40;
 
-/// The agents that have a rating or a bound.
-pub(super) fn rated(run: &Run, game: usize) -> impl Iterator<Item = &Rating> {
-    run.ratings[game].iter().filter(|rating| rating.estimate != Estimate::default())
-}
-
-fn game_name(run: &Run, game: usize) -> String {
-    label(&run.manifest.games[game].entrant.name)
-}
-
-pub(super) fn ratings(run: &Run, game: usize) -> Option<Plot> {
-    let shown: Vec<_> = rated(run, game).take(RANKED).collect();
-    let (all, name) = (rated(run, game).count(), game_name(run, game));
+pub(super) fn ratings(run: &Run, Pool { name, ratings }: &Pool) -> Plot {
+    let (shown, all) = (&ratings[..ratings.len().min(RANKED)], ratings.len());
     let title = match all {
-        0 => return None,
-        1..=RANKED => format!("Ratings in {name}"),
+        ..=RANKED => format!("Ratings in {name}"),
         _ => format!("Ratings in {name}: the first {RANKED} of {all}"),
     };
     let estimates: Vec<_> = shown.iter().map(|rating| rating.estimate).collect();
@@ -43,35 +34,36 @@ pub(super) fn ratings(run: &Run, game: usize) -> Option<Plot> {
         });
     }
     frame.explain_arrows(&estimates);
-    Some(frame.finish(format!("ratings {name}")))
+    frame.finish(format!("ratings {name}"))
 }
 
 /// Elo against time a move. Each family is a series, while there are styles enough.
-pub(super) fn cost(run: &Run, game: usize) -> Option<Plot> {
-    let mut timed: Vec<_> = rated(run, game)
-        .filter_map(|rating| Some((rating, rating.seconds_per_move.filter(|&time| time > 1e-12)?)))
+pub(super) fn cost(run: &Run, Pool { name, ratings }: &Pool) -> Option<Plot> {
+    let mut timed: Vec<_> = ratings
+        .iter()
+        .filter_map(|&rating| Some((rating, rating.seconds_per_move.filter(|&time| time > 1e-12)?)))
         .collect();
     if timed.len() < 2 {
         return None;
     }
     // Sweeps first and in the experiment's order, so that each keeps its look from plot to plot.
     timed.sort_by_key(|(rating, _)| {
-        (run.manifest.agents[rating.agent].swept.is_empty(), rating.agent)
+        (run.design().agents[rating.agent].swept.is_empty(), rating.agent)
     });
-    let dots = |members: &[(&Rating, f64)], tag: fn(&Entrant) -> String| {
+    let dots = |members: &[(&Rating, f64)], tag: fn(&Label) -> String| {
         let dot = |&(rating, x): &(&Rating, f64)| Dot {
             x,
             estimate: rating.estimate,
-            tag: tag(&run.manifest.agents[rating.agent]),
+            tag: tag(&run.design().agents[rating.agent]),
         };
         let mut dots: Vec<_> = members.iter().map(dot).collect();
         dots.sort_by(|a, b| a.x.total_cmp(&b.x));
         dots
     };
-    let agent = |(rating, _): &(&Rating, f64)| &run.manifest.agents[rating.agent];
-    let values = |agent: &Entrant| agent.swept.values().cloned().collect::<Vec<_>>().join(", ");
+    let agent = |(rating, _): &(&Rating, f64)| &run.design().agents[rating.agent];
+    let values = |agent: &Label| agent.swept.values().cloned().collect::<Vec<_>>().join(", ");
     let family = |members: &[(&Rating, f64)]| {
-        let (stem, swept) = (agent(&members[0]).stem(), &agent(&members[0]).swept);
+        let (stem, swept) = (stem(agent(&members[0])), &agent(&members[0]).swept);
         let options = swept.keys().cloned().collect::<Vec<_>>().join(", ");
         let name = if swept.is_empty() { stem } else { format!("{stem}, by {options}") };
         Series { name, dots: dots(members, values), is_joined: swept.len() == 1 }
@@ -84,7 +76,6 @@ pub(super) fn cost(run: &Run, game: usize) -> Option<Plot> {
     }
     let round = |seconds| time(seconds).replace(".00 ", " ").replace(".0 ", " ");
     let across = Axis::log("Time a move", timed.iter().map(|&(_, seconds)| seconds), round);
-    let name = game_name(run, game);
     let frame = plot::curves(&format!("Elo against time in {name}"), across, &series, 0.0);
     Some(frame.finish(format!("time {name}")))
 }
@@ -106,7 +97,7 @@ pub(super) fn lengths(run: &Run, game: usize) -> Option<Plot> {
     let across = Axis::linear("Moves in the game, opening included", across, 1.0);
     let games = if width == 1 { "Games".to_owned() } else { format!("Games per {width} moves") };
     let up = Axis::between(&games, [0.0, 1.05 * *bars.values().max()? as f64], 1.0);
-    let name = game_name(run, game);
+    let name = label(&run.design().games[game].label.name);
     let mut frame = Frame::new(&format!("Game lengths in {name}"), across, up, 160.0);
     for (&start, &games) in &bars {
         let ([from, to], top) = (edges(start), games as f64);
@@ -119,8 +110,8 @@ pub(super) fn lengths(run: &Run, game: usize) -> Option<Plot> {
 
 /// The path of the sequential test between its two bounds.
 pub(super) fn test(run: &Run) -> Option<Plot> {
-    let (test, last) = (run.manifest.sprt.as_ref()?, run.steps.last()?);
-    let [first, second, ..] = &run.manifest.agents[..] else { return None };
+    let (test, last) = (run.design().sprt.as_ref()?, run.steps.last()?);
+    let [first, second, ..] = &run.design().agents[..] else { return None };
     let across = Axis::between("Pairs of games", [0.0, 1.03 * last.pairs.max(1) as f64], 1.0);
     let room = 0.08 * (last.upper - last.lower);
     let heights =

@@ -5,6 +5,7 @@ mod gallery;
 mod input;
 mod page;
 mod plot;
+mod pool;
 mod replay;
 mod sweeps;
 mod wording;
@@ -15,8 +16,8 @@ use anyhow::{Context, Result};
 
 use self::gallery::Gallery;
 use self::input::Run;
+use crate::files;
 use crate::search::Registry;
-use crate::{files, output};
 
 /// What [`make`] wrote.
 pub(crate) struct Made {
@@ -28,19 +29,14 @@ pub(crate) struct Made {
     pub warnings: Vec<String>,
 }
 
-/// Writes the report of the run in `folder`, and warns of what it could not read.
-pub(crate) fn write(folder: &Path, registry: &Registry) -> Result<()> {
-    make(folder, registry).map(|made| output::warn(made.warnings))
-}
-
-/// Writes the report. It takes no lock, so it also serves a run that is still going on.
-pub(crate) fn make(folder: &Path, registry: &Registry) -> Result<Made> {
+/// Writes the report, each file by way of `draft`. It takes no lock, so it also serves a run that
+/// is still going on.
+pub(crate) fn make(folder: &Path, draft: &Path, registry: &Registry) -> Result<Made> {
     let run = Run::read(folder)?;
-    let draft = folder.join(format!(".report-{}.draft", std::process::id()));
-    let mut gallery = Gallery::open(folder, &draft)?;
+    let mut gallery = Gallery::open(folder, draft)?;
     let html = page::render(&run, registry, &mut gallery)?;
     let page = folder.join("report.html");
-    files::replace(&page, &draft, |out| out.write_all(html.as_bytes()))
+    files::replace(&page, draft, |out| out.write_all(html.as_bytes()))
         .with_context(|| format!("cannot write {}", page.display()))?;
     Ok(Made { page, plots: gallery.close()?, games: run.finished(), warnings: run.faults })
 }

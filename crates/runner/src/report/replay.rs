@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::input::{Record, Run};
+use super::input::{Run, Sampled};
 use super::wording::clipped;
 use crate::drawing::{self, Figure};
 use crate::rules::{Diagram, Mark, Square};
@@ -67,7 +67,7 @@ impl Viewer {
         self.sheets.len() + self.data.len()
     }
 
-    fn of(run: &Run, rules: &Ruleset, records: &[&Record]) -> Option<Viewer> {
+    fn of(run: &Run, rules: &Ruleset, records: &[&Sampled]) -> Option<Viewer> {
         let mut palette = Palette::new(rules.start().diagram());
         let mut games: Vec<_> =
             records.iter().map(|record| replay(run, rules, record, &mut palette)).collect();
@@ -79,7 +79,7 @@ impl Viewer {
     }
 }
 
-fn replay(run: &Run, rules: &Ruleset, record: &Record, palette: &mut Palette) -> Replay {
+fn replay(run: &Run, rules: &Ruleset, record: &Sampled, palette: &mut Palette) -> Replay {
     let (mut state, mut shown) = (rules.start(), palette.start.clone());
     let mut frames = vec![Frame(String::new(), 0, palette.caption(&shown), Vec::new())];
     let outcome = record.moves.split_whitespace().try_for_each(|text| {

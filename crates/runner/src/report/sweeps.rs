@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::charts::rated;
-use super::input::{Entrant, Estimate, Run};
+use super::input::{Estimate, Run};
 use super::plot::{self, Axis, Dot, Plot, STYLES, Series, label};
-use super::wording::clipped;
+use super::pool::Pool;
+use super::wording::{clipped, stem};
+use crate::experiment::Label;
 use crate::rules::Size;
 use crate::rules::spec::{Bytes, OptionValue};
 
@@ -22,50 +23,52 @@ struct Reading<'a> {
     estimate: Estimate,
 }
 
-/// For each option that the agents sweep, their Elo in one game.
-pub(super) fn of_agents(run: &Run, game: usize) -> Vec<Plot> {
-    let mut ratings: Vec<_> = rated(run, game).collect();
+/// For each option that the agents sweep, their Elo in one pool.
+pub(super) fn of_agents(run: &Run, pool: &Pool) -> Vec<Plot> {
+    let mut ratings = pool.ratings.clone();
     ratings.sort_by_key(|rating| rating.agent);
     let readings = ratings.into_iter().flat_map(|rating| {
-        let agent = &run.manifest.agents[rating.agent];
-        readings(agent, &agent.stem(), rating.estimate)
+        let agent = &run.design().agents[rating.agent];
+        readings(agent, &stem(agent), rating.estimate)
     });
-    plots(&run.manifest.games[game].entrant.name, readings.collect(), None)
+    plots(&pool.name, readings.collect(), None)
 }
 
-/// For each option that a game sweeps, every agent's Elo.
+/// For each option that a game sweeps, every agent's Elo. Where a value's agents fall into
+/// several pools, only the largest is shown.
 pub(super) fn of_games(run: &Run) -> Vec<Plot> {
-    let games = run.manifest.games.iter().map(|game| &game.entrant).enumerate();
-    let scale = match &run.manifest.anchor {
+    let games = run.design().games.iter().map(|game| &game.label).enumerate();
+    let scale = match &run.design().anchor {
         Some((name, _)) => format!("Each value is rated apart, against {}.", label(name)),
         None => "Each value is rated apart, with its own mean as 0.".to_owned(),
     };
-    let family = |games: Vec<(usize, &Entrant)>| {
+    let family = |games: Vec<(usize, &Label)>| {
         let mut all = Vec::new();
         for &(index, game) in games.iter().filter(|(_, game)| !game.swept.is_empty()) {
-            let mut ratings: Vec<_> = rated(run, index).collect();
+            let pools = Pool::all(run, index).into_iter().map(|pool| pool.ratings);
+            let mut ratings = pools.rev().max_by_key(Vec::len).unwrap_or_default();
             ratings.sort_by_key(|rating| rating.agent);
             for rating in ratings {
                 all.extend(readings(game, run.agent_name(rating.agent), rating.estimate));
             }
         }
-        plots(&games[0].1.stem(), all, Some(&scale))
+        plots(&label(&stem(games[0].1)), all, Some(&scale))
     };
     grouped(games, |(_, game)| game.family.as_str()).into_iter().flat_map(family).collect()
 }
 
-/// One for each option that `entrant` sweeps. Its other swept values are added to `series`.
-fn readings<'a>(entrant: &'a Entrant, series: &str, estimate: Estimate) -> Vec<Reading<'a>> {
+/// One for each option that `owner` sweeps. Its other swept values are added to `series`.
+fn readings<'a>(owner: &'a Label, series: &str, estimate: Estimate) -> Vec<Reading<'a>> {
     let reading = |(option, value): (&'a String, &'a String)| {
-        let others = entrant.swept.iter().filter(|(other, _)| *other != option);
+        let others = owner.swept.iter().filter(|(other, _)| *other != option);
         let others: String = others.map(|(other, value)| format!(", {other}={value}")).collect();
         Reading { option, value, series: format!("{series}{others}"), estimate }
     };
-    entrant.swept.iter().map(reading).collect()
+    owner.swept.iter().map(reading).collect()
 }
 
 fn plots(place: &str, readings: Vec<Reading>, note: Option<&str>) -> Vec<Plot> {
-    let (place, mut plots) = (label(place), Vec::new());
+    let mut plots = Vec::new();
     for readings in grouped(readings, |reading| reading.option) {
         let option = label(readings[0].option);
         let values = grouped(readings.iter().map(|reading| reading.value), |value| *value);

@@ -1,5 +1,7 @@
 //! Numbers and names as the page and the plots write them.
 
+use crate::experiment::Label;
+
 /// With a true minus sign, and none before a zero.
 pub(super) fn decimal(number: f64, decimals: usize) -> String {
     let digits = format!("{:.decimals$}", number.abs());
@@ -30,6 +32,26 @@ pub(super) fn clipped(text: &str, longest: usize) -> String {
     }
     let (head, tail) = (longest / 2, longest.saturating_sub(1) / 2);
     text.chars().take(head).chain(['…']).chain(text.chars().skip(length - tail)).collect()
+}
+
+/// The family without its lists: `uct:c=1` for `uct:playouts=[10,100],c=1`.
+pub(super) fn stem(label: &Label) -> String {
+    let mut stem = label.family.clone();
+    for option in label.swept.keys() {
+        let Some((before, list)) = split_at_list(&stem, option) else { continue };
+        let after = list.split_once(']').map_or("", |(_, after)| after);
+        stem = format!("{before}{}", after.trim_start_matches([',', ' ']));
+        stem.truncate(stem.trim_end_matches([':', ',', ' ']).len());
+    }
+    stem
+}
+
+/// What stands before `option=[`, and what after. The end of a longer option's name is no match.
+fn split_at_list<'a>(spec: &'a str, option: &str) -> Option<(&'a str, &'a str)> {
+    let opening = format!("{option}=[");
+    let mut splits = spec.match_indices(&opening).map(|(at, _)| spec.split_at(at));
+    let (before, list) = splits.find(|(before, _)| before.ends_with([':', ',', ' ']))?;
+    Some((before, &list[opening.len()..]))
 }
 
 #[cfg(test)]

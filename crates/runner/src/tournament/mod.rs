@@ -23,6 +23,7 @@ pub(crate) use ledger::Ledger;
 pub(crate) use openings::Openings;
 pub(crate) use progress::Progress;
 pub(crate) use referee::Referee;
+pub(crate) use roster::IDLE_MEMORY;
 pub(crate) use schedule::{Fixture, MAX_PAIRS, Schedule};
 pub(crate) use sequence::Verdict;
 pub(crate) use standings::{InGame, Standings, estimate};

@@ -4,7 +4,7 @@ use super::Fixture;
 use crate::search::{Agent, Loaded, Recipe};
 
 /// The most that a thread's idle agents may hold, in bytes.
-const IDLE_MEMORY: u64 = 128 << 20;
+pub(crate) const IDLE_MEMORY: u64 = 128 << 20;
 const MOST_IDLE: usize = 64;
 
 #[derive(Default)]

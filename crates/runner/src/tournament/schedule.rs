@@ -8,7 +8,7 @@ const MAX_GAME_SPECS: usize = 400;
 const MAX_AGENTS: usize = 400;
 /// The most pairs for each pairing and game.
 pub(crate) const MAX_PAIRS: u64 = 10_000_000;
-/// The ratings need about 100 bytes for each game played.
+/// The ratings of so many take 2 GB.
 const MAX_GAMES: u64 = 20_000_000;
 
 /// The pairings that each game has numbers for.
@@ -134,10 +134,16 @@ impl Schedule {
 
     /// The fixture that has the same game, opening and agents as one of `earlier`.
     pub fn adopt(&self, old: Fixture, earlier: &Schedule) -> Option<Fixture> {
-        let game = self.design.game(&earlier.design.games[old.game].label.name)?;
-        let [first, second] =
-            old.seats.map(|at| self.design.agent(&earlier.design.agents[at].name));
-        self.find(Fixture { game, seats: [first?, second?], ..old }.id())
+        let agents = old.seats.map(|at| earlier.design.agents[at].name.as_str());
+        self.named(&earlier.design.games[old.game].label.name, old.opening, agents)
+    }
+
+    /// The fixture of this game, opening and agents by seat, if the schedule has it.
+    pub fn named(&self, game: &str, opening: u64, agents: [&str; 2]) -> Option<Fixture> {
+        let [first, second] = agents.map(|name| self.design.agent(name));
+        let (game, seats) = (self.design.game(game)?, [first?, second?]);
+        let has_number = seats[0] != seats[1] && (1..=MAX_PAIRS).contains(&opening);
+        self.find(has_number.then(|| Fixture { index: 0, game, opening, seats }.id())?)
     }
 
     /// The fixture whose [`Fixture::id`] this is, if the schedule has it.

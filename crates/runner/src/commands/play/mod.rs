@@ -72,6 +72,7 @@ impl Args {
         let name = self.agent.unwrap_or_else(|| "best:time=1s".to_owned());
         let recipe = registry.agent(&name, &game.item)?;
         output::warn(&recipe.spec.warnings);
+        crate::memory::check_agent(&recipe, &game.item)?;
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
         let random = Random::seeded(self.seed.unwrap_or_else(now));
 

@@ -37,12 +37,12 @@ impl Args {
         let (began, (game, spec)) = (Instant::now(), self.job.game(context)?);
         let mut folder = Folder::empty(game, directory);
         let missing: Vec<u32> = (0..=self.seeds).filter(|&n| !folder.path(n).exists()).collect();
-        room::check(game, &missing, directory)?;
+        let room = room::to_build(game, &missing, self.seeds, directory)?;
         // A folder that has all its tables may be read-only.
         let _lock = (!missing.is_empty()).then(|| claim(directory)).transpose()?;
 
         let mut times = Vec::new();
-        self.job.run(missing.iter().copied().map(positions).sum(), |crew, bar| {
+        self.job.run(&room, missing.iter().copied().map(positions).sum(), |crew, bar| {
             for seeds in 0..=self.seeds {
                 let (began, path) = (Instant::now(), folder.path(seeds));
                 let is_new = !path.exists();

@@ -12,6 +12,8 @@ use anyhow::{Context as _, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Context;
+use super::running::cores;
+use crate::memory::Room;
 use crate::output;
 use crate::rules::ouri::Ouri;
 use crate::rules::{GameState, InputError, State};
@@ -77,10 +79,12 @@ impl Job {
     /// Does `work` on the threads, under a bar that is full at `positions`.
     fn run<T: Send>(
         &self,
+        room: &Room,
         positions: u64,
         work: impl FnOnce(Crew, &ProgressBar) -> Result<T> + Send,
     ) -> Result<T> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, usize::from));
+        let threads = room.limit(self.threads.map_or(cores(), usize::from), "thread");
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         let pool = pool.build().context("cannot start the threads")?;
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg:<10}")?;
         let bar = ProgressBar::new(positions).with_style(style);

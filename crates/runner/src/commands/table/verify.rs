@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::summary::Summary;
 use super::{Context, Job, room};
-use crate::search::games::ouri::tables::{Folder, positions};
+use crate::memory::Need;
+use crate::search::games::ouri::tables::{Folder, memory_to_build, positions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,11 +30,13 @@ impl Args {
     pub fn run(self, context: &Context, directory: &Path) -> Result<()> {
         let (began, (game, spec)) = (Instant::now(), self.job.game(context)?);
         let mut folder = Folder::open(game, directory)?;
-        if self.rebuild {
-            room::check_memory(game, folder.count() - 1)?;
-        }
+        let most = folder.count() - 1;
+        let room = room::beside(
+            most,
+            Need::used(if self.rebuild { memory_to_build(game, most) } else { 0 }),
+        )?;
         let work = (0..folder.count()).map(positions).sum::<u64>() * (1 + u64::from(self.rebuild));
-        self.job.run(work, |crew, _| Ok(folder.verify(self.rebuild, crew)?))?;
+        self.job.run(&room, work, |crew, _| Ok(folder.verify(self.rebuild, crew)?))?;
         let mut summary = Summary::new((game, spec), directory, &mut folder, &[], began)?;
         summary.verified = Some(if self.rebuild { "rebuild" } else { "successors" });
         context.print(&summary)

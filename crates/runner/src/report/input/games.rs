@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use memchr::memchr_iter;
 
-use super::rows::{Reader, number};
-use super::{Manifest, Names};
+use super::Names;
+use super::reader::Reader;
+use crate::experiment::Design;
 use crate::rules::{Dice, InputError};
 
 /// The most games of one kind in the viewer, and of all kinds.
@@ -47,7 +48,7 @@ impl Results {
 }
 
 /// A row, for the viewer.
-pub(crate) struct Record {
+pub(crate) struct Sampled {
     pub id: u64,
     pub opening: Option<u64>,
     pub seats: [usize; 2],
@@ -58,7 +59,7 @@ pub(crate) struct Record {
 
 /// All that was played of one game.
 #[derive(Default)]
-pub(crate) struct Played {
+pub(crate) struct Totals {
     pub first_seat: Results,
     /// Each agent's results in the first seat and in the second.
     pub agents: BTreeMap<usize, [Results; 2]>,
@@ -68,27 +69,27 @@ pub(crate) struct Played {
     pub endings: BTreeMap<&'static str, u64>,
     /// The games with the least keys: a hash of the pair, and then the id. So pairs stay together,
     /// and the order of the rows does not matter.
-    pub sample: BTreeMap<(u64, u64), Record>,
+    pub sample: BTreeMap<(u64, u64), Sampled>,
 }
 
 pub(super) fn read(
     reader: &mut Reader,
-    manifest: &Manifest,
+    design: &Design,
     names: &Names,
-) -> Result<Vec<Played>, InputError> {
+) -> Result<Vec<Totals>, InputError> {
     const COLUMNS: [&str; 9] =
         ["id", "game", "pair", "opening", "first", "second", "result", "ending", "moves"];
-    let mut all: Vec<Played> = manifest.games.iter().map(|_| Played::default()).collect();
+    let mut all: Vec<Totals> = design.games.iter().map(|_| Totals::default()).collect();
     let room = 2 * (ALL_SAMPLES / 2 / all.len().max(1)).clamp(1, SAMPLE / 2);
     reader.rows("games.csv", COLUMNS, |[id, game, pair, opening, first, second, rest @ ..]| {
         let [result, ending, moves] = rest;
         let played = &mut all[names.game(game)?];
         let seats = [names.agent(first)?, names.agent(second)?];
-        let (id, pair) = (number(id)?, number(pair)?);
+        let (id, pair) = (id.parse().ok()?, pair.parse().ok()?);
         let (result, half_points) = match result {
-            b"1-0" => ("1–0", 2),
-            b"0-1" => ("0–1", 0),
-            b"1/2-1/2" => ("½–½", 1),
+            "1-0" => ("1–0", 2),
+            "0-1" => ("0–1", 0),
+            "1/2-1/2" => ("½–½", 1),
             _ => return None,
         };
         played.count(seats, half_points, ending, moves);
@@ -96,9 +97,9 @@ pub(super) fn read(
         let (key, sample) = ((Dice::new(pair).word(), id), &mut played.sample);
         let is_wanted = sample.len() < room || sample.keys().next_back() > Some(&key);
         if is_wanted && moves.len() <= LONGEST_SAMPLED {
-            let [ending, moves] = [ending, moves].map(|cell| String::from_utf8_lossy(cell).into());
-            let opening = number(opening);
-            sample.insert(key, Record { id, opening, seats, result, ending, moves });
+            let [ending, moves] = [ending, moves].map(String::from);
+            let opening = opening.parse().ok();
+            sample.insert(key, Sampled { id, opening, seats, result, ending, moves });
             if sample.len() > room {
                 sample.pop_last();
             }
@@ -108,19 +109,19 @@ pub(super) fn read(
     Ok(all)
 }
 
-impl Played {
-    fn count(&mut self, [first, second]: [usize; 2], half_points: u8, ending: &[u8], moves: &[u8]) {
+impl Totals {
+    fn count(&mut self, [first, second]: [usize; 2], half_points: u8, ending: &str, moves: &str) {
         self.first_seat.add(half_points);
         self.agents.entry(first).or_default()[0].add(half_points);
         self.agents.entry(second).or_default()[1].add(2 - half_points);
-        let length = memchr_iter(b' ', moves).count() + usize::from(!moves.is_empty());
+        let length = memchr_iter(b' ', moves.as_bytes()).count() + usize::from(!moves.is_empty());
         *self.lengths.entry(length).or_default() += 1;
         let cause = match ending {
-            b"normal" => return,
-            b"resign" => "by resignation",
-            b"time" => "on time",
-            b"illegal" => "by an illegal move",
-            b"crash" => "by a crash",
+            "normal" => return,
+            "resign" => "by resignation",
+            "time" => "on time",
+            "illegal" => "by an illegal move",
+            "crash" => "by a crash",
             _ => "in another way",
         };
         *self.endings.entry(cause).or_default() += 1;

@@ -1,7 +1,9 @@
 //! `elo.csv`, `pairings.csv` and `sprt.csv`.
 
-use super::rows::{Reader, number};
-use super::{Manifest, Names};
+use super::Names;
+use super::reader::Reader;
+use crate::experiment::Design;
+use crate::folder::sheet;
 pub(crate) use crate::rating::Estimate;
 use crate::rules::InputError;
 
@@ -14,6 +16,9 @@ const STEPS: usize = 2000;
 /// A row of `elo.csv`.
 pub(crate) struct Rating {
     pub agent: usize,
+    /// Counted from 0 in the order of the ratings. Agents of different pools never met, even
+    /// through others, so their ratings are not comparable.
+    pub pool: usize,
     pub estimate: Estimate,
     pub games: u64,
     pub wins: u64,
@@ -53,17 +58,17 @@ pub(crate) struct Step {
 }
 
 /// A number that arithmetic and an axis can bear.
-fn real(cell: &[u8]) -> Option<f64> {
-    number(cell).filter(|real: &f64| real.abs() < 1e15)
+fn real(cell: &str) -> Option<f64> {
+    sheet::real(cell).filter(|real| real.abs() < 1e15)
 }
 
-fn estimate([elo, low, high]: [&[u8]; 3]) -> Estimate {
+fn estimate([elo, low, high]: [&str; 3]) -> Estimate {
     Estimate { elo: real(elo), low: real(low), high: real(high) }
 }
 
 pub(super) fn ratings(
     reader: &mut Reader,
-    manifest: &Manifest,
+    design: &Design,
     names: &Names,
 ) -> Result<Vec<Vec<Rating>>, InputError> {
     #[rustfmt::skip]
@@ -71,53 +76,80 @@ pub(super) fn ratings(
         "game", "agent", "elo", "low", "high", "games", "wins", "draws", "losses",
         "seconds_per_move?", "nodes_per_move?", "forfeits?",
     ];
-    let mut ratings: Vec<Vec<Rating>> = manifest.games.iter().map(|_| Vec::new()).collect();
+    let mut ratings: Vec<Vec<Rating>> = design.games.iter().map(|_| Vec::new()).collect();
     reader.rows("elo.csv", COLUMNS, |[game, agent, elo, low, high, rest @ ..]| {
         let [games, wins, draws, losses, seconds, nodes, forfeits] = rest;
-        ratings[names.game(game)?].push(Rating {
-            agent: names.agent(agent)?,
+        let (ratings, agent) = (&mut ratings[names.game(game)?], names.agent(agent)?);
+        if ratings.iter().any(|rating| rating.agent == agent) {
+            return None;
+        }
+        ratings.push(Rating {
+            agent,
+            pool: 0,
             estimate: estimate([elo, low, high]),
-            games: number(games)?,
-            wins: number(wins)?,
-            draws: number(draws)?,
-            losses: number(losses)?,
+            games: games.parse().ok()?,
+            wins: wins.parse().ok()?,
+            draws: draws.parse().ok()?,
+            losses: losses.parse().ok()?,
             seconds_per_move: real(seconds),
             nodes_per_move: real(nodes),
-            forfeits: number(forfeits),
+            forfeits: forfeits.parse().ok(),
         });
         Some(())
     })?;
     Ok(ratings)
 }
 
+/// Also gives each rating its pool.
 pub(super) fn crosses(
     reader: &mut Reader,
-    manifest: &Manifest,
+    design: &Design,
     names: &Names,
-    ratings: &[Vec<Rating>],
+    ratings: &mut [Vec<Rating>],
 ) -> Result<Vec<Cross>, InputError> {
     const COLUMNS: [&str; 9] =
         ["game", "agent", "opponent", "games", "score", "elo", "low", "high", "los?"];
-    let mut crosses: Vec<_> = ratings.iter().map(|rated| Cross::new(manifest, rated)).collect();
+    let mut crosses: Vec<_> = ratings.iter().map(|rated| Cross::new(design, rated)).collect();
+    // By game and agent: one agent of its pool, which stands for all.
+    let mut leaders = vec![Vec::from_iter(0..design.agents.len()); ratings.len()];
     reader.rows("pairings.csv", COLUMNS, |[game, agent, opponent, rest @ ..]| {
         let [games, score, elo, low, high, los] = rest;
-        let cross = &mut crosses[names.game(game)?];
-        let (agent, opponent) = (names.agent(agent)?, names.agent(opponent)?);
+        let (game, agent, opponent) =
+            (names.game(game)?, names.agent(agent)?, names.agent(opponent)?);
+        let (cross, leaders) = (&mut crosses[game], &mut leaders[game]);
+        let [kept, merged] = [leaders[agent], leaders[opponent]];
+        if kept != merged {
+            leaders.iter_mut().filter(|leader| **leader == merged).for_each(|old| *old = kept);
+        }
         let row = cross.rows.iter().position(|&row| row == agent);
         let column = cross.columns.iter().position(|&column| column == opponent);
         if let Some((row, column)) = row.zip(column) {
-            let (games, score, lead) = (number(games)?, real(score)?, estimate([elo, low, high]));
+            let (games, score, lead) =
+                (games.parse().ok()?, real(score)?, estimate([elo, low, high]));
             cross.cells[row][column] = Some(Pairing { games, score, lead, los: real(los) });
         }
         Some(())
     })?;
+    ratings.iter_mut().zip(&leaders).for_each(|(rated, leaders)| number_pools(rated, leaders));
     Ok(crosses)
+}
+
+/// An agent that is in no pairing, as when the file is missing, stays in the first pool.
+fn number_pools(ratings: &mut [Rating], leaders: &[usize]) {
+    let mut seen = Vec::new();
+    for rating in ratings {
+        let leader = leaders[rating.agent];
+        if leaders.iter().filter(|&&other| other == leader).count() > 1 {
+            rating.pool = seen.iter().position(|&known| known == leader).unwrap_or(seen.len());
+            seen.extend((rating.pool == seen.len()).then_some(leader));
+        }
+    }
 }
 
 impl Cross {
     /// In a gauntlet, only those who run it need a column.
-    fn new(manifest: &Manifest, ratings: &[Rating]) -> Cross {
-        let Manifest { gauntlet, agents, .. } = manifest;
+    fn new(design: &Design, ratings: &[Rating]) -> Cross {
+        let Design { gauntlet, agents, .. } = design;
         let mut rows: Vec<_> = ratings.iter().map(|rating| rating.agent).collect();
         let mut columns = rows.clone();
         columns.retain(|&agent| gauntlet.is_empty() || gauntlet.contains(&agents[agent].name));
@@ -135,8 +167,8 @@ pub(super) fn steps(reader: &mut Reader) -> Result<Vec<Step>, InputError> {
     let columns = ["pairs", "llr", "lower", "upper", "decision"];
     reader.rows("sprt.csv", columns, |[pairs, llr, lower, upper, decision]| {
         let (llr, lower, upper) = (real(llr)?, real(lower)?, real(upper)?);
-        let decision = String::from_utf8_lossy(decision).into_owned();
-        let step = Step { pairs: number(pairs)?, llr, lower, upper, decision };
+        let decision = decision.chars().take(20).collect();
+        let step = Step { pairs: pairs.parse().ok()?, llr, lower, upper, decision };
         kept.extend(last.replace((index, step)).filter(|(index, _)| index % stride == 0));
         if kept.len() == STEPS {
             stride *= 2;

@@ -12,6 +12,7 @@ use self::table::{Table, weight};
 use super::gallery::Gallery;
 use super::input::Run;
 use super::plot::Plot;
+use super::pool::Pool;
 use super::replay::Viewer;
 use super::wording::clipped;
 use super::{charts, sweeps};
@@ -22,8 +23,6 @@ use crate::search::Registry;
 const TOP_ROOM: usize = 500_000;
 const SECTIONS_ROOM: usize = 2_700_000;
 const VIEWERS_ROOM: usize = 1_500_000;
-/// The most sections, which is the most games that a run can have.
-const SECTIONS: usize = 400;
 /// No less than the template spends on a section, a viewer and a figure, apart from their contents.
 const SECTION_MARKUP: usize = 700;
 const VIEWER_MARKUP: usize = 1_500;
@@ -114,7 +113,7 @@ impl Room {
 
 /// Gives the page, and saves every plot in `gallery`, whether the page has room for it or not.
 pub(super) fn render(run: &Run, registry: &Registry, gallery: &mut Gallery) -> Result<String> {
-    let count = run.manifest.games.len().min(SECTIONS);
+    let count = run.design().games.len();
     let (mut sections, mut left, mut viewers_left) = (Vec::new(), SECTIONS_ROOM, VIEWERS_ROOM);
     for game in 0..count {
         let share = left / (count - game);
@@ -140,7 +139,7 @@ pub(super) fn render(run: &Run, registry: &Registry, gallery: &mut Gallery) -> R
     let mut room = Room::new(TOP_ROOM);
     let mut warnings = overview::warnings(run);
     warnings.retain(|warning| room.take(20 + weight(warning)));
-    let (games, agents) = (run.manifest.games.len(), run.manifest.agents.len() as u64);
+    let agents = run.design().agents.len() as u64;
     let page = Page {
         title: clipped(&run.name, 100),
         lead: format!("{} between {}.", counted(run.finished(), "game"), counted(agents, "agent")),
@@ -149,7 +148,7 @@ pub(super) fn render(run: &Run, registry: &Registry, gallery: &mut Gallery) -> R
         test: room.figures(charts::test(run), gallery)?,
         experiment: room.tables([overview::settings(run), overview::games(run)]),
         sweeps: room.figures(sweeps::of_games(run), gallery)?,
-        is_cut: room.is_cut || games > count,
+        is_cut: room.is_cut,
         sections,
         style: include_str!("style.css"),
         script: include_str!("viewer.js"),
@@ -168,12 +167,14 @@ pub(super) fn render(run: &Run, registry: &Registry, gallery: &mut Gallery) -> R
 
 /// Gives out the room in the order of importance, which is not that of the page.
 fn section(run: &Run, game: usize, room: &mut Room, gallery: &mut Gallery) -> Result<Section> {
-    let name = clipped(&run.manifest.games[game].entrant.name, 100);
+    let name = clipped(&run.design().games[game].label.name, 100);
     let lead = results::summary(&run.played[game]);
     room.take(SECTION_MARKUP + 2 * weight(&name) + weight(&lead));
     let ratings = room.tables([results::ratings(run, game)]);
-    let plots = charts::ratings(run, game).into_iter();
-    let plots = plots.chain(sweeps::of_agents(run, game)).chain(charts::cost(run, game));
+    let plots = Pool::all(run, game).into_iter().flat_map(|pool| {
+        let (ranking, sweeps) = (charts::ratings(run, &pool), sweeps::of_agents(run, &pool));
+        [ranking].into_iter().chain(sweeps).chain(charts::cost(run, &pool))
+    });
     let plots = room.figures(plots, gallery)?;
     let lengths = room.figures(charts::lengths(run, game), gallery)?;
     let seats = room.tables([results::seats(run, game)]);
@@ -200,7 +201,7 @@ fn viewer(
         return Err("");
     }
     let rules = registry
-        .game(&run.manifest.games[game].spec, None)
+        .game(&run.design().games[game].spec, None)
         .map_err(|_| "There is no viewer, as the program that made this page lacks the game.")?;
     Viewer::new(run, game, &rules.item, room.saturating_sub(VIEWER_MARKUP))
         .ok_or("There is no viewer, as the page has no room for these games.")

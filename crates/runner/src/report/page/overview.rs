@@ -1,10 +1,10 @@
 //! The experiment, its warnings and the outcome of its sequential test.
 
-use serde_json::Value;
-
 use super::table::{Cell, Table};
+use crate::experiment::{Design, GameDesign, OpeningDesign, Shard};
+use crate::folder::History;
 use crate::output::{counted, grouped};
-use crate::report::input::{Game, Manifest, Played, Run};
+use crate::report::input::{Run, Totals};
 use crate::report::wording::{clipped, decimal};
 
 const WARNINGS: usize = 50;
@@ -19,7 +19,8 @@ pub(super) fn warnings(run: &Run) -> Vec<String> {
 }
 
 pub(super) fn settings(run: &Run) -> Table {
-    let Manifest { version, signature, seed, shard, anchor, gauntlet, .. } = &run.manifest;
+    let Design { seed, shard, anchor, gauntlet, .. } = run.design();
+    let History { version, signature, .. } = &run.stored.history;
     let schedule = match gauntlet.is_empty() {
         true => "Round robin".to_owned(),
         false => format!("Gauntlet of {}", gauntlet.join(", ")),
@@ -28,7 +29,8 @@ pub(super) fn settings(run: &Run) -> Table {
         Some((name, elo)) => format!("{name} has {elo} Elo"),
         None => "In each game and connected pool, the finite ratings have mean 0".to_owned(),
     };
-    let shard = shard.map(|(index, count)| format!("{index} of {count}: only a part of the run"));
+    let shard =
+        shard.map(|Shard(index, count)| format!("{index} of {count}: only a part of the run"));
     let rows = [
         ("Schedule", Some(schedule)),
         ("Shard", shard),
@@ -43,24 +45,24 @@ pub(super) fn settings(run: &Run) -> Table {
 }
 
 pub(super) fn games(run: &Run) -> Table {
-    let Manifest { agents, gauntlet, games, shard, sprt, .. } = &run.manifest;
-    let meetings = |agents: usize| (agents * agents.saturating_sub(1) / 2) as u64;
-    let others = if gauntlet.is_empty() { 0 } else { agents.len().saturating_sub(gauntlet.len()) };
-    let pairings = meetings(agents.len()) - meetings(others);
-    let row = |(game, played): (&Game, &Played)| {
-        let setting = |(key, value): (&String, &Value)| match value {
-            Value::Null => None,
-            Value::String(text) => Some(format!("{key}: {text}")),
-            _ => Some(format!("{key}: {value}")),
-        };
-        let openings: Vec<_> = game.openings.iter().filter_map(setting).collect();
-        let (finished, planned) =
-            (played.first_seat.games(), game.pairs.saturating_mul(2 * pairings));
+    let Design { games, shard, sprt, .. } = run.design();
+    let pairings = run.stored.schedule.pairings() as u64;
+    let row = |(game, played): (&GameDesign, &Totals)| {
+        let OpeningDesign { plies, file, filter, margin } = &game.openings;
+        let settings = [
+            ("plies", Some(plies.to_string())),
+            ("file", file.clone()),
+            ("filter", filter.clone()),
+            ("margin", margin.map(|margin| margin.to_string())),
+        ];
+        let setting = |(key, value): (&str, Option<String>)| Some(format!("{key}: {}", value?));
+        let openings: Vec<_> = settings.into_iter().filter_map(setting).collect();
+        let (finished, planned) = (played.first_seat.games(), 2 * game.pairs * pairings);
         let finished = match finished < planned && shard.is_none() && sprt.is_none() {
             true => format!("{} of {}", grouped(finished), grouped(planned)),
             false => grouped(finished),
         };
-        let texts = [&game.entrant.name, &game.spec, &openings.join("; ")].map(|t| Cell::text(t));
+        let texts = [&game.label.name, &game.spec, &openings.join("; ")].map(|t| Cell::text(t));
         texts.into_iter().chain([grouped(game.pairs), finished].map(Cell::number)).collect()
     };
     let pairs = if sprt.is_some() { "Pairs at most" } else { "Pairs a pairing" };
@@ -71,15 +73,15 @@ pub(super) fn games(run: &Run) -> Table {
 }
 
 pub(super) fn specs(run: &Run, game: usize) -> Table {
-    let specs = run.manifest.agents.iter().zip(&run.manifest.games[game].specs);
+    let specs = run.design().agents.iter().zip(&run.design().games[game].specs);
     let rows = specs.map(|(agent, spec)| vec![Cell::text(&agent.name), Cell::text(spec)]).collect();
     Table::new("The agents’ settings", ["Agent", "Spec"].map(Cell::text).into(), rows, "").folded()
 }
 
 pub(super) fn verdict(run: &Run) -> Option<String> {
-    let test = run.manifest.sprt.as_ref()?;
-    let [first, second, ..] = &run.manifest.agents[..] else { return None };
-    let [first, second, model] = [&first.name, &second.name, &test.model].map(|t| clipped(t, 100));
+    let test = run.design().sprt.as_ref()?;
+    let [first, second, ..] = &run.design().agents[..] else { return None };
+    let ([first, second], model) = ([first, second].map(|it| clipped(&it.name, 100)), test.model);
     let question = format!(
         "The test is whether {first} leads {second} by {} (H0) or by {} (H1), in {model} Elo.",
         test.elo0, test.elo1

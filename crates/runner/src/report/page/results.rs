@@ -2,13 +2,13 @@
 
 use super::table::{Cell, Table};
 use crate::output::{counted, grouped};
-use crate::report::input::{Estimate, Pairing, Played, Rating, Results, Run};
+use crate::report::input::{Estimate, Pairing, Rating, Results, Run, Totals};
 use crate::report::wording::{clipped, decimal, percent, time};
 
 const MISSING: &str = "–";
 
 /// The number of games, their lengths and their endings, in words.
-pub(super) fn summary(played: &Played) -> String {
+pub(super) fn summary(played: &Totals) -> String {
     let (games, lengths) = (played.first_seat.games(), &played.lengths);
     let Some((least, most)) = lengths.keys().next().zip(lengths.keys().next_back()) else {
         return "No game has been played.".to_owned();
@@ -45,6 +45,7 @@ fn head(first: &str, numbers: &[&str]) -> Vec<Cell> {
 }
 
 pub(super) fn ratings(run: &Run, game: usize) -> Table {
+    let has_pools = run.ratings[game].iter().any(|rating| rating.pool > 0);
     let row = |rating: &Rating| {
         let Rating { games, wins, draws, losses, .. } = *rating;
         let [elo, interval] = written(rating.estimate).map(Cell::number);
@@ -52,11 +53,13 @@ pub(super) fn ratings(run: &Run, game: usize) -> Table {
         row.extend([games, wins, draws, losses].map(|count| Cell::number(grouped(count))));
         let nodes = rating.nodes_per_move.map(|nodes| grouped(nodes.round() as u64));
         let costs = [rating.seconds_per_move.map(time), nodes, rating.forfeits.map(grouped)];
-        row.into_iter().chain(costs.map(known)).collect()
+        let pool = has_pools.then(|| known((games > 0).then(|| (rating.pool + 1).to_string())));
+        row.into_iter().chain(costs.map(known)).chain(pool).collect()
     };
     let results = ["Elo", "95% interval", "Games", "Wins", "Draws", "Losses"];
+    let costs = ["Time a move", "Nodes a move", "Forfeits"];
     let head =
-        head("Agent", &[&results[..], &["Time a move", "Nodes a move", "Forfeits"]].concat());
+        head("Agent", &[&results[..], &costs, has_pools.then_some("Pool").as_slice()].concat());
     let ratings = &run.ratings[game];
     let note = match ratings.iter().all(|rating| rating.estimate.elo.is_some()) {
         true => "",

@@ -1,22 +1,29 @@
 //! `torneio solve`.
 
-use std::io;
+mod work;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Result, anyhow};
 
+use self::work::Work;
 use super::Context;
 use super::position::{Position, PositionArgs};
 use crate::files::Target;
 use crate::interrupt::{self, OutOfTime};
-use crate::rules::proof::Header;
+use crate::memory::{self, Need, Room};
+use crate::rules::InputError;
 use crate::rules::spec::{Bytes, OptionValue, Spec};
-use crate::rules::{InputError, State};
 use crate::search::Registry;
-use crate::search::solve::{Method, Scope, Settings, Solver};
-use crate::solving::{self, Answer, Checkpoints, Medium, Report, TableFile, Watch};
+use crate::search::solve::{Method, Scope, Settings};
+use crate::solving::{self, Answer, Checkpoints, Medium, Report, Watch};
 use crate::{drawing, output};
+
+const DEFAULT_MEMORY: u64 = 1 << 30;
+/// The default does not shrink below this.
+const LEAST_MEMORY: u64 = 16 << 20;
+const SOLVER_STACK: u64 = 64 << 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,9 +44,9 @@ pub(super) struct Args {
     /// Stop after this long, such as `90s` or `8h`, with what is proved [default: no limit]
     #[arg(long, value_name = "T", value_parser = read::<Duration>)]
     time: Option<Duration>,
-    /// The memory for the table and the caches
-    #[arg(long, value_name = "SIZE", default_value = "1GiB", value_parser = read_memory)]
-    memory: Bytes,
+    /// The memory for the table and the caches [default: 1GiB, or what is free if that is less]
+    #[arg(long, value_name = "SIZE", value_parser = read_memory)]
+    memory: Option<Bytes>,
     /// The threads that search together
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -84,19 +91,10 @@ fn read_memory(text: &str) -> Result<Bytes, String> {
     }
 }
 
-/// What the solves of one command share.
-struct Work {
-    settings: Settings,
-    scope: Scope,
-    watch: Watch,
-    /// Files that could not be written. They do not keep the answer from being printed.
-    failures: Vec<anyhow::Error>,
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut work = self.work();
         let root = self.position.load(&context.registry)?;
+        let mut work = self.work()?;
         if self.tables.is_some() {
             super::table::as_ouri(&*root.state).map_err(|error| error.at("--tables"))?;
         }
@@ -135,16 +133,33 @@ impl Args {
         self.conclude(context, report, work)
     }
 
-    fn work(&self) -> Work {
-        let mut settings = Settings::with_memory(self.memory.0);
-        (settings.plain, settings.threads) = (self.plain, self.threads.into());
+    /// The bytes for the table, and the threads that fit beside it.
+    fn size(&self) -> Result<(u64, usize), InputError> {
+        // One thread saves the checkpoint, and up to two wait for those that search.
+        let (watchers, each) = (Need::thread(memory::STACK) * 3, Need::thread(SOLVER_STACK));
+        let bytes = self.memory.map_or_else(
+            || (memory::left_beside(watchers + each) / 10 * 9).clamp(LEAST_MEMORY, DEFAULT_MEMORY),
+            |bytes| bytes.0,
+        );
+        let room =
+            Room::find("the solver", watchers + Need::used(bytes), each, "give less --memory")?;
+        if self.memory.is_none() && bytes < DEFAULT_MEMORY {
+            output::warn([format!("memory is short, so the table has {} MiB", bytes >> 20)]);
+        }
+        Ok((bytes, room.limit(self.threads.into(), "thread")))
+    }
+
+    fn work(&self) -> Result<Work, InputError> {
+        let (bytes, threads) = self.size()?;
+        let mut settings = Settings::with_memory(bytes);
+        (settings.plain, settings.threads) = (self.plain, threads);
         settings.tables.clone_from(&self.tables);
         settings.method = self.method.map(|name| match name {
             MethodName::Dfpn => Method::ProofNumber,
             MethodName::Alphabeta => Method::AlphaBeta,
         });
         let scope = if self.all || self.svg.is_some() { Scope::AllMoves } else { Scope::Best };
-        Work { settings, scope, watch: Watch::new(self.time), failures: Vec::new() }
+        Ok(Work { settings, scope, watch: Watch::new(self.time), failures: Vec::new() })
     }
 
     /// The files for the proof and the map.
@@ -191,67 +206,6 @@ impl Args {
     }
 }
 
-impl Work {
-    fn solver(&self, position: &Position, table: Option<&TableFile>) -> Result<Box<dyn Solver>> {
-        let solver = position.game.item.solver(&self.settings)?;
-        table.map(|table| table.load(&*solver)).transpose()?;
-        Ok(solver)
-    }
-
-    /// Solves one position. Its table is freed on return, so the next has the same memory.
-    fn solve(
-        &mut self,
-        position: &Position,
-        table: Option<&TableFile>,
-        proof: Option<&Target>,
-    ) -> Result<Report> {
-        let (game, state, scope) = (&position.game.spec.full, &*position.state, self.scope);
-        let solver = &*self.solver(position, table)?;
-        let solve = |stop: &_| solver.solve(state, scope, stop);
-        let (solution, seconds) =
-            self.watch.run(&position.game.spec.short, solver, table, solve)?;
-        let (answer, progress) =
-            (Answer::new(game, state, scope, Some(&solution)), solver.progress());
-
-        let mut written = None;
-        if let (Some(target), Some(value)) = (proof, answer.value()) {
-            let header = header(position, value);
-            let write = |stop: &_| {
-                target.write(|out| {
-                    write!(out, "{header}")?;
-                    solver.write_proof(state, value, out, stop)
-                })
-            };
-            let (result, _) = self.watch.run("writing the proof", solver, table, write)?;
-            written = self.record(target, result);
-        }
-        self.failures.extend(table.and_then(|table| table.save(solver).err()));
-        Ok(Report {
-            answer,
-            without_swap: None,
-            stopped: None,
-            method: if solver.method() == Method::ProofNumber { "dfpn" } else { "alphabeta" },
-            plain: self.settings.plain,
-            nodes: progress.nodes,
-            seconds,
-            collision_chance: progress.collision_chance,
-            proof: written,
-            svg: None,
-        })
-    }
-
-    /// Gives the file's name if it was written, and notes the failure if it was not just stopped.
-    fn record(&mut self, target: &Target, written: io::Result<()>) -> Option<String> {
-        let name = target.name.display().to_string();
-        match written {
-            Ok(()) => return Some(name),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted && self.watch.is_over() => {}
-            failed => self.failures.extend(failed.context(format!("cannot write {name}")).err()),
-        }
-        None
-    }
-}
-
 /// With the swap rule every first move of Hex loses, which makes a dull map. For the empty board
 /// this gives the same game without the rule.
 fn without_swap(root: &Position, scope: Scope, registry: &Registry) -> Result<Option<Position>> {
@@ -263,16 +217,4 @@ fn without_swap(root: &Position, scope: Scope, registry: &Registry) -> Result<Op
     spec.set("swap", "none");
     let game = registry.game(&spec.to_string(), None)?;
     Ok(Some(Position { state: game.item.start(), game }))
-}
-
-/// The moves are kept apart from the position, whose text does not hold a game's history.
-fn header(Position { game, state }: &Position, value: i32) -> Header {
-    let origin: &dyn State = &*state.rewound();
-    let moves = crate::record::notation(&**state);
-    Header {
-        game: game.spec.full.clone(),
-        position: (origin.key() != game.item.start().key()).then(|| origin.position_text()),
-        moves: (!moves.is_empty()).then(|| moves.join(" ")),
-        value,
-    }
 }

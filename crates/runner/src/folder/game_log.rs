@@ -1,15 +1,17 @@
 //! `games.csv` as a log, which only ever grows by whole rows.
 
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use super::rows::{self, RowError};
+use super::forfeits;
+use super::rows::{self, Reading, RowError};
 use crate::experiment::Design;
 use crate::files::{self, DRAFT};
+use crate::rules::{InputError, excerpt};
 use crate::tournament::{Ledger, Played, Schedule};
 
 /// The open file, to which any thread may append.
@@ -29,27 +31,21 @@ impl GameLog {
         earlier: Option<&Schedule>,
         ledger: &mut Ledger,
     ) -> Result<GameLog> {
-        let mut resume = || -> Result<File> {
-            let mut file = rows::open(&path)?;
-            let reading = rows::read(&file, schedule, earlier, &mut |game, moves, _| {
-                if ledger.done()[game.fixture.index as usize] {
-                    return Err(RowError::Fault("repeats an earlier game"));
-                }
-                ledger.add(&game, moves.as_bytes());
-                Ok(())
-            })?;
-            if reading.renumbered {
-                renumber(&file, &path, schedule, earlier)?;
-                file = rows::open(&path)?;
-            } else {
-                file.set_len(reading.whole)?;
+        let reading = enter(&path, schedule, earlier, ledger)?;
+        let resume = || -> io::Result<File> {
+            let mut whole = reading.whole;
+            if reading.is_stale {
+                rewrite(&path, schedule, earlier)?;
+                whole = path.metadata()?.len();
             }
-            if file.seek(SeekFrom::End(0))? == 0 {
+            let mut file = files::continue_log(&path, whole)?;
+            if whole == 0 {
                 file.write_all(rows::header(schedule.design()).as_bytes())?;
             }
             Ok(file)
         };
-        let file = resume().with_context(|| path.display().to_string())?;
+        let file = resume().with_context(|| format!("cannot write {}", path.display()))?;
+        forfeits::keep(&path, schedule, |fixture| ledger.done()[fixture.index as usize])?;
         Ok(GameLog { path, file: Mutex::new(Some(file)) })
     }
 
@@ -67,7 +63,7 @@ impl GameLog {
 
         let failed = || format!("cannot write {}", self.path.display());
         let mut slot = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        super::forfeits::append(&self.path, design, games)?;
+        forfeits::append(&self.path, design, games)?;
         let mut file = slot.take().with_context(failed)?;
         file.write_all(&text).with_context(failed)?;
         *slot = Some(file);
@@ -75,16 +71,32 @@ impl GameLog {
     }
 }
 
-fn renumber(
-    old: &File,
+/// Enters the file's games in `ledger`, and refuses a file that cannot take more. It changes nothing.
+pub(super) fn enter(
     path: &Path,
     schedule: &Schedule,
     earlier: Option<&Schedule>,
-) -> io::Result<()> {
+    ledger: &mut Ledger,
+) -> Result<Reading> {
+    let reading = rows::read(path, schedule, earlier, &mut |game, moves, _| {
+        if ledger.done()[game.fixture.index as usize] {
+            return Err(RowError::Fault("repeats an earlier game"));
+        }
+        ledger.add(&game, moves.as_bytes());
+        Ok(())
+    })?;
+    if let Some(column) = reading.foreign_column.as_deref().map(excerpt) {
+        let cause = format!("a run cannot fill its column `{column}`; move that to another file");
+        bail!(InputError::new(cause).at(path.display()));
+    }
+    Ok(reading)
+}
+
+fn rewrite(path: &Path, schedule: &Schedule, earlier: Option<&Schedule>) -> io::Result<()> {
     files::replace(path, &path.with_file_name(DRAFT), |out| {
         out.write_all(rows::header(schedule.design()).as_bytes())?;
         let mut text = csv::Writer::from_writer(out);
-        let copied = rows::read(old, schedule, earlier, &mut |game, moves, figures| {
+        let copied = rows::read(path, schedule, earlier, &mut |game, moves, figures| {
             let written = rows::write(&mut text, schedule.design(), &game, moves, figures);
             written.map_err(|error| RowError::Failure(error.into()))
         });

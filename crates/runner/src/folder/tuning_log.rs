@@ -1,17 +1,19 @@
 //! `tune.csv`: a row for each pair of a tuning run, in order, with the values that it led to.
 
+use std::borrow::Cow;
 use std::fs::File;
-use std::io::{Seek, SeekFrom, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use csv::ByteRecord;
 
 use super::names::escape;
-use super::{Folder, Manifest, forfeits, rows};
+use super::sheet::Sheet;
+use super::{Folder, Manifest, forfeits};
 use crate::experiment::Design;
+use crate::files;
 use crate::rules::InputError;
-use crate::tournament::Played;
+use crate::tournament::{Played, Schedule};
 use crate::tuning::{Score, Spsa, TuningDesign};
 
 const FILE: &str = "tune.csv";
@@ -30,32 +32,37 @@ impl Folder {
         &self,
         manifest: &'a Manifest<TuningDesign>,
         accept_signature: bool,
+        schedule: &Schedule,
     ) -> Result<TuningLog<'a>> {
         let open = || {
             let path = self.path.join(FILE);
             TuningLog::open(path.clone(), &manifest.design)
                 .with_context(|| path.display().to_string())
         };
-        self.resume(manifest, accept_signature, |_| open())
+        let log = self.resume(manifest, accept_signature, |_| open())?;
+        forfeits::keep(&log.path, schedule, |fixture| fixture.opening <= log.spsa.pairs())?;
+        Ok(log)
     }
 }
 
 impl<'a> TuningLog<'a> {
     fn open(path: PathBuf, design: &'a TuningDesign) -> Result<TuningLog<'a>> {
-        let (mut file, columns) = (rows::open(&path)?, columns(design));
-        let (mut reader, whole) = rows::whole_rows(&file, &columns)?;
-        let (mut spsa, mut row) = (design.start(), ByteRecord::new());
-        while reader.read_byte_record(&mut row)? {
-            if spsa.pairs() == design.pairs || replay(&mut spsa, &row).is_none() {
-                let line = row.position().map_or(0, csv::Position::line);
+        let (mut sheet, columns, mut spsa) = (Sheet::open(&path)?, columns(design), design.start());
+        if sheet.whole > 0 && (sheet.header != columns || !sheet.has_commas()) {
+            bail!(InputError::new(format!("its first line must be {}", columns.join(","))));
+        }
+        while sheet.advance()? {
+            let row = sheet.row().filter(|_| spsa.pairs() < design.pairs);
+            if row.and_then(|row| replay(&mut spsa, &row)).is_none() {
                 bail!(InputError::new(format!(
-                    "line {line} is not the next pair of this run; delete that line and all after \
-                     it, and the run can resume"
+                    "line {} is not the next pair of this run; delete that line and all after \
+                     it, and the run can resume",
+                    sheet.line
                 )));
             }
         }
-        file.set_len(whole)?;
-        if file.seek(SeekFrom::End(0))? == 0 {
+        let mut file = files::continue_log(&path, sheet.whole)?;
+        if sheet.whole == 0 {
             file.write_all(&line(columns)?)?;
         }
         Ok(TuningLog { path, file, spsa })
@@ -97,9 +104,8 @@ fn enter(spsa: &mut Spsa, score: Score) -> Vec<f64> {
 }
 
 /// Enters a row's score, and fails unless the rest of the row follows from it.
-fn replay(spsa: &mut Spsa, row: &ByteRecord) -> Option<()> {
-    let number = |cell| str::from_utf8(cell).ok()?.parse::<f64>().ok();
-    let cells: Vec<f64> = row.iter().map(number).collect::<Option<_>>()?;
+fn replay(spsa: &mut Spsa, row: &[Cow<str>]) -> Option<()> {
+    let cells: Vec<f64> = row.iter().map(|cell| cell.parse().ok()).collect::<Option<_>>()?;
     let &[_, points, forfeits, ..] = &cells[..] else { return None };
     let is_score = [0.0, 0.5, 1.0, 1.5, 2.0].contains(&points) && forfeits <= 2.0;
     (is_score && enter(spsa, Score { points, forfeits: forfeits as u8 }) == cells).then_some(())
