@@ -153,7 +153,25 @@ fn overruns_and_crowded_cores_earn_warnings() {
     let pairs = std::thread::available_parallelism().unwrap().get().max(3);
     let agent = "ugi:time=1ms,cmd=sh_mock_slow";
     let line = format!("{MATCH} {agent} random --pairs {pairs} --threads {}", pairs + 1);
-    assert_says(&stderr(&desk(), &line, 0), &["overran time=1ms", "timed games at once"]);
+    let (desk, phrases) = (desk(), ["overran time=1ms", "timed games at once"]);
+    assert_says(&stderr(&desk, &line, 0), &phrases);
+    desk.text("merge run --out merged");
+    desk.text(&line);
+    for folder in ["run", "merged"] {
+        assert_says(&desk.read(&format!("{folder}/warnings.txt")), &phrases);
+    }
+}
+
+#[test]
+fn a_reason_whose_game_was_not_saved_is_not_given_twice() {
+    let desk = desk();
+    let line = format!("{MATCH} ugi:cmd=sh_mock_resign random --pairs 2 --threads 1");
+    desk.text(&line);
+    let (games, reasons) = (desk.read("run/games.csv"), desk.read("run/forfeits.jsonl"));
+    desk.write("run/games.csv", games.split_inclusive('\n').take(3).collect::<String>());
+    desk.write("run/forfeits.jsonl", &reasons[..reasons.len() - 9]);
+    desk.text(&line);
+    assert_eq!(desk.read("run/forfeits.jsonl"), reasons);
 }
 
 #[test]

@@ -78,13 +78,3 @@ fn a_message_never_passes_on_a_control_character() {
     desk.write("e.toml", CLEAN.replace("=3", "=\\u001b3") + "[game.ouri]");
     desk.refuses("run e.toml", &["unknown game `ouri` (valid: hex:size=\\u{1b}3)"]);
 }
-
-#[test]
-fn the_quick_start_plays_all_six_games() {
-    let desk = Desk::new();
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../experiments/quickstart.toml");
-    let text = std::fs::read_to_string(path).unwrap();
-    let one_pair = |line| if str::starts_with(line, "pairs") { "pairs = 1" } else { line };
-    desk.write("e.toml", text.lines().map(one_pair).collect::<Vec<_>>().join("\n"));
-    assert_eq!(desk.json("run e.toml")["ratings"].as_array().unwrap().len(), 6 * 4);
-}

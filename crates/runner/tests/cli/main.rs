@@ -2,13 +2,18 @@
 
 mod chains;
 mod checkpoints;
+mod damage;
 mod designs;
 #[cfg(unix)]
 mod engines;
 mod experiments;
 mod export;
+mod kills;
 mod learning;
+#[cfg(target_os = "linux")]
+mod memory;
 mod oversize;
+mod pipes;
 mod playing;
 mod positions;
 mod proofs;
@@ -22,15 +27,17 @@ mod sequential;
 mod serving;
 mod shards;
 mod solving;
+mod spreadsheets;
 mod sprt;
 mod starting;
+mod stored;
 mod tables;
 mod tournaments;
 mod tuning;
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use assert_cmd::assert::OutputAssertExt;
@@ -40,6 +47,7 @@ use serde_json::Value;
 struct Desk(tempfile::TempDir);
 
 type Row = BTreeMap<String, String>;
+type Files = BTreeMap<String, Vec<u8>>;
 
 impl Desk {
     fn new() -> Desk {
@@ -56,6 +64,21 @@ impl Desk {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Every file under a folder, by its path from there. A missing folder has none.
+    fn files(&self, folder: &str) -> Files {
+        files_under(&self.path(folder))
+    }
+
+    /// Makes `folder` hold these files and no others.
+    fn restore(&self, folder: &str, files: &Files) {
+        let _ = fs::remove_dir_all(self.path(folder));
+        for (name, contents) in files {
+            let path = self.path(folder).join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, contents).unwrap();
+        }
     }
 
     /// The rows of a CSV file, sorted, without the times that no two runs share.
@@ -101,18 +124,30 @@ impl Desk {
     }
 }
 
+fn files_under(folder: &Path) -> Files {
+    let mut files = Files::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
+        let (name, path) = (entry.file_name().into_string().unwrap(), entry.path());
+        if path.is_dir() {
+            let inner = files_under(&path).into_iter();
+            files.extend(inner.map(|(inner, contents)| (format!("{name}/{inner}"), contents)));
+        } else {
+            files.insert(name, fs::read(path).unwrap());
+        }
+    }
+    files
+}
+
+/// How often a random test tries: `usual`, unless the environment variable says otherwise.
+fn trials(variable: &str, usual: u32) -> u32 {
+    std::env::var(variable).map_or(usual, |count| count.parse().expect("a whole number"))
+}
+
 #[track_caller]
 fn assert_keys(object: &Value, keys: &str) {
     for key in keys.split(' ') {
         assert!(object.get(key).is_some(), "no `{key}` in {object}");
     }
-}
-
-#[test]
-fn a_closed_pipe_is_no_failure() {
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    Desk::new().command("list").stdout(writer).assert().success().stderr("");
 }
 
 #[test]

@@ -19,10 +19,16 @@ fn played(line: &str) -> Desk {
 
 /// A folder with only `run.json`, whose games are all Hex.
 fn described(games: &[String], agents: &[String]) -> Desk {
-    let game = |name| json!({"name": name, "family": name, "spec": "hex:size=11", "pairs": 1});
+    let game = |name| {
+        json!({
+            "name": name, "family": name, "swept": {}, "spec": "hex:size=11", "pairs": 1,
+            "openings": {"plies": 0}, "specs": vec!["random"; agents.len()],
+        })
+    };
+    let agent = |name| json!({"name": name, "family": name, "swept": {}});
     let record = json!({
-        "format": 1, "version": "0", "signature": "0", "seed": 1,
-        "agents": Vec::from_iter(agents.iter().map(|name| json!({"name": name, "family": name}))),
+        "format": 1, "version": "0", "signature": "0", "seed": 1, "gauntlet": [],
+        "agents": Vec::from_iter(agents.iter().map(agent)),
         "games": Vec::from_iter(games.iter().map(game)),
     });
     let desk = Desk::new();
@@ -97,6 +103,24 @@ fn a_bound_is_never_a_point() {
     assert!(["above 120", "sets the scale", "below −90"].iter().all(|text| page.contains(text)));
     let plot = desk.read("run/plots/ratings-hex.svg");
     assert_eq!(plot.matches("<circle").count(), 1, "{plot}");
+}
+
+#[test]
+fn pools_that_never_met_are_plotted_apart() {
+    let desk = described(&["hex".to_owned()], &["ana", "bia", "caio", "davi"].map(String::from));
+    let rating = |agent| format!("hex,{agent},0,-9,9,2,1,0,1\n");
+    desk.write(
+        "run/elo.csv",
+        ELO.to_owned() + &["ana", "caio", "bia", "davi"].map(rating).concat(),
+    );
+    let pairings = "game,agent,opponent,games,score,elo,low,high\n\
+                    hex,ana,caio,2,0.5,0,-9,9\nhex,davi,bia,2,0.5,0,-9,9\n";
+    desk.write("run/pairings.csv", pairings);
+    assert!(page(&desk).contains(">Pool<"));
+    for (pool, own, other) in [(1, ">caio<", ">bia<"), (2, ">davi<", ">ana<")] {
+        let plot = desk.read(&format!("run/plots/ratings-hex-pool-{pool}.svg"));
+        assert!(plot.contains(own) && !plot.contains(other), "{plot}");
+    }
 }
 
 #[test]

@@ -129,22 +129,6 @@ fn more_pairs_agents_and_games_extend_a_run_in_any_order() {
 
 const LONG: &str = "match hex:size=5 uct:playouts=30 random --pairs 1500";
 
-#[test]
-fn a_killed_run_resumes_on_other_threads() {
-    let desk = Desk::new();
-    let mut command = desk.command(&format!("{LONG} --threads 1 --out run"));
-    let quiet = std::process::Stdio::null;
-    let mut run = command.stdout(quiet()).stderr(quiet()).spawn().unwrap();
-    while fs::metadata(desk.path("run/games.csv")).map_or(0, |file| file.len()) < 5000 {
-        std::thread::sleep(std::time::Duration::from_millis(5));
-    }
-    run.kill().and_then(|()| run.wait()).unwrap();
-    desk.text(&format!("{LONG} --threads 2 --out run"));
-    desk.text(&format!("{LONG} --out unbroken"));
-    assert_eq!(desk.rows("run/games.csv"), desk.rows("unbroken/games.csv"));
-    assert_eq!(desk.rows("run/elo.csv"), desk.rows("unbroken/elo.csv"));
-}
-
 /// A limit on the size of files fails a write in mid-row, as a full disk does.
 #[cfg(unix)]
 #[test]
@@ -159,4 +143,17 @@ fn a_run_that_cannot_write_fails_and_resumes() {
     assert!(desk.json(&format!("{LONG} --out run"))["played"].as_u64() < Some(3000));
     desk.text(&format!("{LONG} --out unbroken"));
     assert_eq!(desk.rows("run/games.csv"), desk.rows("unbroken/games.csv"));
+}
+
+#[test]
+fn a_dry_run_checks_the_folder_and_changes_nothing() {
+    let desk = finished_run();
+    let (before, more) = (desk.files("run"), MATCH.replace("pairs 4", "pairs 5"));
+    let rehearsal = desk.json(&format!("{more} --dry-run"));
+    assert_eq!([&rehearsal["finished"], &rehearsal["planned"]], [24, 30]);
+    desk.refuses(&format!("{MATCH} --seed 2 --dry-run"), &["different experiment"]);
+    desk.refuses("tune ouri uct c --out run --dry-run", &["no tune.json"]);
+    assert_eq!(desk.json("match ouri random random --out new --dry-run")["finished"], 0);
+    assert_eq!(desk.json("tune ouri uct c --out new --dry-run")["pairs"], 2000);
+    assert!(desk.files("run") == before && !desk.path("new").exists());
 }

@@ -1,0 +1,67 @@
+//! Commands under `ulimit -v`, the one limit on memory that a test can set.
+
+use std::process::Command;
+
+use crate::Desk;
+
+/// The status, and all that was said on standard error.
+fn capped(desk: &Desk, kib: u64, line: &str) -> (Option<i32>, String) {
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!("ulimit -v {kib}; exec \"$0\" {line}")]);
+    let output = command.arg(env!("CARGO_BIN_EXE_torneio")).current_dir(desk.path("")).output();
+    let output = output.unwrap();
+    (output.status.code(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn fewer_games_are_played_at_once_and_they_are_the_same_games() {
+    let desk = Desk::new();
+    for (line, log) in [
+        ("match ouri alphabeta:depth=2,memory=400MB random --pairs 4", "games.csv"),
+        ("match hex:size=3 random uct:playouts=9 --pairs 40", "games.csv"),
+        ("tune ouri alphabeta:depth=2,memory=400MB margin --pairs 3", "tune.csv"),
+    ] {
+        let (status, said) = capped(&desk, 2_000_000, &format!("{line} --threads 64 --out capped"));
+        assert!(status == Some(0) && said.contains("at once, not"), "`{line}`: {said}");
+        desk.text(&format!("{line} --threads 1 --out free"));
+        assert_eq!(desk.rows(&format!("capped/{log}")), desk.rows(&format!("free/{log}")));
+        ["capped", "free"].iter().for_each(|folder| desk.restore(folder, &Default::default()));
+    }
+}
+
+#[test]
+fn other_work_takes_fewer_threads_and_the_solver_a_smaller_default() {
+    let desk = Desk::new();
+    for (kib, line, phrase) in [
+        (2_000_000, "solve hex:size=3 --threads 64", "threads at once, not 64"),
+        (2_000_000, "table build ouri --seeds 5 --threads 64", "threads at once, not 64"),
+        (2_000_000, "table verify ouri --rebuild --threads 64", "threads at once, not 64"),
+        (2_000_000, "learn ouri --games 2 --generations 1 --threads 64 --out w", "at once, not 64"),
+        (1_000_000, "solve hex:size=3", "memory is short"),
+        (2_000_000, "analyze hex:size=3 --agent uct:playouts=100,memory=60GB", ""),
+    ] {
+        let (status, said) = capped(&desk, kib, line);
+        assert!(status == Some(0) && said.contains(phrase), "`{line}`: {said}");
+    }
+}
+
+#[test]
+fn what_cannot_fit_is_refused_before_anything_is_written() {
+    let desk = Desk::new();
+    for line in [
+        "match ouri alphabeta:depth=1,memory=3GB random",
+        "match hex uct:time=1h,memory=1GB uct:time=1h,memory=1GB",
+        "match hex:size=3 random random --pairs 10000000",
+        "tune ouri alphabeta:depth=1,memory=1GB margin",
+        "analyze ouri --agent alphabeta:depth=1,memory=3GB",
+        "engine ouri --agent alphabeta:depth=1,memory=3GB",
+        "play ouri --agent mcts:time=1h,memory=3GB",
+        "solve hex:size=3 --memory 3GB --checkpoint saved",
+        "learn hex --games 20000 --out weights",
+        "table build ouri --seeds 21",
+    ] {
+        let (status, said) = capped(&desk, 2_000_000, line);
+        assert!(status == Some(2) && said.contains("of memory"), "`{line}`: {said}");
+    }
+    assert!(desk.files("").is_empty());
+}
