@@ -80,7 +80,7 @@ impl Args {
         let spec = session.spec_with(&fitted);
         let options = design.options.iter().zip(fitted);
         let options: Vec<_> = options.map(|(option, fitted)| Fit { option, fitted }).collect();
-        let outcome = Outcome {
+        let tuned = Tuned {
             folder: path.display().to_string(),
             planned: design.pairs,
             finished: spsa.pairs(),
@@ -91,9 +91,9 @@ impl Args {
             options,
             spec,
         };
-        output::warn(&outcome.warnings);
-        context.print(&outcome)?;
-        if outcome.finished < outcome.planned {
+        output::warn(&tuned.warnings);
+        context.print(&tuned)?;
+        if tuned.finished < tuned.planned {
             output::note("Interrupted. The same command resumes the run.");
             interrupt::check()?;
         }
@@ -136,7 +136,7 @@ impl fmt::Display for DryRun<'_> {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct Tuned<'a> {
     folder: String,
     /// This and the next two count pairs.
     planned: u64,
@@ -157,9 +157,9 @@ struct Fit<'a> {
     fitted: f64,
 }
 
-impl fmt::Display for Outcome<'_> {
+impl fmt::Display for Tuned<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Outcome { folder, spec, confirm, .. } = self;
+        let Tuned { folder, spec, confirm, .. } = self;
         let rows = self.options.iter().map(|Fit { option, fitted }| {
             [option.name.clone(), option.start.to_string(), fitted.to_string()]
         });

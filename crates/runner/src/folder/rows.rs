@@ -1,15 +1,14 @@
 //! The rows of `games.csv`, as games of a schedule.
 
-use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::names::{escape, unescape};
 use super::sheet::{Sheet, real};
 use crate::experiment::Design;
-use crate::rules::{InputError, Outcome, Seat};
+use crate::rules::{InputError, Outcome, Seat, excerpt};
 use crate::tournament::{Cost, Ending, Finished, Fixture, Schedule};
 
 #[rustfmt::skip]
@@ -96,36 +95,31 @@ fn read_sheet(
     let places: Vec<_> = columns.iter().map(|name| sheet.place(name)).collect::<Result<_, _>>()?;
     let mut is_renumbered = false;
     while sheet.advance()? {
-        let mut take = |row: Vec<Cow<str>>| {
-            let cells = std::array::from_fn(|at| places.get(at).map_or("", |&place| &*row[place]));
-            let game = parse(cells, schedule).or_else(|fault| {
-                let earlier = earlier.ok_or(fault)?;
-                let game = parse(cells, earlier)?;
-                is_renumbered = true;
-                Ok(Finished {
-                    fixture: schedule.adopt(game.fixture, earlier).ok_or(fault)?,
-                    ..game
-                })
-            });
-            let [_, _, _, _, _, _, _, _, moves, .., figures] = cells;
-            visit(game.map_err(RowError::Fault)?, moves, figures)
+        let refusal = |fault: &str| {
+            let advice = match sheet.is_resaved {
+                true => "a spreadsheet may have changed its cells, so put the old file back or ",
+                false => "",
+            };
+            let line = sheet.line;
+            InputError::new(format!(
+                "line {line} {fault}; {advice}delete that line, and the run can resume"
+            ))
         };
-        match sheet.row().map_or(Err(RowError::Fault("has the wrong number of cells")), &mut take) {
-            Ok(()) => {}
-            Err(RowError::Failure(error)) => return Err(error),
-            Err(RowError::Fault(fault)) => {
-                let advice = match sheet.is_resaved {
-                    true => {
-                        "a spreadsheet may have changed its cells, so put the old file back or "
-                    }
-                    false => "",
-                };
-                bail!(InputError::new(format!(
-                    "line {} {fault}; {advice}delete that line, and the run can resume",
-                    sheet.line
-                )));
-            }
-        }
+        let row = sheet.row().ok_or_else(|| refusal("has the wrong number of cells"))?;
+        let cells = std::array::from_fn(|at| places.get(at).map_or("", |&place| &*row[place]));
+        let game = parse(cells, schedule).or_else(|fault| {
+            is_renumbered = true;
+            let adopted = earlier.and_then(|earlier| {
+                let game = parse(cells, earlier).ok()?;
+                Some(Finished { fixture: schedule.adopt(game.fixture, earlier)?, ..game })
+            });
+            adopted.ok_or_else(|| refusal(&fault))
+        })?;
+        let [_, _, _, _, _, _, _, _, moves, .., figures] = cells;
+        visit(game, moves, figures).map_err(|error| match error {
+            RowError::Fault(fault) => refusal(fault).into(),
+            RowError::Failure(error) => error,
+        })?;
     }
     let foreign = (0..sheet.header.len()).find(|place| !places.contains(place));
     Ok(Reading {
@@ -135,25 +129,41 @@ fn read_sheet(
     })
 }
 
-fn parse(cells: [&str; COLUMNS.len() + 1], schedule: &Schedule) -> Result<Finished, &'static str> {
+/// A fault finishes the sentence "line N…".
+fn parse(cells: [&str; COLUMNS.len() + 1], schedule: &Schedule) -> Result<Finished, String> {
     let [id, game, pair, opening, first, second, result, ending, _, costs @ .., _] = cells;
-    let whole = |cell: &str| cell.parse::<u64>().ok();
-    let agrees = |fixture: &Fixture| {
-        [pair, opening].map(whole) == [Some(fixture.pair()), Some(fixture.opening)]
-            && names(schedule.design(), fixture) == [game, first, second].map(unescape)
+    let fault = |column: &str, cell: &str, why: &str| {
+        format!("has `{}` under `{column}`, which is {why}", excerpt(cell))
     };
-    let fixture = whole(id).and_then(|id| schedule.find(id)).filter(agrees);
+    let whole = |column: &str, cell: &str| {
+        cell.parse::<u64>().map_err(|_| fault(column, cell, "not a whole number in plain digits"))
+    };
+    let fixture = schedule.find(whole("id", id)?);
+    let fixture = fixture.ok_or_else(|| fault("id", id, "not a game of this experiment"))?;
+    let [own_game, own_first, own_second] = names(schedule.design(), &fixture);
+    let agreements = [
+        ("game", game, unescape(game) == own_game),
+        ("pair", pair, whole("pair", pair)? == fixture.pair()),
+        ("opening", opening, whole("opening", opening)? == fixture.opening),
+        ("first", first, unescape(first) == own_first),
+        ("second", second, unescape(second) == own_second),
+    ];
+    if let Some((column, cell, _)) = agreements.into_iter().find(|agreement| !agreement.2) {
+        return Err(fault(column, cell, "not what this experiment has for its id"));
+    }
     let outcome = RESULTS.iter().find(|known| known.1 == result).map(|known| known.0);
-    let ending = Ending::ALL.into_iter().find(|known| known.name() == ending);
+    let known_ending = Ending::ALL.into_iter().find(|known| known.name() == ending);
     let cost = |at: usize| {
-        let seconds = real(costs[at + 2]).filter(|seconds| *seconds >= 0.0)?;
-        let nanoseconds = (seconds * 1e9).round() as u64;
-        Some(Cost { moves: whole(costs[at])?, nodes: whole(costs[at + 1])?, nanoseconds })
+        let (columns, cells) = (&COLUMNS[COLUMNS.len() - costs.len() + at..], &costs[at..]);
+        let seconds = real(cells[2]).filter(|seconds| *seconds >= 0.0);
+        let seconds = seconds.ok_or_else(|| fault(columns[2], cells[2], "not a time"))?;
+        let (moves, nodes) = (whole(columns[0], cells[0])?, whole(columns[1], cells[1])?);
+        Ok::<_, String>(Cost { moves, nodes, nanoseconds: (seconds * 1e9).round() as u64 })
     };
     Ok(Finished {
-        fixture: fixture.ok_or("is not a game of this experiment")?,
-        outcome: outcome.ok_or("has a result other than 1-0, 0-1 and 1/2-1/2")?,
-        ending: ending.ok_or("has an unknown ending")?,
-        costs: cost(0).zip(cost(3)).ok_or("has a cost that is not a number")?.into(),
+        fixture,
+        outcome: outcome.ok_or_else(|| fault("result", result, "not 1-0, 0-1 or 1/2-1/2"))?,
+        ending: known_ending.ok_or_else(|| fault("ending", ending, "not an ending"))?,
+        costs: [cost(0)?, cost(3)?],
     })
 }

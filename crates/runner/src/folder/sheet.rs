@@ -7,13 +7,14 @@
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use encoding_rs::WINDOWS_1252;
 use memchr::memchr;
 
-use crate::files;
 use crate::rules::InputError;
+use crate::{files, output};
 
 /// Far more than the moves and figures of the longest game take.
 const LONGEST_LINE: u64 = 1 << 25;
@@ -23,6 +24,7 @@ const MOST_CELLS: usize = 1 << 14;
 pub(crate) struct Sheet {
     /// `None` past the last whole line.
     input: Option<BufReader<File>>,
+    path: PathBuf,
     text: Vec<u8>,
     delimiter: u8,
     /// Empty if the file is missing, or has no whole line.
@@ -40,6 +42,7 @@ impl Sheet {
         let file = files::open(path).map_err(unreadable)?;
         let mut sheet = Sheet {
             input: file.map(|file| BufReader::with_capacity(1 << 16, file)),
+            path: path.to_owned(),
             text: Vec::new(),
             delimiter: b',',
             header: Vec::new(),
@@ -51,10 +54,10 @@ impl Sheet {
             // No file's first column has any of these in its name.
             let first = sheet.text.iter().find(|byte| b",;\t".contains(byte));
             sheet.delimiter = first.copied().unwrap_or(b',');
-            sheet.is_resaved |= sheet.delimiter != b',';
             let cells = sheet.cells().ok_or_else(|| InputError::new("line 1 is no header"))?;
             let named = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
             sheet.header = cells[..named].iter().map(|cell| cell.to_string()).collect();
+            sheet.is_resaved |= sheet.text != sheet.header.join(",").as_bytes();
         }
         Ok(sheet)
     }
@@ -115,6 +118,9 @@ impl Sheet {
             // Such a file must not be taken for one cut line, and dropped.
             "its lines end in a carriage return alone; save it as CSV in UTF-8".to_owned()
         } else if !is_whole {
+            if self.is_resaved && !text.is_empty() {
+                warn_of_last_line(&self.path);
+            }
             self.input = None;
             return Ok(false);
         } else {
@@ -130,6 +136,14 @@ impl Sheet {
         };
         Err(InputError::new(fault))
     }
+}
+
+/// A run's own cut line is no news, but some spreadsheets leave out the last newline of a whole row.
+fn warn_of_last_line(path: &Path) {
+    // One command may read a file several times.
+    static WARNED: Once = Once::new();
+    let warning = "its last line has no newline, and so does not count";
+    WARNED.call_once(|| output::warn([format!("{}: {warning}", path.display())]));
 }
 
 /// A number with a decimal point or comma.

@@ -3,11 +3,11 @@
 mod answer;
 mod checkpoint;
 mod map;
-mod report;
+mod summary;
 mod watch;
 
 pub(crate) use answer::Answer;
 pub(crate) use checkpoint::{Checkpoints, TableFile};
 pub(crate) use map::{Medium, maps};
-pub(crate) use report::Report;
+pub(crate) use summary::Summary;
 pub(crate) use watch::Watch;

@@ -121,3 +121,10 @@ fn bad_flags_and_paths_are_refused_before_the_search() {
     desk.refuses("solve hex:size=2 --time 5", &["unit"]);
     desk.refuses("solve hex:size=2 --memory 512", &["unit"]);
 }
+
+#[test]
+fn an_ouri_solve_can_be_stopped_while_it_builds_its_tables() {
+    let position = "--position 1-1-1-1-1-1-1-1-1-1-1-1-18-18-S";
+    let stopped = Desk::new().stopped(&format!("solve ouri {position} --all --time 1ms"));
+    assert_eq!([&stopped["stopped"], &stopped["winner"]], [&json!("time"), &json!(null)]);
+}

@@ -58,11 +58,21 @@ fn what_cannot_be_continued_is_refused_and_kept() {
         (games.replace('\n', "\r").into_bytes(), "carriage return", 4),
         (games.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16", 4),
         (format!("My games\n{games}").into_bytes(), "no column `id`", 4),
-        (dated.into_bytes(), "a spreadsheet may have changed", 3),
+        (dated.clone().into_bytes(), "a spreadsheet may have changed", 3),
+        (dated.into_bytes(), "line 2 has `Jan-00` under `result`", 3),
+        (games.replace("\n2,", "\n2E+00,").into_bytes(), "`2E+00` under `id`", 3),
         (each_line(&games, |line| format!("{line},note")).into_bytes(), "column `note`", 1),
     ] {
         desk.write("run/games.csv", &saved);
         READERS[..readers].iter().for_each(|line| desk.refuses(line, &["games.csv", phrase]));
         assert!(desk.files("run")["games.csv"] == saved);
     }
+}
+
+#[test]
+fn a_last_row_that_has_lost_its_newline_earns_a_warning() {
+    let (desk, games) = played();
+    desk.write("run/games.csv", games.trim_end().replace('\n', "\r\n"));
+    let said = desk.command(READERS[2]).output().unwrap().stderr;
+    assert_eq!(String::from_utf8(said).unwrap().matches("has no newline").count(), 1);
 }

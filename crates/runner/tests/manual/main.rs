@@ -41,8 +41,11 @@ fn commands(page: &str) -> Vec<Shown> {
                 };
                 let words = shlex::split(rest).unwrap_or_else(|| panic!("line {line}: {rest}"));
                 let ends = |word: &String| word.starts_with(['[', '>', '|']);
-                let words = words.into_iter().take_while(|word| !ends(word)).collect();
-                shown.push(Shown { line, words, is_dry });
+                let words: Vec<_> = words.into_iter().take_while(|word| !ends(word)).collect();
+                // A line such as `torneio proof 1` is the head of a file.
+                if words.get(1).is_none_or(|word| word.parse::<u32>().is_err()) {
+                    shown.push(Shown { line, words, is_dry });
+                }
             }
         }
     }
@@ -55,7 +58,7 @@ fn furnish(folder: &Path) {
     copy(&checkout().join("examples/python"), &folder.join("examples/python"));
     let records = checkout().join("crates/runner/tests/data/records");
     fs::copy(records.join("hexgui-0.10.sgf"), folder.join("game.sgf")).unwrap();
-    fs::copy(records.join("amazons.txt"), folder.join("final.txt")).unwrap();
+    fs::write(folder.join("final.txt"), "1. d1-d5(d6)\n").unwrap();
     let saved = "torneio-record 1\ngame: hex:size=5\nmoves:\nc3 b4\n";
     fs::write(folder.join("saved.txt"), saved).unwrap();
     fs::create_dir_all(folder.join("crates/search/src/games/amazons")).unwrap();

@@ -17,7 +17,7 @@ use crate::rules::InputError;
 use crate::rules::spec::{Bytes, OptionValue, Spec};
 use crate::search::Registry;
 use crate::search::solve::{Method, Scope, Settings};
-use crate::solving::{self, Answer, Checkpoints, Medium, Report, Watch};
+use crate::solving::{self, Answer, Checkpoints, Medium, Summary, Watch};
 use crate::{drawing, output};
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
@@ -113,24 +113,24 @@ impl Args {
             work.solver(twin, Some(table))?;
         }
 
-        let mut report = work.solve(&root, table_of(&root, false).as_ref(), proof.as_ref())?;
+        let mut summary = work.solve(&root, table_of(&root, false).as_ref(), proof.as_ref())?;
         if let Some((table, twin)) = &twin {
-            report.without_swap = Some(if work.watch.is_over() {
+            summary.without_swap = Some(if work.watch.is_over() {
                 Answer::new(&twin.game.spec.full, &*twin.state, work.scope, None)
             } else {
                 let second = work.solve(twin, table.as_ref(), None)?;
-                report.nodes += second.nodes;
-                report.seconds += second.seconds;
-                report.collision_chance += second.collision_chance;
+                summary.nodes += second.nodes;
+                summary.seconds += second.seconds;
+                summary.collision_chance += second.collision_chance;
                 second.answer
             });
         }
         if let Some(target) = &svg {
-            let maps = solving::maps(&report.answer, report.without_swap.as_ref(), Medium::Paper);
+            let maps = solving::maps(&summary.answer, summary.without_swap.as_ref(), Medium::Paper);
             let written = target.write(|out| out.write_all(drawing::svg(&maps).as_bytes()));
-            report.svg = work.record(target, written);
+            summary.svg = work.record(target, written);
         }
-        self.conclude(context, report, work)
+        self.conclude(context, summary, work)
     }
 
     /// The bytes for the table, and the threads that fit beside it.
@@ -177,17 +177,17 @@ impl Args {
         }
     }
 
-    /// Prints the report, and chooses the exit status.
-    fn conclude(&self, context: &Context, mut report: Report, mut work: Work) -> Result<()> {
-        let lacks_proof = self.proof.is_some() && report.proof.is_none();
-        let is_solved = report.answer.is_complete()
-            && report.without_swap.as_ref().is_none_or(Answer::is_complete);
+    /// Prints the summary, and chooses the exit status.
+    fn conclude(&self, context: &Context, mut summary: Summary, mut work: Work) -> Result<()> {
+        let lacks_proof = self.proof.is_some() && summary.proof.is_none();
+        let is_solved = summary.answer.is_complete()
+            && summary.without_swap.as_ref().is_none_or(Answer::is_complete);
         if (!is_solved || lacks_proof) && work.watch.is_over() {
-            report.stopped = Some(if interrupt::check().is_ok() { "time" } else { "interrupt" });
+            summary.stopped = Some(if interrupt::check().is_ok() { "time" } else { "interrupt" });
         } else if !is_solved {
             work.failures.push(anyhow!("the solver gave up without the full answer"));
         }
-        context.print(&report)?;
+        context.print(&summary)?;
         if let Some(last) = work.failures.pop() {
             work.failures.iter().for_each(|error| output::note(format_args!("error: {error:#}")));
             return Err(last);
@@ -195,14 +195,14 @@ impl Args {
         if lacks_proof {
             output::note("No proof was written");
         }
-        if report.stopped.is_some() {
+        if summary.stopped.is_some() {
             output::note(match &self.checkpoint {
                 Some(path) => format!("The same command goes on from {}", path.display()),
                 None => "With --checkpoint DIR, a stopped solve can go on".to_owned(),
             });
         }
         interrupt::check()?;
-        report.stopped.map_or(Ok(()), |_| Err(OutOfTime.into()))
+        summary.stopped.map_or(Ok(()), |_| Err(OutOfTime.into()))
     }
 }
 

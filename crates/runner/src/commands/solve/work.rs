@@ -14,7 +14,7 @@ use crate::files::Target;
 use crate::rules::State;
 use crate::rules::proof::Header;
 use crate::search::solve::{Method, Scope, Settings, Solution, Solver};
-use crate::solving::{Answer, Report, TableFile, Watch};
+use crate::solving::{Answer, Summary, TableFile, Watch};
 
 pub(super) struct Work {
     pub settings: Settings,
@@ -41,7 +41,7 @@ impl Work {
         position: &Position,
         table: Option<&TableFile>,
         proof: Option<&Target>,
-    ) -> Result<Report> {
+    ) -> Result<Summary> {
         let (game, state, scope) = (&position.game.spec.full, &*position.state, self.scope);
         let shared: Arc<dyn Solver> = self.solver(position, table)?.into();
         let Settings { plain, tables, .. } = &self.settings;
@@ -70,7 +70,7 @@ impl Work {
             written = self.record(target, result);
         }
         self.failures.extend(table.and_then(|table| table.save(solver).err()));
-        Ok(Report {
+        Ok(Summary {
             answer,
             without_swap: None,
             stopped: None,

@@ -27,7 +27,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct Probed {
     game: String,
     position: String,
     floor: i32,
@@ -35,11 +35,11 @@ struct Report {
     /// Whether the position has no history, so that the values are sure to hold.
     fresh: bool,
     best: Option<String>,
-    moves: Vec<MoveReport>,
+    moves: Vec<ProbedMove>,
 }
 
 #[derive(Serialize)]
-struct MoveReport {
+struct ProbedMove {
     #[serde(rename = "move")]
     played: String,
     captured: u32,
@@ -64,9 +64,9 @@ impl Args {
         }
         let notation = |step: Step| state.notation(step.into());
         let moves = probe.moves.iter().map(|&(step, captured, Value { floor, ceiling })| {
-            MoveReport { played: notation(step), captured, floor, ceiling }
+            ProbedMove { played: notation(step), captured, floor, ceiling }
         });
-        context.print(&Report {
+        context.print(&Probed {
             game: root.game.spec.full.clone(),
             position: state.position_text(),
             floor: probe.value.floor,
@@ -104,7 +104,7 @@ fn range(floor: i32, ceiling: i32) -> String {
     }
 }
 
-impl Display for Report {
+impl Display for Probed {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let value = range(self.floor, self.ceiling);
         write!(out, "{}\nValue for the mover, in seeds from the board: {value}", self.position)?;

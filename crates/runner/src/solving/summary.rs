@@ -9,7 +9,7 @@ use crate::drawing;
 use crate::output::{self, grouped};
 
 #[derive(Serialize)]
-pub(crate) struct Report {
+pub(crate) struct Summary {
     #[serde(flatten)]
     pub answer: Answer,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,7 +27,7 @@ pub(crate) struct Report {
     pub svg: Option<String>,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let answer = &self.answer;
         if answer.moves.is_some() {
