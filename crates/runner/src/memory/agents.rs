@@ -25,10 +25,11 @@ const SEARCH_STACK: u64 = 16 << 20;
 /// Refuses an agent that cannot fit even alone.
 pub(crate) fn check_agent(agent: &Loaded<Recipe>, rules: &Ruleset) -> Result<(), InputError> {
     let what = format!("the agent `{}`", excerpt(&agent.spec.short));
-    require(what, of_agent(agent, rules), "give it a smaller `memory`, or fewer `threads`")
+    let need = of_agent(agent, rules) + search_threads(agent.item.threads().into());
+    require(what, need, "give it a smaller `memory`, or fewer `threads`")
 }
 
-/// One agent. Another program's own memory is unknown, as is that of an agent without `memory`.
+/// What an agent holds. That of another program is unknown, as is that of one without `memory`.
 fn of_agent(agent: &Loaded<Recipe>, rules: &Ruleset) -> Need {
     let declared = |name: &str| agent.spec.options.iter().find(|option| option.name == name);
     let text = |name| declared(name).and_then(|option| option.value.as_deref());
@@ -62,10 +63,12 @@ fn of_agent(agent: &Loaded<Recipe>, rules: &Ruleset) -> Need {
     let exact = grown(PER_PLAYOUT).unwrap_or(EXACT[1]).min(EXACT[0]);
     // A program's two outputs have a thread each.
     let readers = if declared("cmd").is_some() { 2 } else { 0 };
-    search
-        + Need::used(if is_on("exact") { exact } else { 0 })
-        + Need::thread(SEARCH_STACK) * (threads - 1)
-        + Need::mapped(STACK) * readers
+    search + Need::used(if is_on("exact") { exact } else { 0 }) + Need::mapped(STACK) * readers
+}
+
+/// The threads that a search starts. They end with it, so the two agents of a game never add up.
+fn search_threads(threads: u64) -> Need {
+    Need::thread(SEARCH_STACK) * (threads - 1)
 }
 
 fn width(rules: &Ruleset) -> u64 {
@@ -86,7 +89,10 @@ pub(crate) fn of_game(plan: &Plan, registry: &Registry) -> Need {
         all = agents.into_iter().fold(all, |sum, agent| sum + agent);
     }
     let idle = all.mapped.saturating_sub(playing.mapped).min(IDLE_MEMORY);
-    playing + Need::used(idle) + Need::thread(STACK)
+    playing
+        + Need::used(idle)
+        + Need::thread(STACK)
+        + search_threads(plan.threads_of_a_game() as u64)
 }
 
 #[cfg(test)]
