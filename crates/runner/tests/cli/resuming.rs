@@ -127,12 +127,11 @@ fn more_pairs_agents_and_games_extend_a_run_in_any_order() {
     desk.refuses("run x.toml --out grown", &["agent `early`", "depth=2"]);
 }
 
-const LONG: &str = "match hex:size=5 uct:playouts=30 random --pairs 1500";
-
 /// A limit on the size of files fails a write in mid-row, as a full disk does.
 #[cfg(unix)]
 #[test]
 fn a_run_that_cannot_write_fails_and_resumes() {
+    const LONG: &str = "match hex:size=5 uct:playouts=30 random --pairs 1500";
     let desk = Desk::new();
     let line = format!("trap '' XFSZ; ulimit -f 40; exec \"$0\" {LONG} --out run");
     let mut limited = std::process::Command::new("sh");

@@ -82,7 +82,7 @@ impl Args {
     fn houses(state: &GameState<Ouri>, text: Option<&str>) -> Houses {
         let position = state.position();
         let written = text.filter(|_| state.moves().is_empty()).and_then(|text| {
-            let counts = text.split('-').take(12).map(|field| field.trim().parse().ok());
+            let counts = text.split('-').take(12).map(|field| field.trim().parse::<u8>().ok());
             counts.collect::<Option<Vec<u8>>>()?.try_into().ok().map(Houses::from_counts)
         });
         let has_majority = Seat::BOTH.iter().any(|&seat| position.store(seat) >= MAJORITY);
