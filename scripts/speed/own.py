@@ -1,0 +1,110 @@
+"""The parts that need no other program."""
+
+import random
+import shutil
+
+from sitting import Rows, Run, Sitting, rounded
+
+GAMES = ["amazons", "dots", "hex", "ouri", "pawns", "geometric"]
+
+
+def searches(sitting: Sitting) -> Rows:
+    """Each search's nodes a second, without the solver, whose nodes are not counted."""
+    agents = ["uct:time=200ms", "mcts:time=200ms,exact=false", "alphabeta:time=200ms,exact=false"]
+
+    def measure(game: str, seed: int) -> list[float]:
+        return [sitting.pace(game, agent, seed) for agent in agents]
+
+    yield ["Game", "`uct`", "`mcts`", "`alphabeta`"]
+    for game in GAMES:
+        yield [f"`{game}`", *map(rounded, sitting.medians(measure, game))]
+
+
+def growth(sitting: Sitting) -> Rows:
+    """The time of ten times the simulations."""
+
+    def measure(game: str, agent: str, seed: int) -> list[float]:
+        # Rollouts of Geometric Chess are so long that a million would tell no more.
+        counts = [10**4, 10**5, 10**6][: 2 if (game, agent) == ("geometric", "uct:") else 3]
+        return [sitting.pace(game, f"{agent}playouts={count}", seed) for count in counts]
+
+    yield ["Game", "`uct`, 10⁴ to 10⁵", "10⁵ to 10⁶", "`mcts`, 10⁴ to 10⁵", "10⁵ to 10⁶"]
+    for game in GAMES:
+        row = [f"`{game}`"]
+        for agent in ["uct:", "mcts:exact=false,"]:
+            paces = sitting.medians(measure, game, agent)
+            factors = [f"{10 * paces[i] / paces[i + 1]:.1f}×" for i in range(len(paces) - 1)]
+            row += [*factors, ""][:2]
+        yield row
+
+
+def match(sitting: Sitting, game: str, agent: str, pairs: int, threads: int) -> Run:
+    """An agent against itself, in a new folder."""
+    shutil.rmtree(sitting.scratch / "run", ignore_errors=True)
+    return resume(sitting, game, agent, pairs, threads)
+
+
+def resume(sitting: Sitting, game: str, agent: str, pairs: int, threads: int) -> Run:
+    flags = ["--pairs", pairs, "--threads", threads, "--out", sitting.scratch / "run"]
+    return sitting.torneio("match", game, agent, agent, *flags)
+
+
+def runner(sitting: Sitting) -> Rows:
+    """Random games a second, for the whole command: rows, ratings and report too."""
+
+    def measure(game: str, pairs: int, _: int) -> list[float]:
+        return [2 * pairs / match(sitting, game, "random", pairs, n).seconds for n in (1, 2)]
+
+    yield ["Game", "One thread", "Two"]
+    for game in GAMES:
+        pairs = 100_000 if game in ("dots", "hex", "ouri", "pawns") else 20_000
+        yield [f"`{game}`", *map(rounded, sitting.medians(measure, game, pairs))]
+
+
+def jobs(sitting: Sitting) -> Rows:
+    """Large runs of random Hex on one thread, and a large rating."""
+    dice, results = random.Random(1), sitting.scratch / "results.csv"
+    with results.open("w") as file:
+        file.write("first,second,result\n")
+        for _ in range(1_000_000):
+            first, second = dice.sample(range(200), 2)
+            wins = dice.random() < 1 / (1 + 10 ** ((second - first) / 100))
+            file.write(f"p{first},p{second},{'1-0' if wins else '0-1'}\n")
+
+    def measure(_: int) -> list[float]:
+        runs = [match(sitting, "hex", "random", pairs, 1) for pairs in (50_000, 500_000)]
+        runs += [resume(sitting, "hex", "random", 500_000, 1), sitting.torneio("rate", results)]
+        return [figure for run in runs for figure in (run.seconds, run.megabytes)]
+
+    figures = sitting.medians(measure)
+    names = ["100,000 games of random Hex", "A million", "Resuming the million"]
+    yield ["Job", "Seconds", "Peak MB"]
+    for index, name in enumerate([*names, "Rating a million games among 200 players"]):
+        yield [name, f"{figures[2 * index]:.2f}", f"{figures[2 * index + 1]:.0f}"]
+
+
+def threads(sitting: Sitting) -> Rows:
+    """What a second thread gives a run, an agent and the solver."""
+
+    def play(_: int) -> list[float]:
+        return [
+            1 / match(sitting, "hex:size=7", "uct:playouts=300", 2000, n).seconds for n in (1, 2)
+        ]
+
+    def think(game: str, seed: int) -> list[float]:
+        return [
+            sitting.pace(game, f"best:time=300ms,exact=false,threads={n}", seed) for n in (1, 2)
+        ]
+
+    def solve(job: str, _: int) -> list[float]:
+        return [1 / sitting.torneio("solve", *job.split(), "--threads", n).seconds for n in (1, 2)]
+
+    def gain(paces: list[float]) -> str:
+        return f"{paces[1] / paces[0]:.2f}×"
+
+    yield ["Work", "Speed on two threads"]
+    yield ["A match of `uct:playouts=300` in 7x7 Hex", gain(sitting.medians(play))]
+    for game in GAMES:
+        yield [f"Nodes of `best` in `{game}`, in 300 ms", gain(sitting.medians(think, game))]
+    for job in ["hex:size=8,swap=none --moves e4", "pawns:size=7x8 --all", "dots:size=2x6"]:
+        yield [f"`solve {job}`", gain(sitting.medians(solve, job))]
