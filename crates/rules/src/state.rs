@@ -183,7 +183,9 @@ impl<G: Game> State for GameState<G> {
     }
 
     fn play(&mut self, played: Move) {
-        self.position = moves::after(&self.game, &self.position, played, &mut self.history);
+        for &step in played.steps() {
+            self.game.play(&mut self.position, step, &mut self.history);
+        }
         self.moves.push(played);
     }
 

@@ -52,6 +52,11 @@ fn compare_game(text: &str, limit: u32, dice: &mut Dice, seen: &mut Seen) -> Vec
         if outcome.is_some() {
             return plain.rounds;
         }
+        let (mut threats, mut gains) = (Vec::new(), Vec::new());
+        game.threats(&position, game.mover(&position), |step, gain| threats.push((step, gain)));
+        game.steps(&position, |step| gains.push((step, game.gain(&position, step))));
+        gains.retain(|&(_, gain)| gain > 0);
+        assert_eq!(threats, gains, "{text} {record:?}");
         if record.is_empty() {
             assert_eq!(legal, state.legal_moves().into_iter().map(|m| state.notation(m)).collect());
         }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use torneio_rules::ouri::{Cycle, Houses, Ouri, Rules};
-use torneio_rules::{Dice, Game, GameState, History, Seat, State, moves};
+use torneio_rules::{Dice, Game, GameState, History, Seat, State};
 
 struct Plain {
     game: Ouri,
@@ -90,7 +90,7 @@ fn compare(game: Ouri, dice: &mut Dice) -> bool {
         let legal: Vec<_> = state.legal_moves().iter().map(|m| m.first().index()).collect();
         assert_eq!(legal, plain.allowed().iter().map(|h| h % 6).collect::<Vec<_>>());
         assert_eq!(state.to_move(), Some(Seat::BOTH[plain.mover]));
-        let played = moves::random(&game, state.position(), &mut own_dice);
+        let played = game.random_move(state.position(), &mut own_dice);
         plain.play(6 * plain.mover + played.first().index());
         state.play(played);
         assert_eq!(state.score(), Some(plain.stores), "at {}", state.position_text());

@@ -78,11 +78,10 @@ impl Finisher {
         if moves_left.is_some_and(|moves| moves > *reach) {
             return None;
         }
-        if self.solver.is_none() {
-            self.solver = ruleset.solver(settings).ok();
-        }
+        // To play on without it would be another agent, so this fails as any allocation does.
+        let make = || ruleset.solver(settings).unwrap_or_else(|error| panic!("`exact`: {error}"));
         let limits = Limits { work: *work, until: deadline.after(*share), stop };
-        self.solver.as_ref()?.attempt(state, limits)
+        self.solver.get_or_insert_with(make).attempt(state, limits)
     }
 
     pub fn memory(&self) -> u64 {

@@ -22,12 +22,17 @@ pub(super) fn find(landing: &Landing, found: &mut impl FnMut(Figure, u32)) {
     }
 }
 
+/// The four squares of a circle, some of which may be off the board.
+#[inline]
+pub(super) fn rim(centre: u32, diagonal: bool, steps: u32) -> [u32; 4] {
+    [0, 2, 4, 6].map(|direction| walk(centre, direction + u32::from(diagonal), steps))
+}
+
 #[inline(never)]
 fn find_about(landing: &Landing, centre: u32, diagonal: bool, found: &mut impl FnMut(Figure, u32)) {
     let points = landing.pieces.of_kind(Kind::Point);
     for steps in 1..=4 {
-        let place = |quarter: u32| walk(centre, 2 * quarter + u32::from(diagonal), steps);
-        let rim = u128::of((0..4).filter_map(place)) & landing.pieces.occupied();
+        let rim = u128::of(rim(centre, diagonal, steps)) & landing.pieces.occupied();
         let (count, circle) = (rim.count(), rim | u128::bit(centre));
         if count >= 3
             && rim & points == rim

@@ -13,6 +13,8 @@ use super::pieces::{Kind, Pieces};
 pub(super) struct Shape {
     /// By corner and kind, the ways that the piece accepts.
     ways: [[u32; 8]; 4],
+    /// For a triangle, the answers of [`Shape::right_corners`] and [`Shape::acute_corners`].
+    third_corners: [[[u8; 8]; 8]; 2],
 }
 
 /// The triangle whose legs lie on a rank and a file, and the one whose legs are diagonal.
@@ -31,25 +33,30 @@ impl Shape {
             ways[index / 8][index % 8] = accepted(Kind::ALL[index % 8], index / 8, diagonal);
             index += 1;
         }
-        Shape { ways }
+        let mut third_corners = [[[0; 8]; 8]; 2];
+        index = 0;
+        while index < 8 * 8 * 8 {
+            let (right, one, other) = (index / 64, index / 8 % 8, index % 8);
+            if ways[0][right] & ways[1][one] & ways[2][other] != 0 {
+                third_corners[0][one][other] |= 1 << right;
+                third_corners[1][right][one] |= 1 << other;
+            }
+            index += 1;
+        }
+        Shape { ways, third_corners }
     }
 
     /// A bit for each kind that, at the right angle, draws this triangle with these acute corners.
     #[inline]
     pub fn right_corners(&self, one: Kind, other: Kind) -> u8 {
-        self.accepting(0, self.ways[1][one as usize] & self.ways[2][other as usize])
+        self.third_corners[0][one as usize][other as usize]
     }
 
     /// A bit for each kind that draws this triangle with these at its other corners. A triangle's
     /// mirror image is drawn if it is, so it does not matter which acute corner is which.
     #[inline]
     pub fn acute_corners(&self, right: Kind, acute: Kind) -> u8 {
-        self.accepting(2, self.ways[0][right as usize] & self.ways[1][acute as usize])
-    }
-
-    #[inline]
-    fn accepting(&self, corner: usize, ways: u32) -> u8 {
-        (0..8).fold(0, |kinds, kind| kinds | u8::from(self.ways[corner][kind] & ways != 0) << kind)
+        self.third_corners[1][right as usize][acute as usize]
     }
 
     /// Whether the pieces on `corners`, taken in order round the polygon, draw it.

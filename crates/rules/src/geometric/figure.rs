@@ -47,6 +47,18 @@ impl Figure {
     }
 }
 
+/// The figures to look for.
+#[derive(Clone, Copy)]
+pub(super) struct Figures {
+    pub lines: bool,
+    pub circles: bool,
+    pub polygons: bool,
+}
+
+impl Figures {
+    pub const ALL: Figures = Figures { lines: true, circles: true, polygons: true };
+}
+
 /// The board just after a move, which is all that finding its figures needs.
 pub(super) struct Landing<'a> {
     pub pieces: &'a Pieces,

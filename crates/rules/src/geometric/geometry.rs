@@ -30,9 +30,24 @@ pub(super) const fn offset(direction: Direction) -> i32 {
     dy * STRIDE + dx
 }
 
-/// The square `distance` steps from `from`, if that is on the board.
+/// Stands for any square off the board. No piece is ever on it.
+pub(super) const OFF_BOARD: u32 = SQUARES as u32;
+
+/// The square 1 to 15 steps from `from`, or [`OFF_BOARD`].
 #[inline]
-pub(super) const fn walk(from: u32, direction: Direction, distance: u32) -> Option<u32> {
+pub(super) fn walk(from: u32, direction: Direction, distance: u32) -> u32 {
+    TABLES.walks[from as usize % 128][direction as usize % 8][distance as usize % 16].into()
+}
+
+/// The steps from `from` to `to`, which lies in `direction`.
+#[inline]
+pub(super) fn distance(from: u32, to: u32, direction: Direction) -> u32 {
+    // 1024 over the bits of one step, rounded up: exact for so few steps.
+    const RECIPROCALS: [u32; 4] = [1024, 86, 94, 103];
+    (from.abs_diff(to) * RECIPROCALS[direction as usize % 4]) >> 10
+}
+
+const fn plain_walk(from: u32, direction: Direction, distance: u32) -> Option<u32> {
     let [dx, dy] = COMPASS[direction as usize % 8];
     let x = from as i32 % STRIDE + dx * distance as i32;
     let y = from as i32 / STRIDE + dy * distance as i32;
@@ -73,18 +88,22 @@ impl Slide {
 struct Tables {
     rays: [[u128; 8]; 128],
     slides: [[Slide; MAX_SLIDES as usize]; 128],
+    /// By direction and distance.
+    walks: [[[u8; 16]; 8]; 128],
 }
 
 static TABLES: Tables = {
     let slides = [[Slide { to: 0, direction: 0 }; MAX_SLIDES as usize]; 128];
-    let mut tables = Tables { rays: [[0; 8]; 128], slides };
+    let walks = [[[OFF_BOARD as u8; 16]; 8]; 128];
+    let mut tables = Tables { rays: [[0; 8]; 128], slides, walks };
     let mut from = 0;
     while from < SQUARES {
         tables.slides[from] = [Slide { to: from as u8, direction: 0 }; MAX_SLIDES as usize];
         let (mut direction, mut number) = (0, 0);
         while direction < 8 && BOARD >> from & 1 == 1 {
             let mut distance = 1;
-            while let Some(to) = walk(from as u32, direction, distance) {
+            while let Some(to) = plain_walk(from as u32, direction, distance) {
+                tables.walks[from][direction as usize][distance as usize] = to as u8;
                 tables.rays[from][direction as usize] |= 1 << to;
                 tables.slides[from][number] = Slide { to: to as u8, direction: direction as u8 };
                 number += 1;
@@ -128,4 +147,20 @@ pub(super) fn nearest(from: u32, direction: Direction, targets: u128) -> u32 {
         base + (word | 1).ilog2()
     };
     select_unpredictable(met.any(), square, from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_distance_undoes_a_walk() {
+        for (from, direction) in BOARD.members().flat_map(|from| (0..8).map(move |d| (from, d))) {
+            for steps in 1..16 {
+                let to = walk(from, direction, steps);
+                assert_eq!(to, plain_walk(from, direction, steps).unwrap_or(OFF_BOARD));
+                assert!(to == OFF_BOARD || distance(from, to, direction) == steps);
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::figure::{Figure, Landing, Scored};
+use super::figure::{Figure, Figures, Landing, Scored};
 use super::geometry::BOARD;
 use super::pieces::{Kind, Pieces};
 use super::prospects::Prospects;
@@ -82,9 +82,9 @@ impl Position {
     }
 
     #[inline]
-    pub(super) fn gain(&self, seat: Seat, from: u32, to: u32) -> u32 {
+    pub(super) fn gain(&self, seat: Seat, from: u32, to: u32, wanted: Figures) -> u32 {
         let (mut pieces, mut gain) = (self.pieces, 0);
-        shift_and_find(&mut pieces, seat, from, to, |figure, points| {
+        shift_and_find(&mut pieces, seat, [from, to], wanted, |figure, points| {
             gain += if self.scored.contains(figure) { 0 } else { points };
         });
         gain
@@ -93,7 +93,7 @@ impl Position {
     #[inline]
     pub(super) fn play(&mut self, from: u32, to: u32) {
         let mover = self.mover;
-        shift_and_find(&mut self.pieces, mover, from, to, |figure, points| {
+        shift_and_find(&mut self.pieces, mover, [from, to], Figures::ALL, |figure, points| {
             if !self.scored.contains(figure) {
                 self.points[mover] += points as u8;
                 // Rounds go in order: the mover takes those reached that nobody holds yet.
@@ -110,25 +110,25 @@ impl Position {
     }
 }
 
-/// Moves a piece, and calls `found` once with each figure through it that the mover's colours
-/// allow, and its points, whether or not it has scored before.
+/// Moves a piece, and calls `found` once with each `wanted` figure through it that the mover's
+/// colours allow, and its points, whether or not it has scored before.
 #[inline]
 fn shift_and_find(
     pieces: &mut Pieces,
     mover: Seat,
-    from: u32,
-    to: u32,
+    [from, to]: [u32; 2],
+    wanted: Figures,
     mut found: impl FnMut(Figure, u32),
 ) {
     let kind = pieces.shift(mover, from, to);
     let landing = Landing { pieces, square: to, opposing: pieces.of_seat(mover.other()) };
-    if matches!(kind, Kind::Point | Kind::Axis | Kind::Cross) {
+    if wanted.lines && matches!(kind, Kind::Point | Kind::Axis | Kind::Cross) {
         lines::find(&landing, &mut found);
     }
-    if matches!(kind, Kind::Point | Kind::Round) {
+    if wanted.circles && matches!(kind, Kind::Point | Kind::Round) {
         circles::find(&landing, &mut found);
     }
-    if kind != Kind::Round {
+    if wanted.polygons && kind != Kind::Round {
         polygons::find(&landing, kind, &mut found);
     }
 }

@@ -54,7 +54,11 @@ impl<'a> Referee<'a> {
             let agent = &self.plan.schedule.design().agents[fixture.seats[seat]].name;
             ready.with_context(|| format!("agent `{agent}` in {name}"))?;
         }
-        let end = seats.finish(&mut line, self.stop);
+        let is_random = |agent: usize| recipes[agent].spec.short == "random";
+        let end = match fixture.seats.into_iter().all(is_random) && seats.figures.is_none() {
+            true => seats.finish_at_random(&mut line, self.stop),
+            false => seats.finish(&mut line, self.stop, Instant::now),
+        };
         // A game that ends early is lost by the seat that is still to move.
         let fault = line.state().to_move().and_then(|seat| seats.agents[seat].take_fault());
         let end =
@@ -99,17 +103,37 @@ impl Seats<'_> {
         self.agents[seat].prepare(turn)
     }
 
-    fn finish(&mut self, line: &mut Line, stop: &AtomicBool) -> Option<(Outcome, Ending)> {
+    /// Reading the time costs as much as a random move, so the game is timed as a whole, and each
+    /// move gets an equal share.
+    fn finish_at_random(
+        &mut self,
+        line: &mut Line,
+        stop: &AtomicBool,
+    ) -> Option<(Outcome, Ending)> {
+        let began = Instant::now();
+        let end = self.finish(line, stop, || began);
+        let (spent, moves) =
+            (began.elapsed().as_nanos() as u64, self.costs[0].moves + self.costs[1].moves);
+        self.costs.iter_mut().for_each(|cost| cost.nanoseconds = spent * cost.moves / moves.max(1));
+        end
+    }
+
+    fn finish(
+        &mut self,
+        line: &mut Line,
+        stop: &AtomicBool,
+        now: impl Fn() -> Instant,
+    ) -> Option<(Outcome, Ending)> {
         // One reading of the time serves the end of a move and the start of the next. The
         // referee's own work between them, under a microsecond, is cheaper than a second reading.
-        let mut last_reading = Instant::now();
+        let mut last_reading = now();
         while let Some(seat) = line.state().to_move() {
             let mut turn = Turn::new(&mut self.streams[seat]);
             turn.wants_visits = self.figures.is_some();
             (turn.stop, turn.clock) = (stop, self.clocks[seat]);
             turn.other_clock = self.clocks[seat.other()];
             let decision = self.agents[seat].choose(line.state(), turn);
-            let began = std::mem::replace(&mut last_reading, Instant::now());
+            let began = std::mem::replace(&mut last_reading, now());
             let spent = last_reading - began;
             // A search that was cut short may have chosen otherwise, even on the game's last move.
             if stop.load(Relaxed) {
@@ -131,7 +155,7 @@ impl Seats<'_> {
             }
             if let Some(cell) = &mut self.figures {
                 Figures::write(cell, line.state(), &decision, spent);
-                last_reading = Instant::now();
+                last_reading = now();
             }
             line.play(decision.best);
         }

@@ -3,7 +3,7 @@
 //! Only exactly rounded operations are used, and none fused, so every processor chooses alike.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::config::Techniques;
 use super::highest;
@@ -17,29 +17,40 @@ pub(super) struct Selector {
     /// One over the option `rave_visits`, if RAVE is on.
     rave_decay: Option<f32>,
     bias: Option<f32>,
-    root_logs: &'static [f32],
+    /// The option `expand_visits`, if children begin unvisited and are tried in order.
+    visits_before_children: Option<u32>,
 }
 
+/// √ln `visits`. A logarithm takes as long as the rest of a selection, so those of the first million
+/// are kept, in blocks that are filled when a search first needs them.
+#[inline]
 fn root_log(visits: u32) -> f32 {
-    libm::logf(visits.max(1) as f32).sqrt()
+    const BLOCK: usize = 2048;
+    static BLOCKS: [OnceLock<Box<[f32; BLOCK]>>; 512] = [const { OnceLock::new() }; 512];
+    let plain = |visits: usize| libm::logf(visits.max(1) as f32).sqrt();
+    let (block, place) = (visits as usize / BLOCK, visits as usize % BLOCK);
+    let fill = || Box::new(std::array::from_fn(|place| plain(block * BLOCK + place)));
+    BLOCKS.get(block).map_or_else(|| plain(visits as usize), |kept| kept.get_or_init(fill)[place])
 }
 
 impl Selector {
     pub fn new(techniques: &Techniques) -> Selector {
-        static ROOT_LOGS: LazyLock<Vec<f32>> = LazyLock::new(|| (0..4096).map(root_log).collect());
         Selector {
             exploration: techniques.exploration,
             rave_decay: techniques.rave.map(|visits| 1.0 / visits as f32),
             bias: techniques.priors,
-            root_logs: &ROOT_LOGS,
+            visits_before_children: (techniques.rave.is_none() && !techniques.evaluates_children())
+                .then_some(techniques.expand_visits),
         }
     }
 
     /// The first of the children with the highest score.
     #[inline]
     pub fn select(&self, tree: &Tree, children: Range<usize>, parent_visits: u32) -> usize {
-        let known = self.root_logs.get(parent_visits as usize).copied();
-        let weight = self.exploration * known.unwrap_or_else(|| root_log(parent_visits));
+        if let Some(child) = self.next_unvisited(tree, &children, parent_visits) {
+            return child;
+        }
+        let weight = self.exploration * root_log(parent_visits);
         let len = children.len();
         let highest = fastest(
             #[inline(always)]
@@ -50,6 +61,22 @@ impl Selector {
             },
         );
         children.start + highest
+    }
+
+    /// Without RAVE the unvisited children go first and in order, so the parent's visits tell which
+    /// is next. That spares a large tree most of the scores that it would fetch from memory.
+    #[inline]
+    fn next_unvisited(
+        &self,
+        tree: &Tree,
+        children: &Range<usize>,
+        parent_visits: u32,
+    ) -> Option<usize> {
+        let visited = parent_visits.wrapping_sub(self.visits_before_children?) as usize;
+        let siblings = &tree.nodes[children.clone()];
+        let is_next = siblings.get(visited)?.visits == 0
+            && (visited == 0 || siblings[visited - 1].visits > 0);
+        is_next.then_some(children.start + visited)
     }
 
     /// Gives the scores of a group of the children by its number. A child's score is its mean, and
@@ -118,6 +145,22 @@ mod tests {
     }
 
     #[test]
+    fn the_next_unvisited_child_is_the_one_with_the_highest_score() {
+        let tuning = Techniques { exploration: 1.0, expand_visits: 2, ..Techniques::default() };
+        let (quick, mut tree) = (Selector::new(&tuning), Tree::new(1 << 20, &tuning));
+        let plain = Selector { visits_before_children: None, ..Selector::new(&tuning) };
+        tree.clear();
+        tree.set_children(0, &[Step(0); 20], true);
+        for next in 1..=20 {
+            for visits in 0..30 {
+                let chosen = [&quick, &plain].map(|selector| selector.select(&tree, 1..21, visits));
+                assert_eq!(chosen, [next; 2]);
+            }
+            tree.record(next, 2);
+        }
+    }
+
+    #[test]
     fn selects_the_child_with_the_best_textbook_score() {
         let mut dice = Dice::new(3);
         for round in 0..2000 {
@@ -141,7 +184,7 @@ mod tests {
                     tree.rave_reward[child] = dice.below(2 * tree.rave_visits[child] as u32) as i32;
                 }
             }
-            let (children, visits) = (1..1 + width, 1 + dice.below(9000));
+            let (children, visits) = (1..1 + width, 1 + (dice.below(1 << 22) >> (round % 16)));
             let chosen = Selector::new(&tuning).select(&tree, children.clone(), visits);
             let score = |child| plain_score(&tree, child, visits, &tuning);
             assert!(children.contains(&chosen));

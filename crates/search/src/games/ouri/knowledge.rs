@@ -180,3 +180,55 @@ impl Knowledge<Ouri> for OuriKnowledge {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use torneio_rules::ouri::{Cycle, Rules};
+    use torneio_rules::spec::Spec;
+    use torneio_rules::{Dice, Seat};
+
+    use super::super::network::describe;
+    use super::*;
+
+    /// Some have most of their seeds in a few houses, so that sowing goes round more than once.
+    fn random_position(game: &Ouri, dice: &mut Dice) -> Position {
+        let (mut pits, used) = ([0; 14], 2 + dice.below(13));
+        (0..48).for_each(|_| pits[dice.below(used) as usize] += 1);
+        dice.shuffle(&mut pits);
+        let [houses @ .., south, north] = pits;
+        game.position(
+            Houses::from_counts(houses),
+            [south, north],
+            Seat::BOTH[dice.below(2) as usize],
+        )
+    }
+
+    #[test]
+    fn the_quick_evaluation_and_priorities_equal_the_plain_ones() {
+        let (mut dice, mut captures, spec) = (Dice::new(1), 0, "agent".parse::<Spec>().unwrap());
+        let weights =
+            SUBJECT.shape.read_option(&mut Options::new(&spec), None, true).unwrap().unwrap();
+        for game in [Rules::Cnjm, Rules::Abapa].map(|rules| Ouri { rules, cycle: Cycle::Own }) {
+            let (evaluator, knowledge) =
+                (Evaluator::new(&game, weights.clone()), OuriKnowledge::default());
+            for position in (0..20_000).map(|_| random_position(&game, &mut dice)) {
+                let mut sum = weights.network.sum(None);
+                describe(&game, &position, &mut sum);
+                assert_eq!(evaluator.evaluate(&game, &position), sum.evaluation());
+
+                let (mut plain, mut all, mut urgent) = (Vec::new(), Vec::new(), Vec::new());
+                game.steps(&position, |step| {
+                    plain.push((step, knowledge.priority(&game, &position, step)))
+                });
+                knowledge.priorities(&game, &position, |step, seeds| all.push((step, seeds)));
+                knowledge.urgent_steps(&game, &position, |step, seeds| urgent.push((step, seeds)));
+                all.sort_unstable();
+                assert_eq!(all, plain, "{position:?}");
+                plain.retain(|&(_, seeds)| seeds > 0);
+                assert_eq!(urgent, plain, "{position:?}");
+                captures += plain.len();
+            }
+        }
+        assert!(captures > 3000, "{captures}");
+    }
+}

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::sync::Arc;
 
 use torneio_rules::Game;
-use torneio_rules::ouri::{Ouri, Position, Rules};
+use torneio_rules::ouri::{Ouri, Position, Rules, seeds_in, total};
 
 use crate::kernel::fastest;
 use crate::learn::{Inputs, Row, Weights};
@@ -24,14 +24,20 @@ pub(super) const INPUTS: u32 = 2 * SIDE + 2;
 /// A side's six houses and then its store.
 const PITS: usize = 7;
 
-/// The seeds in each pit of the mover and of the opponent.
-#[inline(always)]
-fn seeds(game: &Ouri, position: &Position) -> [[u8; 8]; 2] {
+pub(super) fn describe(game: &Ouri, position: &Position, inputs: &mut impl Inputs) {
     let (houses, mover) = (position.houses(), game.mover(position));
-    let side = |row: u64, seat| (row | u64::from(position.store(seat)) << 48).to_le_bytes();
-    [side(houses.own, mover), side(houses.other, mover.other())]
+    for (side, row, seat) in [(0, houses.own, mover), (SIDE, houses.other, mover.other())] {
+        for house in 0..6 {
+            inputs.set(side + house * COUNTS + seeds_in(row, house).min(COUNTS - 1));
+        }
+        inputs.set(side + STORE + position.store(seat).min(24));
+        inputs.add(side + ROW_SEEDS, total(row));
+        inputs.add(side + STORE_SEEDS, position.store(seat));
+    }
+    inputs.set(2 * SIDE + u32::from(game.rules == Rules::Abapa));
 }
 
+/// One pit's share of what [`describe`] gives. The rule book goes with the mover's store.
 fn describe_pit(game: &Ouri, [side, pit]: [usize; 2], seeds: u32, inputs: &mut impl Inputs) {
     let first = side as u32 * SIDE;
     if pit < PITS - 1 {
@@ -45,10 +51,12 @@ fn describe_pit(game: &Ouri, [side, pit]: [usize; 2], seeds: u32, inputs: &mut i
     }
 }
 
-pub(super) fn describe(game: &Ouri, position: &Position, inputs: &mut impl Inputs) {
-    for (side, seeds) in seeds(game, position).into_iter().enumerate() {
-        (0..PITS).for_each(|pit| describe_pit(game, [side, pit], seeds[pit].into(), inputs));
-    }
+/// The seeds in each pit of the mover and of the opponent.
+#[inline(always)]
+fn seeds(game: &Ouri, position: &Position) -> [[u8; 8]; 2] {
+    let (houses, mover) = (position.houses(), game.mover(position));
+    let side = |row: u64, seat| (row | u64::from(position.store(seat)) << 48).to_le_bytes();
+    [side(houses.own, mover), side(houses.other, mover.other())]
 }
 
 #[derive(Debug)]
