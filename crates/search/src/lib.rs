@@ -33,28 +33,17 @@
 
 mod agent;
 mod alphabeta;
-mod budget;
-mod clock;
-mod fault;
-mod finisher;
 pub mod games;
-mod kernel;
+mod hardware;
 mod knowledge;
 pub mod learn;
-mod lookahead;
 mod mcts;
-mod pages;
-mod random;
-
 mod registry;
 mod ruleset;
 pub mod solve;
 mod thinker;
 
-pub use agent::{Agent, Decision, Player, Recipe, Turn};
-pub use clock::Clock;
-pub use fault::{Fault, FaultKind};
+pub use agent::{Agent, Clock, Decision, Fault, FaultKind, Player, Random, Recipe, Turn};
 pub use knowledge::{Analysis, Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};
-pub use random::Random;
 pub use registry::{Loaded, Registry};
 pub use ruleset::Ruleset;

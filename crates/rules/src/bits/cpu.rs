@@ -110,21 +110,34 @@ fn portable_count(word: u64) -> u32 {
     word.count_ones()
 }
 
-/// Halves the range six times, each time keeping the half that holds the wanted bit.
+/// Finds the byte that holds the wanted bit from the running counts of all eight, and looks it up.
 #[cfg_attr(target_arch = "x86_64", cold)]
 #[cfg_attr(not(target_arch = "x86_64"), inline)]
-fn portable_nth(word: u64, mut n: u32) -> u32 {
+fn portable_nth(word: u64, n: u32) -> u32 {
+    const EACH: u64 = u64::MAX / 255;
     #[cfg(target_arch = "x86_64")]
     may_use_avx2();
-    let mut index = 0;
-    for half in [32, 16, 8, 4, 2, 1] {
-        let below = (word >> index & ((1 << half) - 1)).count_ones();
-        let skip = u32::from(n >= below);
-        n -= skip * below;
-        index += skip * half;
-    }
-    index
+    let pairs = word - (word >> 1 & (0x55 * EACH));
+    let nibbles = (pairs & (0x33 * EACH)) + (pairs >> 2 & (0x33 * EACH));
+    let running = ((nibbles + (nibbles >> 4)) & (0x0f * EACH)).wrapping_mul(EACH);
+    // A 1 in each byte whose running count is at most n, and so lies below the wanted one.
+    let passed = ((u64::from(n | 0x80) * EACH) - running) >> 7 & EACH;
+    let shift = 8 * (passed.wrapping_mul(EACH) >> 56) as u32 % 64;
+    let left = n - u32::from((running << 8 >> shift) as u8);
+    shift + u32::from(NTH_IN_BYTE[usize::from((word >> shift) as u8)][left as usize % 8])
 }
+
+static NTH_IN_BYTE: [[u8; 8]; 256] = {
+    let (mut table, mut index) = ([[0; 8]; 256], 0usize);
+    while index < 256 * 8 {
+        let (byte, bit) = (index / 8, index % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u8;
+        }
+        index += 1;
+    }
+    table
+};
 
 #[cfg(test)]
 mod tests {

@@ -6,8 +6,8 @@ use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, OptionValue, Options};
 
 use super::reductions::Reductions;
-use crate::budget::{self, Timing};
-use crate::pages::Pages;
+use crate::hardware::pages::Pages;
+use crate::thinker::budget::{self, Timing};
 
 /// The deepest search, in whole moves.
 pub(super) const MAX_DEPTH: u32 = 1000;

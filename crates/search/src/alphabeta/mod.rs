@@ -15,8 +15,8 @@ use torneio_rules::{Game, GameState, Move, Outcome, State, Step};
 
 pub(crate) use config::Config;
 
-use crate::budget::{Deadline, in_parallel, part_of};
 use crate::thinker::TreeSearch;
+use crate::thinker::budget::{Deadline, in_parallel, part_of};
 use crate::{Decision, Knowledge, Turn};
 use order::Orderer;
 use score::{is_decisive, value_of};

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use torneio_rules::{Key, Step};
 
-use crate::pages::Pages;
+use crate::hardware::pages::Pages;
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 pub(super) use super::row::HIDDEN;
 use super::row::Row;
-use crate::kernel::Avx2;
+use crate::hardware::kernel::Avx2;
 use crate::knowledge::EVALUATION_SCALE;
 
 /// No network has more. With a fixed size the compiler drops most checks of bounds.

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use bytemuck::{Pod, Zeroable, cast};
 use wide::{i16x8, i32x4};
 
-use crate::kernel::Avx2;
+use crate::hardware::kernel::Avx2;
 
 pub(super) const HIDDEN: usize = 32;
 
@@ -76,7 +76,7 @@ mod tests {
             let sum =
                 from_fn(|i| (i32::from(one[i]) + i32::from(amount) * i32::from(other[i])) as i16);
             let total = (0..HIDDEN).map(|i| i32::from(one[i].max(0)) * i32::from(other[i])).sum();
-            for avx2 in [None, crate::kernel::fastest(|avx2| avx2)] {
+            for avx2 in [None, crate::hardware::kernel::fastest(|avx2| avx2)] {
                 assert_eq!(Row(one).plus(amount, Row(other), avx2), Row(sum));
                 assert_eq!(Row(one).weigh(Row(other), avx2), total);
             }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::tree::{ROOT, Tree};
-use crate::budget::{Deadline, part_of};
+use crate::thinker::budget::{Deadline, part_of};
 
 /// A move's budget.
 pub(super) struct Budget<'a> {

@@ -3,8 +3,8 @@
 use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, Options};
 
-use crate::budget::{self, Timing};
 use crate::knowledge::EVALUATION_SCALE;
+use crate::thinker::budget::{self, Timing};
 
 /// Where `mcts` differs from `uct` in a game that has no defaults of its own.
 pub(crate) const DEFAULTS: &str = "c=0.7";

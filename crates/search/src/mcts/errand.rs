@@ -11,7 +11,7 @@ use torneio_rules::{Dice, Game, GameState, Step};
 use super::allowance::Allowance;
 use super::simulate::Simulator;
 use crate::Knowledge;
-use crate::lookahead::{Glimpse, glimpse};
+use crate::thinker::lookahead::{Glimpse, glimpse};
 
 #[derive(Debug, Default)]
 pub(super) struct Errand {

@@ -5,7 +5,7 @@ use torneio_rules::{Dice, Game, Seat, Step};
 use super::simulate::Simulator;
 use super::tree::Proof;
 use crate::knowledge::squash;
-use crate::lookahead::{Glimpse, glimpse};
+use crate::thinker::lookahead::{Glimpse, glimpse};
 use crate::{Knowledge, Recent};
 
 /// A step that may become a child.

@@ -32,7 +32,7 @@ pub(super) fn by_fours(len: usize, group: impl Fn(usize) -> [f32; 4]) -> usize {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 pub(super) fn by_eights(
-    _: crate::kernel::Avx2,
+    _: crate::hardware::kernel::Avx2,
     len: usize,
     group: impl Fn(usize) -> [f32; 8],
 ) -> usize {
@@ -84,7 +84,7 @@ mod tests {
             let first = (0..len).rev().max_by_key(|&index| scores[index] as i32).unwrap();
             assert_eq!(by_fours(len, |n| from_fn(|lane| scores[4 * n + lane])), first);
             #[cfg(target_arch = "x86_64")]
-            if let Some(avx2) = crate::kernel::fastest(|avx2| avx2) {
+            if let Some(avx2) = crate::hardware::kernel::fastest(|avx2| avx2) {
                 assert_eq!(by_eights(avx2, len, |n| from_fn(|lane| scores[8 * n + lane])), first);
             }
         }

@@ -22,8 +22,8 @@ use torneio_rules::{Game, GameState, Key, Move, State};
 
 pub(crate) use config::{Config, DEFAULTS};
 
-use crate::budget::{Deadline, in_parallel};
 use crate::thinker::TreeSearch;
+use crate::thinker::budget::{Deadline, in_parallel};
 use crate::{Decision, Knowledge, Random, Turn};
 use allowance::Budget;
 use errand::simulate_together;

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::config::Techniques;
 use super::highest;
 use super::tree::Tree;
-use crate::kernel::fastest;
+use crate::hardware::kernel::fastest;
 
 /// UCB1, with or without RAVE and priors.
 #[derive(Debug)]

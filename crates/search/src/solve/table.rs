@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use torneio_rules::{InputError, Key};
 
 use super::entry::{Entry, HOME_BITS, Numbers};
-use crate::pages::{Pages, prefetch};
+use crate::hardware::pages::{Pages, prefetch};
 
 /// The entries of a bucket, which is one cache line.
 pub(super) const WAYS: usize = 4;

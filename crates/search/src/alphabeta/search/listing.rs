@@ -4,7 +4,7 @@ use torneio_rules::{Game, Step};
 
 use super::{Config, Level, List, Progress, Search};
 use crate::Knowledge;
-use crate::lookahead::glimpse;
+use crate::thinker::lookahead::glimpse;
 
 impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     /// Lists all but the step that has been `tried`.

@@ -12,8 +12,8 @@ use super::config::{Config, MOST_QUIET_MOVES};
 use super::order::{List, Orderer};
 use super::score::{INFINITY, KNOWN_WIN, WIN, Window, is_decisive, seen_from};
 use super::table::{Bound, Entry, TO_THE_END, Table};
-use crate::budget::Deadline;
 use crate::knowledge::{MAX_EVALUATION, recent_steps};
+use crate::thinker::budget::Deadline;
 use crate::{Knowledge, Weighted};
 
 /// What an iteration found.

@@ -4,7 +4,7 @@ use torneio_rules::bits::Grid;
 
 use super::field::Field;
 use super::slides::slides_of_both;
-use crate::kernel::{Avx2, fastest};
+use crate::hardware::kernel::{Avx2, fastest};
 
 /// Who gets to each square first. Pairs are the owner's and then the opponent's.
 #[derive(Clone, Copy, Debug)]

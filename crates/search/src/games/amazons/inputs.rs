@@ -6,7 +6,7 @@ use torneio_rules::bits::Grid;
 
 use super::distance::Race;
 use super::field::Field;
-use crate::kernel::{Avx2, count};
+use crate::hardware::kernel::{Avx2, count};
 use crate::learn::Inputs;
 
 /// The inputs of one side. First come counts of squares; then, for each amazon, one input for how

@@ -14,7 +14,7 @@ use super::learning::SUBJECT;
 use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::ShapeCache;
 use super::territory::Territories;
-use crate::kernel::fastest;
+use crate::hardware::kernel::fastest;
 use crate::learn::Weights;
 use crate::{Decision, Family, Knowledge, Purpose};
 

@@ -11,7 +11,7 @@ use super::inputs::{INPUTS, describe};
 use crate::Random;
 use crate::knowledge::{EVALUATION_SCALE, squash};
 use crate::learn::{Choice, Lesson, Shape, Subject, Weights, teacher, value_lessons};
-use crate::lookahead::glimpse;
+use crate::thinker::lookahead::glimpse;
 
 pub(crate) static SUBJECT: Subject = Subject {
     shape: Shape::new("amazons", INPUTS, 0, include_bytes!("weights.bin")),

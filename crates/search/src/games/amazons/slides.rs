@@ -2,7 +2,7 @@
 
 use torneio_rules::bits::Grid;
 
-use crate::kernel::Avx2;
+use crate::hardware::kernel::Avx2;
 
 /// The squares that any of `queens` reaches in one slide.
 #[inline(always)]
@@ -90,7 +90,9 @@ mod tests {
             let empty = open & board & !queens;
             let singly = queens.members().fold(B::EMPTY, |all, q| all | B::queen_reach(q, empty));
             assert_eq!(slides(queens, empty), singly);
-            let both = crate::kernel::fastest(|avx2| slides_of_both([open, queens], empty, avx2));
+            let both = crate::hardware::kernel::fastest(|avx2| {
+                slides_of_both([open, queens], empty, avx2)
+            });
             assert_eq!(both, [slides(open, empty), singly]);
         }
     }

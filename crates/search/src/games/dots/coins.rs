@@ -245,7 +245,7 @@ impl<B: Bits> Frame<B> {
     /// of a chain give the opponent the same choices, except that the middle one of a chain of two
     /// (the hard-hearted handout) gives him fewer.
     #[inline]
-    pub fn sacrifices(&self, coins: &Coins, free: B, mut visit: impl FnMut(u32, u64)) {
+    fn sacrifices(&self, coins: &Coins, free: B, mut visit: impl FnMut(u32, u64)) {
         for run in self.runs(coins, coins.links) {
             let line = match run.count() {
                 2 => self.between(run, run.without_lowest()),

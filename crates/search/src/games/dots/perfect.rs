@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use torneio_rules::Key;
 use torneio_rules::bits::Bits;
 
-use super::coins::{Frame, Offer};
+use super::coins::Frame;
 use super::shape::Shape;
 use super::values::Values;
 
@@ -48,14 +48,7 @@ impl<B: Bits> Endgames<B> {
 
     fn search(&mut self, free: B) -> Option<(u32, i32)> {
         let (coins, mut lines) = (self.frame.coins(free), Vec::new());
-        match self.frame.offer(&coins, free) {
-            Offer::Take(line) => lines.push(line),
-            Offer::Choice { take, decline, .. } => lines.extend([take, decline]),
-            Offer::Nothing => {
-                lines.extend(self.frame.safe_lines(&coins, free).members());
-                self.frame.sacrifices(&coins, free, |line, _| lines.push(line));
-            }
-        }
+        self.frame.worthy_lines(&coins, free, |line, _| lines.push(line));
         let mut best = None;
         for line in lines {
             let next = free ^ B::bit(line);

@@ -16,6 +16,8 @@ pub(super) fn part_key(part: Part) -> u128 {
     }
 }
 
+const SLOTS: usize = 1 << 10;
+
 /// The endgame formula, behind a small cache.
 #[derive(Clone, Debug)]
 pub(super) struct Values(Vec<(u128, i32)>);
@@ -23,18 +25,17 @@ pub(super) struct Values(Vec<(u128, i32)>);
 impl Values {
     pub fn new() -> Values {
         // The key of no parts is zero, and so is their value.
-        Values(vec![(0, 0); 1 << 10])
+        Values(vec![(0, 0); SLOTS])
     }
 
     /// The net coins of the player who must open one of the runs in `links`, which touch nothing.
     #[inline]
     pub fn of_opening<B: Bits>(&mut self, frame: &Frame<B>, coins: &Coins, links: u64) -> i32 {
-        let parts: ArrayVec<Part, 64> =
-            frame.runs(coins, links).map(|run| frame.part(coins, run)).collect();
-        let key = parts.iter().fold(0u128, |sum, &part| sum.wrapping_add(part_key(part)));
-        let slot = key as usize % self.0.len();
+        let parts = || frame.runs(coins, links).map(|run| frame.part(coins, run));
+        let key = parts().fold(0u128, |sum, part| sum.wrapping_add(part_key(part)));
+        let slot = key as usize % SLOTS;
         if self.0[slot].0 != key {
-            self.0[slot] = (key, -endgame::value(&parts));
+            self.0[slot] = (key, -endgame::value(&parts().collect::<ArrayVec<Part, 64>>()));
         }
         self.0[slot].1
     }

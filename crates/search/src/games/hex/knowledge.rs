@@ -12,7 +12,7 @@ use super::learning::SUBJECT;
 use super::policy::{Sight, weight_of};
 use super::rollout::{Replies, Rollouts};
 use super::{distance, swap};
-use crate::kernel::fastest;
+use crate::hardware::kernel::fastest;
 use crate::learn::Weights;
 use crate::{Analysis, Decision, Family, Knowledge, Purpose, Recent, Weighted};
 

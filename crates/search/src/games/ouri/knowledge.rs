@@ -4,17 +4,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use torneio_rules::bits::Bits;
-use torneio_rules::ouri::{Houses, Ouri, Position, total};
+use torneio_rules::ouri::{Ouri, Position};
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, Outcome, Step};
 
-use super::lead;
 use super::learning::SUBJECT;
 use super::network::Evaluator;
 use super::tables::{Claim, Endgames, MOST_SEEDS};
-use crate::budget::Timing;
+use super::{SEED, lead, rough_value};
 use crate::knowledge::{EVALUATION_SCALE, squash};
 use crate::learn::Weights;
+use crate::thinker::budget::Timing;
 use crate::thinker::proven;
 use crate::{Decision, Family, Knowledge, Purpose};
 
@@ -22,8 +22,6 @@ use crate::{Decision, Family, Knowledge, Purpose};
 const SEEDS_IN_MEMORY: u32 = 8;
 /// The positions spent on making sure that a history does not spoil the tables' move.
 const HISTORY_BUDGET: usize = 20_000;
-/// The worth of a captured seed.
-const SEED: i32 = 120;
 
 /// Evaluates by a learned network, tries captures first, and plays endgames from tables.
 #[derive(Clone, Debug, Default)]
@@ -39,16 +37,12 @@ impl OuriKnowledge {
         OuriKnowledge { weights, ..OuriKnowledge::default() }
     }
 
-    /// An evaluation with weights set by eye. Learning starts from it.
-    fn evaluate_by_hand(&self, game: &Ouri, position: &Position) -> i32 {
-        let houses = position.houses();
-        if let Some(value) = self.endgames.as_ref().and_then(|tables| tables.value(houses)) {
-            return SEED * lead(game, position) + SEED / 2 * (value.floor + value.ceiling);
+    /// The evaluation that learning starts from.
+    fn evaluate_without_network(&self, game: &Ouri, position: &Position) -> i32 {
+        match self.endgames.as_ref().and_then(|tables| tables.value(position.houses())) {
+            Some(value) => SEED * lead(game, position) + SEED / 2 * (value.floor + value.ceiling),
+            None => rough_value(game, position),
         }
-        let worth = |houses: Houses| {
-            (20 * total(houses.own) + 25 * houses.playable(game.rules).count()) as i32
-        };
-        SEED * lead(game, position) + worth(houses) - worth(houses.turned())
     }
 }
 
@@ -111,7 +105,7 @@ impl Knowledge<Ouri> for OuriKnowledge {
     fn evaluate(&mut self, game: &Ouri, position: &Position) -> i32 {
         match &self.evaluator {
             Some(evaluator) => evaluator.evaluate(game, position),
-            None => self.evaluate_by_hand(game, position),
+            None => self.evaluate_without_network(game, position),
         }
     }
 
@@ -183,7 +177,7 @@ impl Knowledge<Ouri> for OuriKnowledge {
 
 #[cfg(test)]
 mod tests {
-    use torneio_rules::ouri::{Cycle, Rules};
+    use torneio_rules::ouri::{Cycle, Houses, Rules};
     use torneio_rules::spec::Spec;
     use torneio_rules::{Dice, Seat};
 

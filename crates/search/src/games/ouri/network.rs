@@ -6,7 +6,7 @@ use std::sync::Arc;
 use torneio_rules::Game;
 use torneio_rules::ouri::{Ouri, Position, Rules, seeds_in, total};
 
-use crate::kernel::fastest;
+use crate::hardware::kernel::fastest;
 use crate::learn::{Inputs, Row, Weights};
 
 /// The counts of a house that have an input each. Larger ones share the last.

@@ -1,11 +1,10 @@
 //! What the solver knows of Ouri.
 
-use torneio_rules::bits::Bits;
 use torneio_rules::ouri::{Houses, MAJORITY, Ouri, Position, total};
 use torneio_rules::{Game, History, InputError, Key, Step};
 
-use super::lead;
 use super::tables::{Claim, Endgames, MOST_SEEDS, file_bytes, memory_to_build};
+use super::{SEED, lead, rough_value};
 use crate::solve::{Candidate, Method, Outlook, Ruling, Settings, Style, Theory, Verdict};
 
 /// The most seeds in the tables that the solver builds for itself. They take about a second.
@@ -72,10 +71,7 @@ impl Theory<Ouri> for OuriTheory {
         let (lead, gain) = (lead(game, position), need - lead(game, position));
         let known = self.endgames.as_ref().and_then(|tables| Some((tables, tables.value(houses)?)));
         let Some((tables, value)) = known else {
-            let worth = |houses: Houses| {
-                (20 * total(houses.own) + 25 * houses.playable(game.rules).count()) as i32
-            };
-            return self.outlook(120 * lead + worth(houses) - worth(houses.turned()));
+            return self.outlook(rough_value(game, position));
         };
         if value.floor >= gain || value.ceiling < gain {
             let by_mover = value.floor >= gain;
@@ -86,7 +82,7 @@ impl Theory<Ouri> for OuriTheory {
             }
         }
         self.outlook(
-            120 * lead + 60 * (value.floor + value.ceiling) + 10 * total(houses.own) as i32,
+            SEED * lead + SEED / 2 * (value.floor + value.ceiling) + 10 * total(houses.own) as i32,
         )
     }
 

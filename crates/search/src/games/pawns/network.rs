@@ -8,7 +8,7 @@ use torneio_rules::bits::Bits;
 use wide::{f32x4, i16x8, i32x4};
 
 use super::inputs::{Inputs, PLANES};
-use crate::kernel::{Avx2, fastest};
+use crate::hardware::kernel::{Avx2, fastest};
 
 const WIDE: usize = 128;
 const NARROW: usize = 16;

@@ -12,7 +12,7 @@ use torneio_rules::{Outcome, Seat, Step};
 
 use super::config::Techniques;
 use super::highest::LANES;
-use crate::pages::{prefer_huge_pages, prefetch};
+use crate::hardware::pages::{prefer_huge_pages, prefetch};
 
 /// The index of the root.
 pub(super) const ROOT: usize = 0;

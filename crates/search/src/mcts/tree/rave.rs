@@ -1,7 +1,7 @@
 //! Crediting a simulation to the children whose steps were played later in it.
 
 use super::{LANES, Tree};
-use crate::kernel::{Avx2, fastest};
+use crate::hardware::kernel::{Avx2, fastest};
 
 /// The steps of some children, and their RAVE counts. All run on to the end of a group.
 struct Children<'a> {

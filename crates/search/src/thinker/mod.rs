@@ -1,14 +1,18 @@
 //! What `uct`, `mcts` and `alphabeta` share: a move comes from the game's knowledge if that is
 //! sure, else from the exact solver if that finishes, else from the search.
 
+pub(crate) mod budget;
+mod finisher;
+pub(crate) mod lookahead;
+
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, Outcome, Seat, State};
 
 use crate::alphabeta::{self, AlphaBeta};
-use crate::budget::{Deadline, Timing};
-use crate::finisher::{self, Finisher};
 use crate::mcts::{self, Mcts};
 use crate::{Decision, Family, Knowledge, Player, Purpose, Recipe, Ruleset, Turn};
+use budget::{Deadline, Timing};
+use finisher::Finisher;
 
 /// A search that a [`Thinker`] falls back on.
 pub(crate) trait TreeSearch<G: Game>: Send + 'static {

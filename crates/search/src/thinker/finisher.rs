@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use torneio_rules::spec::Options;
 use torneio_rules::{InputError, Move, Outcome, State};
 
+use super::budget::{Deadline, Timing};
 use crate::Ruleset;
-use crate::budget::{Deadline, Timing};
 use crate::solve::{Limits, Settings, Solver};
 
 /// Ordinary nodes in a second. It only sizes the table and the reach, so it need not be right.

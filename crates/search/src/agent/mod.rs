@@ -1,12 +1,18 @@
 //! What plays moves: the agent trait, with and without the game's type.
 
+mod clock;
+mod fault;
+mod random;
+
 use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use torneio_rules::{Game, GameState, Move, Outcome, State};
 
-use crate::{Clock, Fault, Random};
+pub use clock::Clock;
+pub use fault::{Fault, FaultKind};
+pub use random::Random;
 
 /// What an agent is handed with each position.
 #[derive(Debug)]
