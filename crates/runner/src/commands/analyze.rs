@@ -12,7 +12,7 @@ use crate::output::{self, grouped};
 use crate::record::line_notation;
 use crate::rules::{InputError, Outcome};
 use crate::search::{Random, Turn};
-use crate::{experiment, interrupt};
+use crate::{experiment, interrupt, memory};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +50,7 @@ impl Args {
         let Position { game, state } = self.position.load(&context.registry)?;
         let recipe = context.registry.agent(&self.agent, &game.item)?;
         output::warn(&recipe.spec.warnings);
-        crate::memory::check_agent(&recipe, &game.item)?;
+        memory::check_agent(&recipe, &game.item)?;
         if let Some(outcome) = state.outcome() {
             let cause =
                 format!("the game is over (winner: {outcome}), so there is no move to find");

@@ -9,7 +9,7 @@ use super::Context;
 use crate::rules::InputError;
 use crate::rules::spec::Spec;
 use crate::serving::{Reply, Served, gtp, ugi};
-use crate::{experiment, output};
+use crate::{experiment, memory, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +45,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let game = context.registry.game(&self.game, None)?;
         let served = Served::new(&context.registry, &self.agent, &game.item, self.seed)?;
-        crate::memory::check_agent(&context.registry.agent(&self.agent, &game.item)?, &game.item)?;
+        memory::check_agent(&context.registry.agent(&self.agent, &game.item)?, &game.item)?;
         output::warn(game.spec.warnings.iter().chain(&served.resolved.warnings));
         let commands = BufReader::new(io::stdin());
         let reply: Reply = Arc::new(|text| output::print(text));

@@ -13,7 +13,7 @@ use super::Context;
 use crate::rating::{self, RatingError, RatingOptions, Results, Table};
 use crate::rules::{InputError, excerpt};
 use crate::text::composed;
-use crate::{import, output};
+use crate::{import, memory, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -49,6 +49,8 @@ fn anchor(text: &str) -> Result<(String, f64), &'static str> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let import::Import { results, mut warnings } = import::read(&self.files)?;
+        let need = memory::to_rate(results.iter().map(|(_, results)| results));
+        memory::require("rating these results", need, "rate fewer players or games at once")?;
         let targets = self.out.as_deref().map(saving::prepare).transpose()?;
         let tables = self.fit(results)?;
         for (game, table) in &tables {

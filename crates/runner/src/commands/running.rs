@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::experiment::Plan;
-use crate::memory::{self, Room};
+use crate::memory::Room;
 use crate::output::counted;
-use crate::rules::{InputError, Key};
-use crate::search::Registry;
+use crate::rules::Key;
 
 #[derive(clap::Args)]
 pub(super) struct RunningArgs {
@@ -47,16 +46,6 @@ impl RunningArgs {
 
 pub(super) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
-}
-
-/// The room for games at once, while `rated` games are remembered. Refuses a plan without any.
-pub(super) fn room(plan: &Plan, registry: &Registry, rated: u64) -> Result<Room, InputError> {
-    let (shared, each) = (memory::of_ratings(rated), memory::of_game(plan, registry));
-    let advice = match shared.used > each.used {
-        true => "most is for rating the games, so play fewer",
-        false => "give the agents a smaller `memory`, or fewer `threads`",
-    };
-    Room::find("even with one game at a time, the run", shared, each, advice)
 }
 
 /// The warning that timed games would lack cores, if they would.

@@ -12,9 +12,10 @@ use super::running::{self, RunningArgs};
 use super::summary::{Effort, conclude};
 use crate::experiment::{Design, Experiment, Plan, Shard};
 use crate::folder::{Folder, Manifest};
+use crate::memory::{self, Growth};
 use crate::output::{self, counted, grouped};
 use crate::tournament::{self, Ledger};
-use crate::{bench, interrupt, memory};
+use crate::{bench, interrupt};
 
 #[derive(clap::Args)]
 pub(super) struct TournamentArgs {
@@ -46,7 +47,8 @@ impl TournamentArgs {
         }
         // A sequential test seldom comes near its cap.
         let rated = if design.sprt.is_some() { 0 } else { schedule.len() };
-        let room = running::room(&plan, &context.registry, rated)?;
+        let ratings = memory::to_rate_run(schedule, rated);
+        let room = memory::room_for_games(&plan, &context.registry, ratings)?;
         let part =
             self.shard.map(|Shard(number, of)| format!("-{number}of{of}")).unwrap_or_default();
         let path = self.running.folder(&(name(design) + &part));
@@ -91,7 +93,7 @@ impl TournamentArgs {
             planned: schedule.len(),
             finished: self.running.chosen_folder().map(inspect).transpose()?,
             pairings: schedule.pairings() as u64,
-            memory: memory::of_game(plan, &context.registry).used,
+            memory: memory::of_game(plan, &context.registry, Growth::Fastest).used,
             design,
         })
     }

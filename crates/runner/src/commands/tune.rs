@@ -10,6 +10,7 @@ use super::Context;
 use super::running::{self, RunningArgs, folder_name};
 use crate::experiment::Terms;
 use crate::folder::{self, Folder, Manifest};
+use crate::memory::{self, Need};
 use crate::output::{self, counted, grouped, quoted};
 use crate::tuning::{Parameter, Request, Session, Steps, TuningDesign};
 use crate::{bench, interrupt};
@@ -60,7 +61,7 @@ impl Args {
             running.chosen_folder().map(inspect).transpose()?;
             return context.print(&DryRun(design));
         }
-        let room = running::room(&session.plan, registry, 0)?;
+        let room = memory::room_for_games(&session.plan, registry, Need::default())?;
         let folder = Folder::claim_for::<TuningDesign>(&path)?;
         let mut log =
             folder.open_tuning(&manifest, running.accept_signature, &session.plan.schedule)?;

@@ -41,7 +41,7 @@ impl Shards {
         let count = manifest.design.shard.take().map_or(1, |shard| shard.1);
         let schedule =
             Schedule::new(manifest.design.clone()).map_err(|e| e.at(paths[0].display()))?;
-        memory::require("the merged run", memory::of_ratings(schedule.len()), "")?;
+        memory::require("the merged run", memory::to_rate_run(&schedule, schedule.len()), "")?;
         let (mut folders, mut numbers) = (Vec::new(), Vec::new());
         for path in paths {
             let other = read(path)?;

@@ -7,6 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::values::{digest, number};
 use super::{Import, push_sparingly, repeats};
 use crate::lines::at_line;
+use crate::memory::{self, Need};
 use crate::output::{counted, grouped};
 use crate::rating::{AgentId, GameResult, MOST_AGENTS, Results, Score};
 use crate::rules::spec::Spec;
@@ -14,6 +15,10 @@ use crate::rules::{InputError, excerpt};
 use crate::text::composed;
 
 const MOST_ROWS: usize = 10_000_000;
+/// A pipe does not tell its length, so memory is checked on the way.
+const ROWS_BETWEEN_CHECKS: usize = 1 << 17;
+/// The bytes that pairing a row and handing it over take, beyond those that hold it.
+const SPARE_PER_ROW: u64 = 64;
 const MOST_KINDS: usize = 1000;
 const MOST_PARTS: usize = 100_000;
 /// In bytes. `match` names an agent by its spec, and may add a number.
@@ -128,6 +133,11 @@ impl Games {
                 "there are more than the limit of {}",
                 counted(MOST_ROWS as u64, "game")
             ));
+        }
+        if self.rows.is_multiple_of(ROWS_BETWEEN_CHECKS) {
+            let what = format!("reading past {}", counted(self.rows as u64, "game"));
+            memory::require(what, Need::used(SPARE_PER_ROW) * self.rows as u64, "")
+                .map_err(|error| error.to_string())?;
         }
         let kind = self.kind(&composed(entry.game))?;
         let first = self.kinds[kind].agent(&composed(entry.seats[0]))?;

@@ -3,13 +3,15 @@
 //! would play other games.
 
 mod agents;
+mod ratings;
 mod system;
 
 use std::fmt::Display;
 use std::ops::{Add, Mul};
 
-pub(crate) use agents::{check_agent, of_game};
+pub(crate) use agents::{Growth, check_agent, of_game, room_for_games};
 use indicatif::HumanBytes;
+pub(crate) use ratings::{to_rate, to_rate_run};
 
 use self::system::Free;
 use crate::output::{self, counted};
@@ -66,11 +68,6 @@ impl Mul<u64> for Need {
     }
 }
 
-/// What rating so many games takes.
-pub(crate) fn of_ratings(games: u64) -> Need {
-    Need { used: 100, mapped: 150 } * games
-}
-
 /// The most bytes that fit beside `others`.
 pub(crate) fn left_beside(others: Need) -> u64 {
     Room::new(Free::now(), others, Need::used(1)).most
@@ -83,6 +80,7 @@ pub(crate) fn require(what: impl Display, need: Need, advice: &str) -> Result<()
 
 /// How many threads fit at once.
 pub(crate) struct Room {
+    /// Zero if the room is tight: one thread is likely to fit, but not sure to.
     most: u64,
     /// What one thread needs, what it needs with all the rest, and what is free: in memory or in
     /// address space, whichever is scarcer.
@@ -111,6 +109,17 @@ impl Room {
         )))
     }
 
+    /// The room for threads whose need depends on how fast their trees grow. It may be tight.
+    fn find_growing(
+        what: impl Display,
+        shared: Need,
+        each: impl Fn(Growth) -> Need,
+        advice: &str,
+    ) -> Result<Room, InputError> {
+        Room::find(what, shared, each(Growth::Usual), advice)?;
+        Ok(Room::new(Free::now(), shared, each(Growth::Fastest)))
+    }
+
     fn new(free: Free, shared: Need, each: Need) -> Room {
         let shared = shared + SUNDRIES;
         let room = |free: Option<u64>, shared: u64, each: u64, kind| {
@@ -125,15 +134,27 @@ impl Room {
 
     /// `wanted`, or with a warning as many as fit. `unit` is what each thread is to the user.
     pub fn limit(&self, wanted: usize, unit: &str) -> usize {
-        if wanted as u64 <= self.most {
+        let most = self.most.max(1);
+        self.warn_if_tight(format_args!("even one {unit}"));
+        if wanted as u64 <= most {
             return wanted;
         }
         let ([each, free], kind) = ([self.each, self.free].map(HumanBytes), self.kind);
         output::warn([format!(
             "running {} at once, not {wanted}: each may need {each} of {kind}, and {free} is free",
-            counted(self.most, unit)
+            counted(most, unit)
         )]);
-        self.most as usize
+        most as usize
+    }
+
+    fn warn_if_tight(&self, what: impl Display) {
+        let ([least, free], kind) = ([self.least, self.free].map(HumanBytes), self.kind);
+        output::warn((self.most == 0).then(|| {
+            format!(
+                "{what} could run out of {kind}: at worst it needs {least}, and {free} is free; \
+                 the option `memory` sets a lower limit"
+            )
+        }));
     }
 }
 

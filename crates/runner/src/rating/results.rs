@@ -109,4 +109,22 @@ impl Results {
             has_moves: game.moves.is_some(),
         });
     }
+
+    pub(crate) fn games(&self) -> u64 {
+        self.rows.len() as u64
+    }
+
+    pub(crate) fn agents(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// How many different twos of agents have met. Every id must be one of these results'.
+    pub(crate) fn pairings(&self) -> u64 {
+        let mut met = vec![false; self.agents().pow(2)];
+        let is_new = |row: &&Row| {
+            let [a, b] = [row.first, row.second].map(|id| id.0 as usize);
+            !std::mem::replace(&mut met[a.min(b) * self.agents() + a.max(b)], true)
+        };
+        self.rows.iter().filter(is_new).count() as u64
+    }
 }

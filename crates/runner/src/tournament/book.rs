@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::memory::{self, Need};
 use crate::output::grouped;
 use crate::record::words::{MOST_TITLES, Splitter, taken_for_title};
 use crate::rules::{InputError, Key, Move};
@@ -9,6 +10,8 @@ use crate::search::Ruleset;
 
 const LARGEST_FILE: u64 = 16 << 20;
 const MOST_OPENINGS: usize = 1_000_000;
+/// In bytes, without its comment. No game is this long.
+const LONGEST_OPENING: usize = 1 << 16;
 
 pub(super) struct Book {
     /// Not empty, and none ends the game.
@@ -22,11 +25,20 @@ impl Book {
     pub fn read(path: &Path, game: &Ruleset) -> Result<Book, InputError> {
         let (mut lines, mut warnings, mut hash) = (Vec::new(), Vec::new(), Key(0));
         let text = crate::text::read(path, LARGEST_FILE)?;
+        // Each game that uses the file has its own copy.
+        let need = Need::used(80) * text.lines().take(MOST_OPENINGS).count() as u64;
+        memory::require("holding its openings", need + Need::used(4) * text.len() as u64, "")
+            .map_err(|error| error.at(path.display()))?;
         let start = game.start();
         let splitter = Splitter::new(&*start);
         for (number, line) in (1..).zip(text.lines()) {
             let place = || format!("{}, line {number}", path.display());
-            let words = splitter.words(line.split('#').next().unwrap_or_default());
+            let moves = line.split('#').next().unwrap_or_default();
+            if moves.len() > LONGEST_OPENING {
+                let cause = format!("it is longer than the limit of {} KiB", LONGEST_OPENING >> 10);
+                return Err(InputError::new(cause).at(place()));
+            }
+            let words = splitter.words(moves);
             if words.is_empty() {
                 continue;
             } else if lines.is_empty() && warnings.len() < MOST_TITLES && splitter.is_title(&words)

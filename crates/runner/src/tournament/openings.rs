@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use super::book::Book;
 use super::line::Line;
 use crate::experiment::OpeningDesign;
+use crate::memory;
 use crate::rules::{InputError, Key, Move, State};
 use crate::search::{Agent, Loaded, Random, Recipe, Ruleset, Turn};
 
@@ -61,6 +62,7 @@ impl Openings {
 
     /// Draws again until `agent` values the position within `margin` of level.
     pub fn filter_by(&mut self, agent: Loaded<Recipe>, margin: f64) -> Result<(), InputError> {
+        memory::check_agent(&agent, &self.rules)?;
         let start = self.rules.start();
         let fault = if agent.item.is_timed() {
             "it needs a budget other than time, so that every run draws the same openings"

@@ -45,6 +45,44 @@ fn other_work_takes_fewer_threads_and_the_solver_a_smaller_default() {
     }
 }
 
+/// The board is solved at once, so the time is never used.
+#[test]
+fn trees_that_fit_as_a_rule_are_allowed_with_a_warning() {
+    let desk = Desk::new();
+    for (kib, line) in [
+        (1_000_000, "match hex:size=2 mcts:time=1s mcts:clock=10s --pairs 1 --opening-plies 1"),
+        (600_000, "analyze hex:size=2 --agent mcts:time=1s"),
+    ] {
+        let (status, said) = capped(&desk, kib, line);
+        assert!(status == Some(0) && said.contains("could run out of memory"), "`{line}`: {said}");
+    }
+}
+
+#[test]
+fn files_that_are_within_the_limits_but_too_large_for_memory_are_refused() {
+    let desk = Desk::new();
+    let results = |rows: String| format!("first,second,result\n{rows}");
+    desk.write("long.csv", results("a,b,1\n".repeat(1_500_000)));
+    desk.write("wide.csv", results((1..4000).map(|player| format!("p0,p{player},1\n")).collect()));
+    desk.write("openings", "a1\n".repeat(1_000_000));
+    let values = Vec::from_iter(1..=400);
+    desk.write(
+        "many.toml",
+        format!("games='hex:size=[3,4,5]'\npairs=1\nagents.a='uct:nodes={values:?}'"),
+    );
+    for (kib, line, phrase) in [
+        (300_000, "rate long.csv", "long.csv: line"),
+        (800_000, "rate wide.csv --out tables", "rating these results"),
+        (200_000, "match hex random random --opening-file openings", "holding its openings"),
+        (600_000, "run many.toml", "most is for the ratings"),
+    ] {
+        let (status, said) = capped(&desk, kib, line);
+        let is_told = said.contains(phrase) && said.contains("of memory");
+        assert!(status == Some(2) && is_told, "`{line}`: {said}");
+    }
+    assert_eq!(desk.files("").len(), 4);
+}
+
 #[test]
 fn what_cannot_fit_is_refused_before_anything_is_written() {
     let desk = Desk::new();
@@ -52,6 +90,8 @@ fn what_cannot_fit_is_refused_before_anything_is_written() {
         "match ouri alphabeta:depth=1,memory=3GB random",
         "match hex uct:time=1h,memory=1GB uct:time=1h,memory=1GB",
         "match hex:size=3 random random --pairs 10000000",
+        "match ouri random random --opening-filter alphabeta:depth=1,memory=3GB",
+        "match ouri random random --opening-filter uct:playouts=900000000,memory=3GB",
         "tune ouri alphabeta:depth=1,memory=1GB margin",
         "analyze ouri --agent alphabeta:depth=1,memory=3GB",
         "engine ouri --agent alphabeta:depth=1,memory=3GB",
@@ -61,7 +101,9 @@ fn what_cannot_fit_is_refused_before_anything_is_written() {
         "table build ouri --seeds 21",
     ] {
         let (status, said) = capped(&desk, 2_000_000, line);
-        assert!(status == Some(2) && said.contains("of memory"), "`{line}`: {said}");
+        // A table that the system will not even map is refused as its agent is loaded.
+        let is_told = said.contains("of memory") || said.contains("for the table");
+        assert!(status == Some(2) && is_told, "`{line}`: {said}");
     }
     assert!(desk.files("").is_empty());
 }

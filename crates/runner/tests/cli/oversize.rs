@@ -47,6 +47,13 @@ fn experiments() {
 }
 
 #[test]
+fn an_opening() {
+    let desk = Desk::new();
+    desk.write("big", format!("a1 # {0}\n{0}", "a1 ".repeat(30_000)));
+    desk.refuses("match hex random random --opening-file big", &["big, line 2:", "64 KiB"]);
+}
+
+#[test]
 fn a_game_in_sgf() {
     let desk = Desk::new();
     desk.write("big", format!("(;{})", ";B[]".repeat(100_001)));

@@ -15,7 +15,7 @@ use super::Context;
 use super::position::{Position, PositionArgs};
 use crate::rules::{Outcome, Seat};
 use crate::search::Random;
-use crate::{drawing, output};
+use crate::{drawing, memory, output};
 use dialogue::Dialogue;
 use sitting::{PERSON, Sitting};
 
@@ -72,7 +72,7 @@ impl Args {
         let name = self.agent.unwrap_or_else(|| "best:time=1s".to_owned());
         let recipe = registry.agent(&name, &game.item)?;
         output::warn(&recipe.spec.warnings);
-        crate::memory::check_agent(&recipe, &game.item)?;
+        memory::check_agent(&recipe, &game.item)?;
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
         let random = Random::seeded(self.seed.unwrap_or_else(now));
 
