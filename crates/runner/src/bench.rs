@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::output;
+use crate::console::output;
 use crate::rules::{InputError, Key, State};
 use crate::search::{Agent, Random, Registry, Turn};
 

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::output;
+use crate::console::output;
 use crate::rules::InputError;
 
 /// The file that [`lock`] leaves in a folder.

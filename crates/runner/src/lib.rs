@@ -38,6 +38,7 @@
 
 mod bench;
 mod commands;
+mod console;
 mod drawing;
 mod engines;
 mod experiment;
@@ -47,11 +48,7 @@ mod folder;
 #[cfg(test)]
 mod fuzz;
 mod import;
-mod input;
-mod interrupt;
-mod lines;
 mod memory;
-mod output;
 pub mod rating;
 mod record;
 mod report;
@@ -69,7 +66,8 @@ pub use torneio_rules as rules;
 pub use torneio_search as search;
 
 use crate::commands::Cli;
-use crate::interrupt::{Interrupted, OutOfTime};
+use crate::console::interrupt::{self, Interrupted, OutOfTime};
+use crate::console::output;
 use crate::rules::InputError;
 use crate::search::Registry;
 

@@ -8,11 +8,12 @@ use serde::Serialize;
 
 use super::Context;
 use super::position::{Position, PositionArgs};
-use crate::output::{self, grouped};
+use crate::console::interrupt;
+use crate::console::output::{self, grouped};
 use crate::record::line_notation;
 use crate::rules::{InputError, Outcome};
 use crate::search::{Random, Turn};
-use crate::{experiment, interrupt, memory};
+use crate::{experiment, memory};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::bench::{self, Speed};
-use crate::output::{self, grouped};
+use crate::console::output::{self, grouped};
 
 const EXAMPLES: &str = "\
 Examples:

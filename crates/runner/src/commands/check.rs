@@ -11,11 +11,11 @@ use indicatif::{ProgressBar, ProgressFinish};
 use serde::Serialize;
 
 use super::Context;
-use crate::lines::{Lines, unreadable};
-use crate::output::{self, grouped};
+use crate::console::output::{self, grouped};
 use crate::rules::proof::{Header, Reader};
 use crate::rules::{InputError, Stakes, State};
 use crate::search::Registry;
+use crate::text::{Lines, unreadable};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Context;
+use crate::console::output;
 use crate::rules::InputError;
 use crate::rules::spec::Spec;
 use crate::serving::{Reply, Served, gtp, ugi};
-use crate::{experiment, memory, output};
+use crate::{experiment, memory};
 
 const EXAMPLES: &str = "\
 Examples:

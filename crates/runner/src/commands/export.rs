@@ -7,9 +7,9 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::Context;
+use crate::console::output::{self, counted};
 use crate::export::{Destination, Export, Format, Totals};
 use crate::folder::StoredRun;
-use crate::output::{self, counted};
 use crate::rules::InputError;
 
 const EXAMPLES: &str = "\

@@ -9,7 +9,7 @@ use anyhow::{Context as _, Result};
 use serde::Serialize;
 
 use super::Context;
-use crate::output::quoted;
+use crate::console::output::quoted;
 use crate::rules::InputError;
 
 const STARTER: &str = include_str!("starter.toml");

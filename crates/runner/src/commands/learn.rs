@@ -10,10 +10,10 @@ use serde::Serialize;
 
 use super::Context;
 use super::running::cores;
+use crate::console::interrupt;
+use crate::console::output::{self, grouped};
 use crate::files::Target;
-use crate::interrupt;
 use crate::memory::{self, Need, Room};
-use crate::output::{self, grouped};
 use crate::search::learn::{Generation, Learner, Plan};
 
 /// The bytes for the agents of one game.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::output;
+use crate::console::output;
 use crate::rules::spec::Spec;
 use crate::rules::{InputError, spec};
 use crate::search::Loaded;

@@ -35,8 +35,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
+use crate::console::output;
+use crate::engines;
 use crate::search::Registry;
-use crate::{engines, output};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Context;
 use super::position::PositionArgs;
-use crate::output::{self, counted, grouped};
+use crate::console::output::{self, counted, grouped};
 use crate::rules::{Dice, InputError, State};
 
 const EXAMPLES: &str = "\

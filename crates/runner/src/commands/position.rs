@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::output;
+use crate::console::output;
 use crate::record::{self, Opened, Record};
 use crate::rules::{InputError, State};
 use crate::search::{Loaded, Registry, Ruleset};

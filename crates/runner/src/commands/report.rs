@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::output::{self, counted};
+use crate::console::output::{self, counted};
 use crate::{files, report};
 
 const EXAMPLES: &str = "\

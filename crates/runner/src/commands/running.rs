@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use crate::console::output::counted;
 use crate::experiment::Plan;
 use crate::memory::Room;
-use crate::output::counted;
 use crate::rules::Key;
 
 #[derive(clap::Args)]

@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::Context;
 use super::position::{Position, PositionArgs};
+use crate::console::output::counted;
 use crate::drawing::{self, Figure};
 use crate::files::Target;
-use crate::output::counted;
 use crate::rules::{Diagram, Outcome, Seat, State};
 
 const EXAMPLES: &str = "\

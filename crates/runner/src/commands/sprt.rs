@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::Context;
-use crate::output::{counted, grouped};
+use crate::console::output::{counted, grouped};
 use crate::rules::{InputError, excerpt};
 use crate::sprt::{Decision, Model, Test};
 
@@ -43,7 +43,7 @@ pub(super) struct Args {
 }
 
 #[derive(Serialize)]
-struct Verdict {
+struct Tested {
     llr: f64,
     lower: f64,
     upper: f64,
@@ -66,7 +66,7 @@ impl Args {
             )));
         }
         let (llr, [lower, upper]) = (test.llr(&counts), test.bounds());
-        context.print(&Verdict { llr, lower, upper, decision: test.decide(llr), test, counts })
+        context.print(&Tested { llr, lower, upper, decision: test.decide(llr), test, counts })
     }
 }
 
@@ -77,9 +77,9 @@ fn count(text: &str) -> Result<u64, InputError> {
     })
 }
 
-impl fmt::Display for Verdict {
+impl fmt::Display for Tested {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Verdict { llr, lower, upper, decision, test, counts } = self;
+        let Tested { llr, lower, upper, decision, test, counts } = self;
         let Test { elo0, elo1, alpha, beta, model } = test;
         let (unit, order) = match counts.len() {
             3 => ("game", "losses, draws, wins"),

@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
+use crate::console::output::{self, counted, grouped};
 use crate::experiment::Shard;
 use crate::folder::Folder;
-use crate::output::{self, counted, grouped};
 use crate::report;
 use crate::tournament::{Ledger, Schedule, Standings};
 

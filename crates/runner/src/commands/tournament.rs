@@ -10,12 +10,13 @@ use serde::Serialize;
 use super::Context;
 use super::running::{self, RunningArgs};
 use super::summary::{Effort, conclude};
+use crate::bench;
+use crate::console::interrupt;
+use crate::console::output::{self, counted, grouped};
 use crate::experiment::{Design, Experiment, Plan, Shard};
 use crate::folder::{Folder, Manifest};
 use crate::memory::{self, Growth};
-use crate::output::{self, counted, grouped};
 use crate::tournament::{self, Ledger};
-use crate::{bench, interrupt};
 
 #[derive(clap::Args)]
 pub(super) struct TournamentArgs {

@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use super::Context;
 use super::running::{self, RunningArgs, folder_name};
+use crate::bench;
+use crate::console::interrupt;
+use crate::console::output::{self, counted, grouped, quoted};
 use crate::experiment::Terms;
 use crate::folder::{self, Folder, Manifest};
 use crate::memory::{self, Need};
-use crate::output::{self, counted, grouped, quoted};
 use crate::tuning::{Parameter, Request, Session, Steps, TuningDesign};
-use crate::{bench, interrupt};
 
 const DEFAULT_PAIRS: u64 = 2000;
 const PAIRS_HELP: &str = "Pairs to play: one opening played twice, seats exchanged. More pairs \

@@ -10,7 +10,7 @@ use super::process::{Process, Wait};
 use super::settings::{Protocol, Settings};
 use super::ugi::Ugi;
 use super::{Dialogue, Exchange, crash};
-use crate::output;
+use crate::console::output;
 use crate::rules::{Move, State};
 use crate::search::{Agent, Decision, Fault, FaultKind, Turn};
 

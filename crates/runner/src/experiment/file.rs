@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::source::{Key, Source, Value, in_order, items, scalar};
 use super::sweep::split_command;
 use super::{Entry, Experiment, Mention, OPENING_PLIES, Override, PAIRS, Place, Terms};
-use crate::output::grouped;
+use crate::console::output::grouped;
 use crate::rules::{InputError, excerpt};
 use crate::sprt::{Model, Test};
 use crate::text::{self, composed};

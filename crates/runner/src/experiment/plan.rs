@@ -3,7 +3,7 @@
 use super::{
     DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Label, Mention, Override, Shard, Terms,
 };
-use crate::output::grouped;
+use crate::console::output::grouped;
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Recipe, Registry, Ruleset};
 use crate::tournament::{Openings, Schedule};

@@ -7,9 +7,9 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::{Export, Format, Totals};
+use crate::console::interrupt;
 use crate::files::{self, Target};
 use crate::folder::StoredRun;
-use crate::interrupt;
 use crate::rules::InputError;
 
 pub(crate) enum Destination {

@@ -7,9 +7,9 @@ use anyhow::Result;
 pub(crate) use destination::Destination;
 use serde::Serialize;
 
+use crate::console::interrupt;
 use crate::experiment::{Design, GameDesign};
 use crate::folder::{RowError, StoredRun};
-use crate::interrupt;
 use crate::record::Record;
 use crate::rules::InputError;
 use crate::search::{Loaded, Registry, Ruleset};

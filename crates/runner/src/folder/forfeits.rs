@@ -12,6 +12,7 @@ use serde_json::json;
 use crate::experiment::Design;
 use crate::files::{self, DRAFT};
 use crate::rules::{InputError, Seat};
+use crate::text::unreadable;
 use crate::tournament::{Fixture, Played, Schedule};
 
 const FILE: &str = "forfeits.jsonl";
@@ -96,7 +97,7 @@ fn whole_lines(path: &Path) -> Result<Vec<Vec<u8>>, InputError> {
             }
         }
     };
-    read().map_err(|error| InputError::new(format!("cannot read it: {error}")).at(path.display()))
+    read().map_err(|error| unreadable(error).at(path.display()))
 }
 
 fn store(path: &Path, text: &[u8]) -> Result<()> {

@@ -29,8 +29,8 @@ use crate::files::{self, DRAFT, LOCK};
 use crate::rules::InputError;
 use crate::tournament::{Ledger, Schedule, Standings};
 
-const MANIFEST: &str = "run.json";
-const GAMES: &str = "games.csv";
+pub(crate) const MANIFEST: &str = "run.json";
+pub(crate) const GAMES: &str = "games.csv";
 
 /// A folder that this process alone writes to, for as long as the value lives.
 pub(crate) struct Folder {

@@ -8,18 +8,14 @@ use anyhow::{Context, Result};
 use super::names::{escape, unescape};
 use super::sheet::{Sheet, real};
 use crate::experiment::Design;
-use crate::rules::{InputError, Outcome, Seat, excerpt};
+use crate::record::result;
+use crate::rules::{InputError, excerpt};
 use crate::tournament::{Cost, Ending, Finished, Fixture, Schedule};
 
 #[rustfmt::skip]
 const COLUMNS: [&str; 15] = [
     "id", "game", "pair", "opening", "first", "second", "result", "ending", "moves",
     "first_moves", "first_nodes", "first_seconds", "second_moves", "second_nodes", "second_seconds",
-];
-const RESULTS: [(Outcome, &str); 3] = [
-    (Outcome::Win(Seat::First), "1-0"),
-    (Outcome::Win(Seat::Second), "0-1"),
-    (Outcome::Draw, "1/2-1/2"),
 ];
 
 fn columns(design: &Design) -> Vec<&'static str> {
@@ -40,9 +36,8 @@ pub(super) fn write(
     let Finished { fixture, outcome, ending, costs } = game;
     let [game, first, second] = names(design, fixture).map(escape);
     let place = (fixture.id(), game, fixture.pair(), fixture.opening);
-    let result = RESULTS.iter().find(|known| known.0 == *outcome).map(|known| known.1);
     let costs = costs.map(|cost| (cost.moves, cost.nodes, cost.nanoseconds as f64 / 1e9));
-    let row = (place, first, second, result, ending.name(), moves, costs);
+    let row = (place, first, second, result::text(*outcome), ending.name(), moves, costs);
     if design.figures { rows.serialize((row, figures)) } else { rows.serialize(row) }
 }
 
@@ -106,7 +101,7 @@ fn read_sheet(
             ))
         };
         let row = sheet.row().ok_or_else(|| refusal("has the wrong number of cells"))?;
-        let cells = std::array::from_fn(|at| places.get(at).map_or("", |&place| &*row[place]));
+        let cells = std::array::from_fn(|at| places.get(at).map_or("", |&place| row.get(place)));
         let game = parse(cells, schedule).or_else(|fault| {
             is_renumbered = true;
             let adopted = earlier.and_then(|earlier| {
@@ -151,7 +146,7 @@ fn parse(cells: [&str; COLUMNS.len() + 1], schedule: &Schedule) -> Result<Finish
     if let Some((column, cell, _)) = agreements.into_iter().find(|agreement| !agreement.2) {
         return Err(fault(column, cell, "not what this experiment has for its id"));
     }
-    let outcome = RESULTS.iter().find(|known| known.1 == result).map(|known| known.0);
+    let outcome = result::read(result);
     let known_ending = Ending::ALL.into_iter().find(|known| known.name() == ending);
     let cost = |at: usize| {
         let (columns, cells) = (&COLUMNS[COLUMNS.len() - costs.len() + at..], &costs[at..]);

@@ -7,9 +7,9 @@ use anyhow::{Result, bail};
 use super::rows::RowError;
 use super::stored::visit_rows;
 use super::{Folder, GameLog, MANIFEST, Manifest, forfeits};
+use crate::console::output::grouped;
 use crate::experiment::{Design, Shard};
 use crate::memory;
-use crate::output::grouped;
 use crate::rules::{InputError, Key};
 use crate::tournament::{Finished, Ledger, Played, Schedule};
 

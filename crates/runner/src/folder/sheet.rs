@@ -1,10 +1,6 @@
 //! A CSV file of a run's folder, read a row at a time. A row is a line, and counts once its newline
-//! is written. A spreadsheet may have saved the file again, with another delimiter or encoding.
-//!
-//! Nearly all of `games.csv` is moves. Searching for delimiters reads it several times faster than
-//! the `csv` crate does, and a stray quote cannot swallow the rows that follow it.
+//! is written. A spreadsheet may have saved the file again, with another separator or encoding.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -13,12 +9,13 @@ use std::sync::Once;
 use encoding_rs::WINDOWS_1252;
 use memchr::memchr;
 
+use crate::console::output;
+use crate::files;
 use crate::rules::InputError;
-use crate::{files, output};
+use crate::text::{Cells, unreadable};
 
 /// Far more than the moves and figures of the longest game take.
 const LONGEST_LINE: u64 = 1 << 25;
-const MOST_CELLS: usize = 1 << 14;
 
 /// The messages of its errors do not name the file.
 pub(crate) struct Sheet {
@@ -26,7 +23,10 @@ pub(crate) struct Sheet {
     input: Option<BufReader<File>>,
     path: PathBuf,
     text: Vec<u8>,
-    delimiter: u8,
+    separator: u8,
+    cells: Cells,
+    /// Whether `cells` are those of `text`.
+    is_row: bool,
     /// Empty if the file is missing, or has no whole line.
     pub header: Vec<String>,
     /// The number of the line that was read last.
@@ -44,7 +44,9 @@ impl Sheet {
             input: file.map(|file| BufReader::with_capacity(1 << 16, file)),
             path: path.to_owned(),
             text: Vec::new(),
-            delimiter: b',',
+            separator: b',',
+            cells: Cells::default(),
+            is_row: false,
             header: Vec::new(),
             line: 0,
             whole: 0,
@@ -53,10 +55,13 @@ impl Sheet {
         if sheet.advance()? {
             // No file's first column has any of these in its name.
             let first = sheet.text.iter().find(|byte| b",;\t".contains(byte));
-            sheet.delimiter = first.copied().unwrap_or(b',');
-            let cells = sheet.cells().ok_or_else(|| InputError::new("line 1 is no header"))?;
-            let named = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-            sheet.header = cells[..named].iter().map(|cell| cell.to_string()).collect();
+            sheet.separator = first.copied().unwrap_or(b',');
+            sheet.split();
+            if !sheet.is_row {
+                return Err(InputError::new("line 1 is no header"));
+            }
+            sheet.header = sheet.cells.iter().map(String::from).collect();
+            while sheet.header.pop_if(|name| name.is_empty()).is_some() {}
             sheet.is_resaved |= sheet.text != sheet.header.join(",").as_bytes();
         }
         Ok(sheet)
@@ -70,13 +75,14 @@ impl Sheet {
     }
 
     pub fn has_commas(&self) -> bool {
-        self.delimiter == b','
+        self.separator == b','
     }
 
     /// Moves to the next row that is not blank, if there is one.
     pub fn advance(&mut self) -> Result<bool, InputError> {
         while self.read_line()? {
             if !self.text.iter().all(|byte| b",;\t \"".contains(byte)) {
+                self.split();
                 return Ok(true);
             }
             self.is_resaved = true;
@@ -85,20 +91,15 @@ impl Sheet {
     }
 
     /// The present row, if it has a cell for each column and only empty ones besides.
-    pub fn row(&self) -> Option<Vec<Cow<'_, str>>> {
-        let mut cells = self.cells()?;
-        let has_surplus = cells.get(self.header.len()..)?.iter().any(|cell| !cell.is_empty());
-        cells.truncate(self.header.len());
-        (!has_surplus).then_some(cells)
+    pub fn row(&self) -> Option<&Cells> {
+        let (cells, width) = (&self.cells, self.header.len());
+        let fits = cells.len() >= width && cells.iter().skip(width).all(str::is_empty);
+        (self.is_row && fits).then_some(cells)
     }
 
-    fn cells(&self) -> Option<Vec<Cow<'_, str>>> {
-        let (mut rest, mut cells) =
-            (Some(str::from_utf8(&self.text).ok()?), Vec::with_capacity(16));
-        while rest.is_some() && cells.len() < MOST_CELLS {
-            cells.push(next_cell(&mut rest, self.delimiter)?);
-        }
-        rest.is_none().then_some(cells)
+    fn split(&mut self) {
+        let text = str::from_utf8(&self.text);
+        self.is_row = text.is_ok_and(|text| self.cells.split(text, self.separator));
     }
 
     /// Leaves the next whole line in `text`, in UTF-8 and without its ending.
@@ -108,12 +109,10 @@ impl Sheet {
         let length = input.take(LONGEST_LINE).read_until(b'\n', text).map_err(unreadable)? as u64;
         let is_whole = text.pop_if(|last| *last == b'\n').is_some();
         let has_return = text.pop_if(|last| *last == b'\r').is_some();
-        let is_utf16 =
-            matches!(text[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..]);
         let fault = if length == LONGEST_LINE {
             format!("line {} is over {} MiB long", self.line + 1, LONGEST_LINE >> 20)
-        } else if self.line == 0 && is_utf16 {
-            "it is in UTF-16; save it as CSV in UTF-8".to_owned()
+        } else if self.line == 0 && is_whole && text.contains(&0) {
+            "it has a NUL byte, like UTF-16 or a workbook; save it as CSV in UTF-8".to_owned()
         } else if (self.line == 0 || !is_whole) && memchr(b'\r', text).is_some() {
             // Such a file must not be taken for one cut line, and dropped.
             "its lines end in a carriage return alone; save it as CSV in UTF-8".to_owned()
@@ -149,47 +148,4 @@ fn warn_of_last_line(path: &Path) {
 /// A number with a decimal point or comma.
 pub(crate) fn real(cell: &str) -> Option<f64> {
     cell.parse().or_else(|_| cell.replacen(',', ".", 1).parse()).ok()
-}
-
-fn unreadable(error: std::io::Error) -> InputError {
-    InputError::new(format!("cannot read it: {error}"))
-}
-
-/// Takes a cell off the front of `rest`, which is `None` after the last one.
-fn next_cell<'l>(rest: &mut Option<&'l str>, delimiter: u8) -> Option<Cow<'l, str>> {
-    let line = rest.take()?.trim_start_matches(' ');
-    let Some(mut quoted) = line.strip_prefix('"') else {
-        let end = memchr(delimiter, line.as_bytes()).unwrap_or(line.len());
-        *rest = line.get(end + 1..);
-        return Some(line[..end].trim_end_matches(' ').into());
-    };
-    let mut cell = String::new();
-    loop {
-        let (text, after) = quoted.split_once('"')?;
-        if let Some(more) = after.strip_prefix('"') {
-            cell.extend([text, "\""]);
-            quoted = more;
-            continue;
-        } else if !after.is_empty() {
-            *rest = Some(after.strip_prefix(char::from(delimiter))?);
-        }
-        return Some(if cell.is_empty() { text.into() } else { (cell + text).into() });
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::next_cell;
-
-    #[test]
-    fn cells_come_back_as_the_csv_crate_wrote_them() {
-        let cells = ["", "a,b", "\"", "say \"\"hi\", then", "João", ""];
-        let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(cells).unwrap();
-        let line = String::from_utf8(writer.into_inner().unwrap()).unwrap();
-        let mut rest = line.strip_suffix('\n');
-        let read: Vec<_> = std::iter::from_fn(|| next_cell(&mut rest, b',')).collect();
-        assert_eq!(read, cells);
-        assert_eq!(next_cell(&mut Some("\"never closed"), b','), None);
-    }
 }

@@ -1,6 +1,5 @@
 //! `tune.csv`: a row for each pair of a tuning run, in order, with the values that it led to.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
@@ -13,6 +12,7 @@ use super::{Folder, Manifest, forfeits};
 use crate::experiment::Design;
 use crate::files;
 use crate::rules::InputError;
+use crate::text::Cells;
 use crate::tournament::{Played, Schedule};
 use crate::tuning::{Score, Spsa, TuningDesign};
 
@@ -53,7 +53,7 @@ impl<'a> TuningLog<'a> {
         }
         while sheet.advance()? {
             let row = sheet.row().filter(|_| spsa.pairs() < design.pairs);
-            if row.and_then(|row| replay(&mut spsa, &row)).is_none() {
+            if row.and_then(|row| replay(&mut spsa, row)).is_none() {
                 bail!(InputError::new(format!(
                     "line {} is not the next pair of this run; delete that line and all after \
                      it, and the run can resume",
@@ -104,7 +104,7 @@ fn enter(spsa: &mut Spsa, score: Score) -> Vec<f64> {
 }
 
 /// Enters a row's score, and fails unless the rest of the row follows from it.
-fn replay(spsa: &mut Spsa, row: &[Cow<str>]) -> Option<()> {
+fn replay(spsa: &mut Spsa, row: &Cells) -> Option<()> {
     let cells: Vec<f64> = row.iter().map(|cell| cell.parse().ok()).collect::<Option<_>>()?;
     let &[_, points, forfeits, ..] = &cells[..] else { return None };
     let is_score = [0.0, 0.5, 1.0, 1.5, 2.0].contains(&points) && forfeits <= 2.0;

@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicBool;
 
 use super::Target;
 use crate::experiment::{Design, Experiment};
-use crate::lines::Lines;
 use crate::rating::{RatingOptions, rate};
 use crate::record::{self, Opened};
 use crate::rules::proof::{Header, Reader};
 use crate::rules::{InputError, Outcome, Seat};
 use crate::search::Registry;
 use crate::search::solve::{Limits, Scope, Settings};
+use crate::text::Lines;
 use crate::tournament::{Openings, Schedule};
 use crate::{import, text};
 

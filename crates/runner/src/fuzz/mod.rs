@@ -151,7 +151,7 @@ fn watch(name: &str) -> mpsc::Sender<Vec<u8>> {
                 Err(RecvTimeoutError::Timeout) => break,
             }
         }
-        crate::output::note(format_args!("{name} hangs on \"{}\"", last.escape_ascii()));
+        crate::console::output::note(format_args!("{name} hangs on \"{}\"", last.escape_ascii()));
         std::process::exit(1);
     });
     sender

@@ -6,13 +6,12 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::values::{digest, number};
 use super::{Import, push_sparingly, repeats};
-use crate::lines::at_line;
+use crate::console::output::{counted, grouped};
 use crate::memory::{self, Need};
-use crate::output::{counted, grouped};
 use crate::rating::{AgentId, GameResult, MOST_AGENTS, Results, Score};
 use crate::rules::spec::Spec;
 use crate::rules::{InputError, excerpt};
-use crate::text::composed;
+use crate::text::{at_line, composed};
 
 const MOST_ROWS: usize = 10_000_000;
 /// A pipe does not tell its length, so memory is checked on the way.

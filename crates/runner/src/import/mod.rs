@@ -1,12 +1,11 @@
 //! Reading results from files that anyone may have written: CSV, PGN, or a run's folder.
 
-mod cells;
 mod columns;
+mod csv;
 mod games;
 mod pgn;
 mod pgn_pairs;
 mod repeats;
-mod sheet;
 mod values;
 
 use std::collections::HashSet;
@@ -15,9 +14,10 @@ use std::path::{Path, PathBuf};
 
 use games::Games;
 
-use crate::lines::{Lines, unreadable};
+use crate::folder::GAMES;
 use crate::rating::Results;
 use crate::rules::InputError;
+use crate::text::{Lines, unreadable};
 
 const LARGEST_FILE: u64 = 8 << 30;
 
@@ -33,7 +33,7 @@ pub(crate) fn read(paths: &[PathBuf]) -> Result<Import, InputError> {
     let mut games = Games::default();
     let mut seen = HashSet::new();
     for path in paths {
-        let path = if path.is_dir() { path.join("games.csv") } else { path.clone() };
+        let path = if path.is_dir() { path.join(GAMES) } else { path.clone() };
         if path.canonicalize().is_ok_and(|real| !seen.insert(real)) {
             games.warnings.push(format!("{} is given again, and counts once", path.display()));
         } else {
@@ -59,8 +59,8 @@ fn read_file(path: &Path, games: &mut Games) -> Result<(), InputError> {
     }
     let (mut lines, name) = (Lines::new(file), path.display().to_string());
     let named_pgn = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
-    match if named_pgn { None } else { sheet::header(&mut lines)? } {
-        Some(sheet) => sheet::read(sheet, &mut lines, &name, games),
+    match if named_pgn { None } else { csv::header(&mut lines)? } {
+        Some(layout) => csv::read(layout, &mut lines, &name, games),
         None => pgn::read(&mut lines, &name, games),
     }
 }

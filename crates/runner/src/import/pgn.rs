@@ -6,9 +6,9 @@ use super::games::{Entry, Games};
 use super::pgn_pairs::{self, Clues};
 use super::push_sparingly;
 use super::values::{self, digest, is_unknown};
-use crate::lines::{Lines, at_line};
 use crate::rating::Score;
 use crate::rules::{InputError, excerpt};
+use crate::text::{Lines, at_line};
 
 const TAGS: [&str; 9] =
     ["White", "Black", "Result", "Event", "Round", "FEN", "Opening", "ECO", "Variant"];

@@ -14,7 +14,7 @@ use indicatif::HumanBytes;
 pub(crate) use ratings::{to_rate, to_rate_run};
 
 use self::system::Free;
-use crate::output::{self, counted};
+use crate::console::output::{self, counted};
 use crate::rules::InputError;
 
 /// What any command may need besides its main work: the bench signature, buffers, a report.

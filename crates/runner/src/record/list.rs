@@ -1,11 +1,11 @@
 //! Reads a list of moves as the championship writes it: `1. f1-c4(c7), a6-e6(e3)`.
 
 use super::own::cleaned;
-use super::read_result;
 use super::reading::Draft;
+use super::result;
 use super::words::{MOST_TITLES, Splitter, is_prose, taken_for_title};
-use crate::lines::at_line;
 use crate::rules::{InputError, State, excerpt};
+use crate::text::at_line;
 
 pub(super) fn read(text: &str, start: &dyn State) -> Result<Draft, InputError> {
     let (mut draft, mut is_over, splitter) = (Draft::default(), false, Splitter::new(start));
@@ -26,7 +26,7 @@ pub(super) fn read(text: &str, start: &dyn State) -> Result<Draft, InputError> {
             _ => {}
         }
         for word in words {
-            let (record, result) = (&mut draft.record, read_result(&word));
+            let (record, result) = (&mut draft.record, result::read_typed(&word));
             if (word == "*" || result.is_some()) && record.result.is_none() {
                 (record.result, is_over) = (result, true);
             } else if ["resign", "resigns"].contains(&word.to_lowercase().as_str()) {

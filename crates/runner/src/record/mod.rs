@@ -3,6 +3,7 @@
 mod list;
 mod own;
 mod reading;
+pub(crate) mod result;
 mod sgf_game;
 mod sgf_syntax;
 mod sgf_writer;
@@ -15,11 +16,6 @@ use crate::rules::{InputError, Move, Outcome, Seat, State};
 /// The first word of a text record, which its format's version follows.
 const SIGNATURE: &str = "torneio-record";
 const VERSION: u32 = 1;
-const RESULTS: [(Outcome, &str); 3] = [
-    (Outcome::Win(Seat::First), "1-0"),
-    (Outcome::Win(Seat::Second), "0-1"),
-    (Outcome::Draw, "1/2-1/2"),
-];
 
 /// One game, finished or not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -41,13 +37,12 @@ impl Record {
     pub fn to_text(&self) -> String {
         const MOVES_A_LINE: usize = 8;
         let player = |seat: Seat| self.players.as_ref().map(|names| names[seat].as_str());
-        let result = RESULTS.iter().find(|(outcome, _)| Some(*outcome) == self.result);
         let fields = [
             ("game", Some(self.game.as_str())),
             ("position", self.position.as_deref()),
             ("first", player(Seat::First)),
             ("second", player(Seat::Second)),
-            ("result", result.map(|(_, text)| *text)),
+            ("result", self.result.map(result::text)),
             ("ending", self.ending.as_deref()),
         ];
         let mut text = format!("{SIGNATURE} {VERSION}\n");
@@ -86,9 +81,4 @@ pub(crate) fn line_notation(state: &dyn State, line: &[Move]) -> Vec<String> {
 /// A name or a spec as every format keeps it.
 fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ").trim().to_owned()
-}
-
-fn read_result(text: &str) -> Option<Outcome> {
-    let text = text.replace('½', "1/2");
-    RESULTS.iter().find(|(_, written)| *written == text).map(|&(outcome, _)| outcome)
 }

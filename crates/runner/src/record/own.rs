@@ -1,9 +1,9 @@
 //! Reads our own text record.
 
 use super::reading::Draft;
-use super::{SIGNATURE, VERSION, one_line, read_result, words};
-use crate::lines::at_line;
+use super::{SIGNATURE, VERSION, one_line, result, words};
 use crate::rules::{InputError, excerpt};
+use crate::text::at_line;
 
 const KEYS: [&str; 7] = ["game", "position", "first", "second", "result", "ending", "moves"];
 
@@ -43,7 +43,8 @@ pub(super) fn read(text: &str) -> Result<Draft, InputError> {
                 "result" if value == "*" => {}
                 "result" => {
                     let cause = format!("`{}` is not 1-0, 0-1 or 1/2-1/2", excerpt(value));
-                    record.result = Some(read_result(value).ok_or_else(|| at_line(number, cause))?);
+                    record.result =
+                        Some(result::read_typed(value).ok_or_else(|| at_line(number, cause))?);
                 }
                 _ => push_moves(&mut draft, number, value),
             }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::reading::Draft;
 use super::sgf_syntax::{MainLine, Property};
-use crate::lines::at_line;
 use crate::rules::hex::Stone;
 use crate::rules::{InputError, Outcome, Seat, Size, Square, excerpt};
+use crate::text::at_line;
 
 pub(super) fn read(main: &MainLine) -> Result<Draft, InputError> {
     let all = || main.nodes.iter().flatten();

@@ -4,9 +4,9 @@ use std::iter::Peekable;
 use std::str::Chars;
 
 use super::one_line;
-use crate::lines::at_line;
-use crate::output::grouped;
+use crate::console::output::grouped;
 use crate::rules::{InputError, excerpt};
+use crate::text::at_line;
 
 const DEEPEST: usize = 1000;
 /// In the main line. A game of Hex has a few hundred moves.

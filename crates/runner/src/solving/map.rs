@@ -2,8 +2,8 @@
 
 use super::Answer;
 use super::answer::{Fate, MoveAnswer};
+use crate::console::output::grouped;
 use crate::drawing::{Badge, Figure};
-use crate::output::grouped;
 use crate::rules::{Colour, Layout, Square};
 
 /// Where a map is shown.

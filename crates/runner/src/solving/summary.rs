@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Answer, Medium, maps};
+use crate::console::output::{self, grouped};
 use crate::drawing;
-use crate::output::{self, grouped};
 
 #[derive(Serialize)]
 pub(crate) struct Summary {

@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use indicatif::{FormattedDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::TableFile;
-use crate::interrupt;
-use crate::output::{self, counted};
+use crate::console::interrupt;
+use crate::console::output::{self, counted};
 use crate::search::solve::{Progress, Solver};
 
 const TICK: Duration = Duration::from_millis(50);

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::console::output::grouped;
 use crate::memory::{self, Need};
-use crate::output::grouped;
 use crate::record::words::{MOST_TITLES, Splitter, taken_for_title};
 use crate::rules::{InputError, Key, Move};
 use crate::search::Ruleset;

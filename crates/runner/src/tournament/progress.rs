@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::output::{self, counted, grouped};
+use crate::console::output::{self, counted, grouped};
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 

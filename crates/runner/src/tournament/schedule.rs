@@ -1,7 +1,7 @@
 //! Which games a tournament has, in which order, and their numbers.
 
+use crate::console::output::grouped;
 use crate::experiment::{Design, Shard};
-use crate::output::grouped;
 use crate::rules::InputError;
 
 const MAX_GAME_SPECS: usize = 400;

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Finished;
-use crate::output::counted;
+use crate::console::output::counted;
 use crate::rules::Seat;
 use crate::sprt::{Decision, Test};
 

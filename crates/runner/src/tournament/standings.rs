@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Cost, Verdict};
-use crate::output::{self, grouped};
+use crate::console::output::{self, grouped};
 use crate::rating::{Pairing, Rating, Table};
 
 #[derive(Default, Serialize)]

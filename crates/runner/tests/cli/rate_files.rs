@@ -41,6 +41,15 @@ fn csv_as_people_save_it_gives_the_clean_result() {
 }
 
 #[test]
+fn utf16_without_its_mark_is_refused_by_name() {
+    let desk = Desk::new();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        desk.write("bare.csv", Vec::from_iter(CLEAN.encode_utf16().flat_map(order)));
+        desk.refuses("rate bare.csv", &["bare.csv: line 1:", "UTF-16 without a byte-order mark"]);
+    }
+}
+
+#[test]
 fn a_pair_is_the_same_in_digits_of_any_width() {
     let pairs = format!("pair,{HEADER}1,a,b,1\n1,b,a,1\n2,a,b,1\n2,b,a,0\n3,a,b,0\n3,b,a,1\n");
     assert_eq!(rate(pairs.replacen("2,", "２,", 1), ""), rate(pairs, ""));

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::output::{counted, grouped, table};
+use crate::console::output::{counted, grouped, table};
 use crate::rules::{InputError, excerpt};
 use crate::search::games::dots::endgame::{self, Part};
 

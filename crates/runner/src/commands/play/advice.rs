@@ -1,7 +1,7 @@
 //! Words about each game: how to move, and why a move is not allowed.
 
 use super::sitting::Sitting;
-use crate::output::counted;
+use crate::console::output::counted;
 use crate::rules::{Layout, Seat, Square, State, excerpt, nearest};
 
 /// The game in a few lines. It is empty for a game that a user has added.

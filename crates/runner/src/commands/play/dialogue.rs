@@ -7,8 +7,9 @@ use anyhow::{Context as _, Result};
 
 use super::sitting::Sitting;
 use super::{advice, view};
+use crate::console::input;
 use crate::rules::{Move, excerpt};
-use crate::{drawing, input, record};
+use crate::{drawing, record};
 
 const WIDTH: usize = 78;
 const COMMANDS: [(&str, &str); 9] = [

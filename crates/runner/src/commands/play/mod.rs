@@ -13,9 +13,10 @@ use serde::Serialize;
 
 use super::Context;
 use super::position::{Position, PositionArgs};
+use crate::console::output;
 use crate::rules::{Outcome, Seat};
 use crate::search::Random;
-use crate::{drawing, memory, output};
+use crate::{drawing, memory};
 use dialogue::Dialogue;
 use sitting::{PERSON, Sitting};
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::files::Target;
+use crate::folder::MANIFEST;
 use crate::folder::tables::{elo, pairings};
 use crate::rating::Table;
 use crate::rules::InputError;
@@ -13,7 +14,7 @@ use crate::tournament::Standings;
 
 pub(super) fn prepare(folder: &Path) -> Result<[Target; 2], InputError> {
     let refuse = |cause: String| InputError::new(cause).at(folder.display());
-    if folder.join("run.json").exists() {
+    if folder.join(MANIFEST).exists() {
         return Err(refuse("it holds a run and its tables; give --out another folder".to_owned()));
     }
     fs::create_dir_all(folder).map_err(|error| refuse(format!("cannot make it: {error}")))?;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::output::{self, grouped};
+use crate::console::output::{self, grouped};
 use crate::rating::{Estimate, Pairing, Rating, Table};
 use crate::tournament::{Standings, estimate};
 

@@ -10,15 +10,16 @@ use anyhow::{Result, anyhow};
 use self::work::Work;
 use super::Context;
 use super::position::{Position, PositionArgs};
+use crate::console::interrupt::{self, OutOfTime};
+use crate::console::output;
+use crate::drawing;
 use crate::files::Target;
-use crate::interrupt::{self, OutOfTime};
 use crate::memory::{self, Need, Room};
 use crate::rules::InputError;
 use crate::rules::spec::{Bytes, OptionValue, Spec};
 use crate::search::Registry;
 use crate::search::solve::{Method, Scope, Settings};
 use crate::solving::{self, Answer, Checkpoints, Medium, Summary, Watch};
-use crate::{drawing, output};
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
 /// The default does not shrink below this.

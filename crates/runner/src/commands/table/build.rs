@@ -8,10 +8,11 @@ use anyhow::{Context as _, Result};
 
 use super::summary::Summary;
 use super::{Context, Job, room};
+use crate::console::output;
+use crate::files;
 use crate::rules::InputError;
 use crate::rules::ouri::SEEDS;
 use crate::search::games::ouri::tables::{Folder, positions};
-use crate::{files, output};
 
 /// Smaller tables take no time worth a line in a log.
 const NOTED_FROM: u32 = 15;

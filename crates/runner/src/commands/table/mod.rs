@@ -13,8 +13,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Context;
 use super::running::cores;
+use crate::console::output;
 use crate::memory::Room;
-use crate::output;
 use crate::rules::ouri::Ouri;
 use crate::rules::{GameState, InputError, State};
 use crate::search::games::ouri::tables::Crew;

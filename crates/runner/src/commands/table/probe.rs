@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Context, as_ouri};
 use crate::commands::position::PositionArgs;
-use crate::output;
+use crate::console::output;
 use crate::rules::ouri::{Houses, MAJORITY, Ouri};
 use crate::rules::{Game, GameState, Seat, State, Step};
 use crate::search::games::ouri::tables::{Folder, Value};

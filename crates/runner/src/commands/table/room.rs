@@ -4,8 +4,8 @@ use std::path::Path;
 
 use indicatif::HumanBytes;
 
+use crate::console::output;
 use crate::memory::{self, Need, Room};
-use crate::output;
 use crate::rules::InputError;
 use crate::rules::ouri::Ouri;
 use crate::search::games::ouri::tables::{MOST_SEEDS, file_bytes, memory_to_build};

@@ -7,7 +7,7 @@ use std::time::Instant;
 use indicatif::HumanBytes;
 use serde::Serialize;
 
-use crate::output::{self, grouped};
+use crate::console::output::{self, grouped};
 use crate::rules::InputError;
 use crate::rules::ouri::Ouri;
 use crate::search::games::ouri::tables::{Folder, Statistics, file_bytes};

@@ -7,7 +7,9 @@ use memchr::memchr_iter;
 use super::Names;
 use super::reader::Reader;
 use crate::experiment::Design;
-use crate::rules::{Dice, InputError};
+use crate::folder::GAMES;
+use crate::record::result;
+use crate::rules::{Dice, InputError, Seat};
 
 /// The most games of one kind in the viewer, and of all kinds.
 const SAMPLE: usize = 40;
@@ -81,17 +83,13 @@ pub(super) fn read(
         ["id", "game", "pair", "opening", "first", "second", "result", "ending", "moves"];
     let mut all: Vec<Totals> = design.games.iter().map(|_| Totals::default()).collect();
     let room = 2 * (ALL_SAMPLES / 2 / all.len().max(1)).clamp(1, SAMPLE / 2);
-    reader.rows("games.csv", COLUMNS, |[id, game, pair, opening, first, second, rest @ ..]| {
+    reader.rows(GAMES, COLUMNS, |[id, game, pair, opening, first, second, rest @ ..]| {
         let [result, ending, moves] = rest;
         let played = &mut all[names.game(game)?];
         let seats = [names.agent(first)?, names.agent(second)?];
         let (id, pair) = (id.parse().ok()?, pair.parse().ok()?);
-        let (result, half_points) = match result {
-            "1-0" => ("1–0", 2),
-            "0-1" => ("0–1", 0),
-            "1/2-1/2" => ("½–½", 1),
-            _ => return None,
-        };
+        let half_points = (result::read(result)?.sign(Seat::First) + 1) as u8;
+        let result = ["0–1", "½–½", "1–0"][usize::from(half_points)];
         played.count(seats, half_points, ending, moves);
 
         let (key, sample) = ((Dice::new(pair).word(), id), &mut played.sample);

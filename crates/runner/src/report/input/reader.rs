@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::console::output::counted;
 use crate::folder::sheet::Sheet;
-use crate::output::counted;
 use crate::rules::InputError;
 use crate::{files, text};
 
@@ -49,7 +49,8 @@ impl<'a> Reader<'a> {
         let (mut bad, mut first_bad) = (0, None);
         while sheet.advance().map_err(here)? {
             let row = sheet.row();
-            if row.and_then(|row| take(places.map(|at| at.map_or("", |at| &row[at])))).is_none() {
+            if row.and_then(|row| take(places.map(|at| at.map_or("", |at| row.get(at))))).is_none()
+            {
                 bad += 1;
                 first_bad.get_or_insert(sheet.line);
             }

@@ -1,9 +1,9 @@
 //! The experiment, its warnings and the outcome of its sequential test.
 
 use super::table::{Cell, Table};
+use crate::console::output::{counted, grouped};
 use crate::experiment::{Design, GameDesign, OpeningDesign, Shard};
 use crate::folder::History;
-use crate::output::{counted, grouped};
 use crate::report::input::{Run, Totals};
 use crate::report::wording::{clipped, decimal};
 

@@ -1,7 +1,7 @@
 //! The tables of one game's results.
 
 use super::table::{Cell, Table};
-use crate::output::{counted, grouped};
+use crate::console::output::{counted, grouped};
 use crate::report::input::{Estimate, Pairing, Rating, Results, Run, Totals};
 use crate::report::wording::{clipped, decimal, percent, time};
 

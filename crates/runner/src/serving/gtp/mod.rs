@@ -13,10 +13,10 @@ use anyhow::{Context, Result};
 use self::board::Board;
 use self::time::{Period, Timer};
 use super::{FOR_EVER, Reply, Served, refuse};
+use crate::console::{input, output};
 use crate::rules::hex::Stone;
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Ruleset};
-use crate::{input, output};
 
 /// Each command, with its arguments.
 const COMMANDS: [(&str, &str); 17] = [

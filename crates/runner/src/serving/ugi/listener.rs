@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::input::{self, Line, first_word};
+use crate::console::input::{self, Line, first_word};
 use crate::serving::Reply;
 
 /// The lines that may wait for a search to end.

@@ -3,16 +3,16 @@
 //! A byte-order mark may choose UTF-16. Otherwise each line is UTF-8 or else Latin-1: the first
 //! accented name may come after a million plain ones, so the file's start cannot tell.
 
-use std::fmt::Display;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 
 use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
+use super::unreadable;
 use crate::rules::InputError;
 
 /// In bytes.
-pub(crate) const LONGEST_LINE: usize = 16 << 20;
+pub(super) const LONGEST_LINE: usize = 16 << 20;
 const BUFFER: usize = 1 << 16;
 
 pub(crate) struct Lines<R> {
@@ -61,8 +61,10 @@ impl<R: Read> Lines<R> {
             return Ok(false);
         }
         if self.number == 0 && bytes.contains(&0) {
-            let advice = "unpack an archive, or save a workbook as CSV in UTF-8";
-            return Err(InputError::new(format!("it has a NUL byte, as no text does; {advice}")));
+            return Err(InputError::new(
+                "it has a NUL byte, like an archive, a workbook, or UTF-16 without a byte-order \
+                 mark; save it as text or CSV in UTF-8",
+            ));
         }
         self.number += 1;
         *line = String::from_utf8(bytes).unwrap_or_else(|error| {
@@ -104,14 +106,6 @@ impl<R: Read> Iterator for Lines<R> {
         let mut line = String::new();
         self.advance(&mut line).map(|found| found.then_some(line)).transpose()
     }
-}
-
-pub(crate) fn at_line(line: impl Display, cause: impl Into<String>) -> InputError {
-    InputError::new(cause).at(format_args!("line {line}"))
-}
-
-pub(crate) fn unreadable(error: io::Error) -> InputError {
-    InputError::new(format!("cannot read it: {error}"))
 }
 
 #[cfg(test)]

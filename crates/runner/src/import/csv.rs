@@ -2,14 +2,13 @@
 
 use std::fs::File;
 
-use super::cells::{Cells, UNCLOSED};
 use super::columns::{Columns, NEEDED};
 use super::games::{Entry, Games, Label};
 use super::pgn;
 use super::values::{self, digest, is_unknown, number};
 use crate::folder::names::unescape;
-use crate::lines::{Lines, at_line};
 use crate::rules::{InputError, excerpt};
+use crate::text::{Cells, Lines, at_line};
 
 /// How many lines of text may stand above the header.
 const MOST_TITLES: usize = 100;
@@ -17,18 +16,18 @@ const MOST_TITLES: usize = 100;
 const LONGEST_TITLE: usize = 1 << 20;
 
 /// How a file's rows are laid out.
-pub(super) struct Sheet {
+pub(super) struct Layout {
     columns: Columns,
     separator: u8,
 }
 
 pub(super) fn read(
-    mut sheet: Sheet,
+    mut layout: Layout,
     lines: &mut Lines<File>,
     file: &str,
     games: &mut Games,
 ) -> Result<(), InputError> {
-    for (found, wanted) in sheet.columns.near_misses() {
+    for (found, wanted) in layout.columns.near_misses() {
         games.warnings.push(format!(
             "{file}: the column `{}` is not used; if games that share its value are not \
              independent, name it `{wanted}`, or the intervals may be too narrow",
@@ -40,27 +39,27 @@ pub(super) fn read(
     while lines.read(&mut text)? {
         let line = open.take().unwrap_or(lines.number);
         // The run may be writing it at this moment.
-        if sheet.columns.of_a_run && !lines.is_whole && !text.trim().is_empty() {
+        if layout.columns.of_a_run && !lines.is_whole && !text.trim().is_empty() {
             let cause = "has no line ending, so it may be cut short and is left out";
             games.warnings.push(format!("{file}: line {line} {cause}"));
             break;
         }
-        if !row.feed(&text, sheet.separator).map_err(|cause| at_line(line, cause))? {
+        if !row.feed(&text, layout.separator).map_err(|cause| at_line(line, cause))? {
             open = Some(line);
         } else if !is_blank(&row) {
-            match sheet.entry(&row) {
+            match layout.entry(&row) {
                 Ok(entry) => games.add(entry, line)?,
                 // Files joined end to end each bring their header, and their own numbering.
                 Err(cause) => {
                     let columns = Columns::find(&row).ok().flatten();
-                    sheet.columns = columns.ok_or_else(|| at_line(line, cause))?;
+                    layout.columns = columns.ok_or_else(|| at_line(line, cause))?;
                     let begun = games.begin(format!("{file} from line {line}"));
                     begun.map_err(|error| error.at(format_args!("line {line}")))?;
                 }
             }
         }
     }
-    open.map_or(Ok(()), |line| Err(at_line(line, UNCLOSED)))
+    open.map_or(Ok(()), |line| Err(at_line(line, Cells::UNCLOSED)))
 }
 
 fn is_blank(row: &Cells) -> bool {
@@ -68,7 +67,7 @@ fn is_blank(row: &Cells) -> bool {
 }
 
 /// Reads to the end of the header. Gives `None`, with the line put back, if a PGN tag comes first.
-pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Sheet>, InputError> {
+pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Layout>, InputError> {
     // The first is for a `sep=` line to replace.
     let mut separators = *b",,;\t|";
     let (mut text, mut titles) = (String::new(), Vec::<(u64, String)>::new());
@@ -91,13 +90,13 @@ pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Sheet>, InputErro
         for separator in separators {
             let Some(row) = Cells::of(&text, separator) else { continue };
             let found = Columns::find(&row).map_err(|cause| at_line(lines.number, cause))?;
-            let Some(sheet) = found.map(|columns| Sheet { columns, separator }) else { continue };
+            let Some(layout) = found.map(|columns| Layout { columns, separator }) else { continue };
             // Sorting a sheet can move its header down among the games.
             let is_game =
-                |text| Cells::of(text, separator).is_some_and(|row| sheet.entry(&row).is_ok());
+                |text| Cells::of(text, separator).is_some_and(|row| layout.entry(&row).is_ok());
             return match titles.iter().find(|(_, text)| is_game(text)) {
                 Some((line, _)) => Err(at_line(*line, "a game stands above the header")),
-                None => Ok(Some(sheet)),
+                None => Ok(Some(layout)),
             };
         }
         if !text.trim().is_empty() {
@@ -119,7 +118,7 @@ pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Sheet>, InputErro
     })
 }
 
-impl Sheet {
+impl Layout {
     fn entry<'a>(&self, row: &'a Cells) -> Result<Entry<'a>, String> {
         self.check_width(row)?;
         let columns = &self.columns;

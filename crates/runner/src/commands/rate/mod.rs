@@ -10,10 +10,11 @@ use anyhow::{Result, bail};
 use summary::Summary;
 
 use super::Context;
+use crate::console::output;
 use crate::rating::{self, RatingError, RatingOptions, Results, Table};
 use crate::rules::{InputError, excerpt};
 use crate::text::composed;
-use crate::{import, memory, output};
+use crate::{import, memory};
 
 const EXAMPLES: &str = "\
 Examples:

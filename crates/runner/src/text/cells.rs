@@ -1,18 +1,18 @@
 //! The cells of a CSV row.
 //!
 //! The `csv` crate never refuses a quote, so a stray one would swallow the games after it unseen.
+//! Nearly all of `games.csv` is moves, which a search for separators also passes several times faster.
 
 use std::ops::Range;
 
-use crate::lines::LONGEST_LINE;
+use super::lines::LONGEST_LINE;
 
 /// As many as a spreadsheet has.
 const MOST_CELLS: usize = 16_384;
 const TOO_WIDE: &str = "the row has more than the limit of 16,384 cells";
-pub(super) const UNCLOSED: &str = "a quote opens a cell and is never closed";
 
 #[derive(Default)]
-pub(super) struct Cells {
+pub(crate) struct Cells {
     text: String,
     spans: Vec<Range<usize>>,
     /// Where the quoted cell starts that the last line left open.
@@ -20,10 +20,18 @@ pub(super) struct Cells {
 }
 
 impl Cells {
+    pub const UNCLOSED: &str = "a quote opens a cell and is never closed";
+
     /// The cells of a line that is a row by itself.
     pub fn of(line: &str, separator: u8) -> Option<Cells> {
         let mut cells = Cells::default();
-        (cells.feed(line, separator) == Ok(true)).then_some(cells)
+        cells.split(line, separator).then_some(cells)
+    }
+
+    /// Forgets the cells so far, and says whether `line` is a row by itself.
+    pub fn split(&mut self, line: &str, separator: u8) -> bool {
+        self.open = None;
+        self.feed(line, separator) == Ok(true)
     }
 
     /// Takes a line, and says whether it ends a row. The line after that starts another.
@@ -51,7 +59,11 @@ impl Cells {
             if let Some(quoted) = quoted {
                 let Some(after) = self.unquote(quoted) else {
                     self.open = Some(start);
-                    return if self.text.len() > LONGEST_LINE { Err(UNCLOSED) } else { Ok(false) };
+                    return if self.text.len() > LONGEST_LINE {
+                        Err(Cells::UNCLOSED)
+                    } else {
+                        Ok(false)
+                    };
                 };
                 rest = after;
             }
@@ -97,5 +109,22 @@ impl Cells {
 
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).map(|index| self.get(index))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Cells;
+
+    #[test]
+    fn cells_come_back_as_the_csv_crate_wrote_them() {
+        let cells = ["", "a,b", "\"", "say \"\"hi\", then", "João", ""];
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(cells).unwrap();
+        let line = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        let mut read = Cells::default();
+        assert!(!read.split("\"never closed", b','));
+        assert!(read.split(line.trim_end(), b','));
+        assert_eq!(Vec::from_iter(read.iter()), cells);
     }
 }

@@ -1,13 +1,18 @@
-//! Text files that are small enough to hold, and the names in them.
+//! Text as editors and spreadsheets save it: whole files, lines, cells and names.
+
+mod cells;
+mod lines;
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
+pub(crate) use cells::Cells;
+pub(crate) use lines::Lines;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::lines::{Lines, unreadable};
 use crate::rules::InputError;
 use crate::rules::spec::{Bytes, OptionValue};
 
@@ -34,4 +39,12 @@ fn read_within(path: &Path, limit: u64) -> Result<String, InputError> {
 /// A name with each accent joined to its letter. macOS often keeps the two apart.
 pub(crate) fn composed(name: &str) -> Cow<'_, str> {
     if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
+}
+
+pub(crate) fn at_line(line: impl Display, cause: impl Into<String>) -> InputError {
+    InputError::new(cause).at(format_args!("line {line}"))
+}
+
+pub(crate) fn unreadable(error: io::Error) -> InputError {
+    InputError::new(format!("cannot read it: {error}"))
 }
