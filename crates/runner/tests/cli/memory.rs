@@ -38,6 +38,7 @@ fn other_work_takes_fewer_threads_and_the_solver_a_smaller_default() {
         (2_000_000, "table verify ouri --rebuild --threads 64", "threads at once, not 64"),
         (2_000_000, "learn ouri --games 2 --generations 1 --threads 64 --out w", "at once, not 64"),
         (1_000_000, "solve hex:size=3", "memory is short"),
+        (2_000_000, "solve pawns:size=3x5 --memory 1536MiB", ""),
         (2_000_000, "analyze hex:size=3 --agent uct:playouts=100,memory=60GB", ""),
     ] {
         let (status, said) = capped(&desk, kib, line);

@@ -10,6 +10,7 @@ use anyhow::{Result, anyhow};
 use self::work::Work;
 use super::Context;
 use super::position::{Position, PositionArgs};
+use super::table::as_ouri;
 use crate::console::interrupt::{self, OutOfTime};
 use crate::console::output;
 use crate::drawing;
@@ -95,9 +96,9 @@ fn read_memory(text: &str) -> Result<Bytes, String> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let root = self.position.load(&context.registry)?;
-        let mut work = self.work()?;
+        let mut work = self.work(&root)?;
         if self.tables.is_some() {
-            super::table::as_ouri(&*root.state).map_err(|error| error.at("--tables"))?;
+            as_ouri(&*root.state).map_err(|error| error.at("--tables"))?;
         }
         let twin = without_swap(&root, work.scope, &context.registry)?;
         let folder = self.checkpoint.as_ref().map(|path| Checkpoints::claim(path, self.plain));
@@ -135,9 +136,12 @@ impl Args {
     }
 
     /// The bytes for the table, and the threads that fit beside it.
-    fn size(&self) -> Result<(u64, usize), InputError> {
-        // One thread saves the checkpoint, and up to two wait for those that search.
-        let (watchers, each) = (Need::thread(memory::STACK) * 3, Need::thread(SOLVER_STACK));
+    fn size(&self, is_ouri: bool) -> Result<(u64, usize), InputError> {
+        // One thread waits for the search, another may save the checkpoint, and a third may wait
+        // for Ouri's tables. The last thread to start does without an arena if there is no room.
+        let further = u64::from(self.checkpoint.is_some()) + u64::from(is_ouri);
+        let watchers = Need::mapped(memory::STACK) + Need::thread(memory::STACK) * further;
+        let each = Need::thread(SOLVER_STACK);
         let bytes = self.memory.map_or_else(
             || (memory::left_beside(watchers + each) / 10 * 9).clamp(LEAST_MEMORY, DEFAULT_MEMORY),
             |bytes| bytes.0,
@@ -150,8 +154,8 @@ impl Args {
         Ok((bytes, room.limit(self.threads.into(), "thread")))
     }
 
-    fn work(&self) -> Result<Work, InputError> {
-        let (bytes, threads) = self.size()?;
+    fn work(&self, root: &Position) -> Result<Work, InputError> {
+        let (bytes, threads) = self.size(as_ouri(&*root.state).is_ok())?;
         let mut settings = Settings::with_memory(bytes);
         (settings.plain, settings.threads) = (self.plain, threads);
         settings.tables.clone_from(&self.tables);
