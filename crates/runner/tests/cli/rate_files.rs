@@ -95,7 +95,7 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         ("first,second,result,notes\na,b,1,\"oops\na,b,0,\n".to_owned(), "line 2: a quote opens"),
         (format!("{HEADER}{crowd}"), "line 4001: there are more than the limit of 4,000"),
         (format!("{HEADER}{}", "x".repeat(17 << 20)), "line 2: it is longer"),
-        ("PK\x03\x04\x14\0".to_owned(), "save a workbook as CSV"),
+        ("PK\x03\x04\x14\0".to_owned(), "a workbook"),
         (
             game("a", "b", "1-0", "", "1. e4 {oops") + &game("a", "b", "1-0", "", "{}"),
             "line 6: a comment",
