@@ -44,6 +44,6 @@ impl Args {
         shards.copy(&log, &mut ledger)?;
         shards.copy_forfeits(&folder)?;
         let effort = Effort { played: 0, seconds: began.elapsed().as_secs_f64() };
-        conclude(context, &folder, &shards.schedule, &ledger, effort)
+        conclude(context, &folder, &shards.schedule, &ledger, effort, &[])
     }
 }

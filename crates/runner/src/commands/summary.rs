@@ -32,17 +32,19 @@ struct Summary {
     standings: Standings,
 }
 
+/// `said` is the warnings of play that this command has already printed.
 pub(super) fn conclude(
     context: &Context,
     folder: &Folder,
     schedule: &Schedule,
     ledger: &Ledger,
     effort: Effort,
+    said: &[String],
 ) -> Result<()> {
     let mut standings = ledger.standings()?;
-    standings.warnings.extend(folder.keep_warnings(Vec::new())?);
+    standings.warnings.extend(folder.keep_warnings(&[])?);
     folder.write_tables(schedule.design(), ledger, &standings)?;
-    output::warn(&standings.warnings);
+    output::warn(standings.warnings.iter().filter(|warning| !said.contains(warning)));
     // The standings are worth printing even if the page cannot be written.
     let reported = report::make(folder.path(), &folder.draft(), &context.registry);
     output::warn(reported.iter().flat_map(|made| &made.warnings));

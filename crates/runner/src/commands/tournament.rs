@@ -57,7 +57,7 @@ impl TournamentArgs {
         let (folder, mut ledger) = (Folder::claim(&path)?, Ledger::new(schedule));
         let log = folder.open(&manifest, self.running.accept_signature, schedule, &mut ledger)?;
 
-        let (began, resumed) = (Instant::now(), ledger.finished());
+        let (began, resumed, mut said) = (Instant::now(), ledger.finished(), Vec::new());
         if !ledger.is_complete() {
             if resumed > 0 {
                 output::note(format!(
@@ -69,14 +69,16 @@ impl TournamentArgs {
             let threads = self.running.threads(&plan, &room, schedule.len() - resumed);
             let crowding = running::crowding(&plan, threads);
             output::warn(&crowding);
-            folder.keep_warnings(Vec::from_iter(crowding))?;
+            said.extend(crowding);
+            folder.keep_warnings(&said)?;
             let play = || tournament::play(&plan, &log, &mut ledger, threads, interrupt::watch());
             let (played, warnings) = output::overhear(play);
-            played.and(folder.keep_warnings(warnings))?;
+            said.extend(warnings);
+            played.and(folder.keep_warnings(&said))?;
         }
         let effort =
             Effort { played: ledger.finished() - resumed, seconds: began.elapsed().as_secs_f64() };
-        conclude(context, &folder, schedule, &ledger, effort)?;
+        conclude(context, &folder, schedule, &ledger, effort, &said)?;
         if !ledger.is_complete() {
             output::note("Interrupted. The same command resumes the run.");
             interrupt::check()?;

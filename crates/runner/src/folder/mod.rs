@@ -116,10 +116,10 @@ impl Folder {
     }
 
     /// Adds to the [warnings](History::warnings) that the run keeps, and gives them all.
-    pub fn keep_warnings(&self, new: Vec<String>) -> Result<BTreeSet<String>> {
+    pub fn keep_warnings(&self, new: &[String]) -> Result<BTreeSet<String>> {
         let mut manifest = <Manifest>::read(&self.path)?.context("run.json has gone")?;
         if !new.is_empty() {
-            manifest.history.warnings.extend(new);
+            manifest.history.warnings.extend(new.iter().cloned());
             self.store(&manifest)?;
         }
         Ok(manifest.history.warnings)
