@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Lattice, Position};
 use torneio_rules::{Dice, Game, History, Size, Step};
-use torneio_search::games::dots::chains::{Analysis, Lines, Nimber, Verdict};
+use torneio_search::games::dots::chains::{Analysis, Control, Lines, Nimber};
 
 const AMPLE: u64 = 1_000_000;
 
@@ -104,8 +104,8 @@ impl Oracle {
             assert_eq!(kinds.map(|set| set.has(line)), [0, 1, 2, 3].map(|k| k == kind), "{text}");
             assert_eq!(nimstring.winning.unwrap().has(line), self.wins_by(free, 0, line), "{text}");
         }
-        if let verdict @ (Verdict::Mover | Verdict::Opponent) = analysis.rule.verdict {
-            assert_eq!(verdict == Verdict::Mover, self.wins(free, 0), "{text}");
+        if let control @ (Control::Mover | Control::Opponent) = analysis.rule.control {
+            assert_eq!(control == Control::Mover, self.wins(free, 0), "{text}");
         }
         if let Some(finish) = analysis.finish {
             assert_eq!(finish.gain, self.gain(free), "{text}");
@@ -202,7 +202,7 @@ fn empty_boards_have_their_nimstring_values() {
         assert_eq!(analysis.nimstring.value, Some(Nimber::Heap(heap)), "{width}x{height}");
         // The first player wants the dots and the long chains to add up to an even number.
         assert_eq!(analysis.rule.mover_wants_odd, (width + 1) * (height + 1) % 2 == 1);
-        assert_eq!(analysis.rule.verdict, Verdict::TooEarly);
+        assert_eq!(analysis.rule.control, Control::TooEarly);
     }
 }
 

@@ -5,12 +5,12 @@ use std::fmt;
 
 use super::figure;
 use super::parts::{Reply, signed};
-use super::report::{Control, Ending, Report, Rule, box_name};
+use super::report::{Ending, NimstringReport, Report, Rule, box_name};
 use crate::console::output::{counted, grouped};
 use crate::drawing;
 use crate::rules::Seat;
 use crate::rules::bits::Bits;
-use crate::search::games::dots::chains::{Finish, Region, Verdict};
+use crate::search::games::dots::chains::{Control, Finish, Region};
 
 /// A heading, and its labelled statements.
 pub(super) struct Section {
@@ -68,7 +68,7 @@ impl Prose<'_> {
         Section { heading: "Moves", rows }
     }
 
-    fn control(&self, rule: &Rule, control: &Control) -> Section {
+    fn control(&self, rule: &Rule, control: &NimstringReport) -> Section {
         let (mover, nimstring) = (self.mover, &self.report.analysis.nimstring);
         let mut rows = vec![("long chains", self.rule(rule))];
         rows.extend(nimstring.regions.iter().map(|region| ("region", self.region(region))));
@@ -100,12 +100,12 @@ impl Prose<'_> {
         let (mover, rule) = (self.mover, self.report.analysis.rule);
         let count = grouped(rule.long_chains.into());
         let wants = format!("{wants_odd} wants an odd number and {wants_even} an even one");
-        match (rule.verdict, control) {
+        match (rule.control, control) {
             (_, Some(seat)) => format!("{count}; {wants}, so the rule gives {seat} control"),
-            (Verdict::Loony, _) => {
+            (Control::Loony, _) => {
                 format!("{count}; the rule does not apply, as {mover} may take all or decline")
             }
-            (Verdict::NothingLong, _) => "0, and no loop: the rule does not apply".to_owned(),
+            (Control::NothingLong, _) => "0, and no loop: the rule does not apply".to_owned(),
             _ => format!("{count} so far; {wants}. The rule does not apply yet: joints remain"),
         }
     }

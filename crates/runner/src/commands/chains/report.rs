@@ -8,7 +8,7 @@ use crate::rules::bits::Bits;
 use crate::rules::dots::Lattice;
 use crate::rules::{Diagram, Outcome, Seat, Square, State};
 use crate::search::games::dots::chains::{
-    Analysis, Boxes, Finish, Lines, Nimber, Region, Run, Verdict,
+    Analysis, Boxes, Control, Finish, Lines, Nimber, Region, Run,
 };
 
 #[derive(Serialize)]
@@ -29,7 +29,7 @@ pub(super) struct Report {
     pub sacrifices: Vec<String>,
     pub loony: Vec<String>,
     pub long_chain_rule: Option<Rule>,
-    pub nimstring: Option<Control>,
+    pub nimstring: Option<NimstringReport>,
     pub endgame: Option<Ending>,
     pub svg: Option<String>,
     #[serde(skip)]
@@ -61,7 +61,7 @@ pub(super) struct Rule {
 }
 
 #[derive(Serialize)]
-pub(super) struct Control {
+pub(super) struct NimstringReport {
     value: Value,
     pub control: Option<&'static str>,
     pub moves: Option<Vec<String>>,
@@ -144,7 +144,7 @@ impl Report {
             sacrifices: line_names(lattice, moves.sacrifices),
             loony: line_names(lattice, moves.loony),
             long_chain_rule: to_move.map(|mover| Rule::new(&analysis, mover)),
-            nimstring: to_move.map(|mover| Control::new(&analysis, mover, budget)),
+            nimstring: to_move.map(|mover| NimstringReport::new(&analysis, mover, budget)),
             endgame: to_move.zip(analysis.finish).map(ending),
             svg: None,
             diagram: state.diagram(),
@@ -159,18 +159,22 @@ fn mover_if(holds: bool, mover: Seat) -> &'static str {
 
 impl Rule {
     fn new(Analysis { rule, .. }: &Analysis, mover: Seat) -> Rule {
-        let applies = matches!(rule.verdict, Verdict::Mover | Verdict::Opponent);
+        let applies = matches!(rule.control, Control::Mover | Control::Opponent);
         Rule {
             long_chains: rule.long_chains,
             wants_odd: mover_if(rule.mover_wants_odd, mover),
             wants_even: mover_if(!rule.mover_wants_odd, mover),
-            control: applies.then(|| mover_if(rule.verdict == Verdict::Mover, mover)),
+            control: applies.then(|| mover_if(rule.control == Control::Mover, mover)),
         }
     }
 }
 
-impl Control {
-    fn new(Analysis { lattice, nimstring, .. }: &Analysis, mover: Seat, budget: u64) -> Control {
+impl NimstringReport {
+    fn new(
+        Analysis { lattice, nimstring, .. }: &Analysis,
+        mover: Seat,
+        budget: u64,
+    ) -> NimstringReport {
         let json = |value| match value {
             Some(Nimber::Heap(size)) => Value::from(size),
             Some(Nimber::Loony) => Value::from("loony"),
@@ -181,7 +185,7 @@ impl Control {
             lines: region.lines.count(),
             value: json(region.value),
         };
-        Control {
+        NimstringReport {
             value: json(nimstring.value),
             control: nimstring.value.map(|value| mover_if(value.mover_wins(), mover)),
             moves: nimstring.winning.map(|lines| line_names(*lattice, lines)),

@@ -67,12 +67,12 @@ pub struct LongChainRule {
     /// Whether the mover wants an odd number of them in the end. The opponent wants the other.
     pub mover_wants_odd: bool,
     /// What follows.
-    pub verdict: Verdict,
+    pub control: Control,
 }
 
 /// Whom the long-chain rule gives control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Control {
     /// The count is final, and suits the mover.
     Mover,
     /// The count is final, and suits the opponent.
@@ -131,13 +131,13 @@ impl LongChainRule {
         // controller has the last turn.
         let lines_and_boxes = offer.rest.count() + strings.open(offer.rest).count();
         let mover_wants_odd = lines_and_boxes.is_multiple_of(2);
-        let verdict = match () {
-            () if offer.handout.is_some() => Verdict::Loony,
-            () if joints.any() => Verdict::TooEarly,
-            () if runs.iter().all(|run| run.part.handout().is_none()) => Verdict::NothingLong,
-            () if mover_wants_odd == (long_chains % 2 == 1) => Verdict::Mover,
-            () => Verdict::Opponent,
+        let control = match () {
+            () if offer.handout.is_some() => Control::Loony,
+            () if joints.any() => Control::TooEarly,
+            () if runs.iter().all(|run| run.part.handout().is_none()) => Control::NothingLong,
+            () if mover_wants_odd == (long_chains % 2 == 1) => Control::Mover,
+            () => Control::Opponent,
         };
-        LongChainRule { long_chains, mover_wants_odd, verdict }
+        LongChainRule { long_chains, mover_wants_odd, control }
     }
 }
