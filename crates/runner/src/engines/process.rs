@@ -22,6 +22,8 @@ const QUEUED_LINES: usize = 256;
 const MOST_LINES: usize = 200_000;
 const MOST_BYTES: usize = 32 << 20;
 const KEPT_ERROR_BYTES: usize = 2048;
+/// A program that floods its error output must not fill the disk through the engine log.
+const LOGGED_ERROR_BYTES: usize = 16 << 20;
 /// How often a wait looks at the stop flag, and for a program that died with its pipes left open.
 const GLANCE: Duration = Duration::from_millis(50);
 /// How long a wait stays awake before it sleeps.
@@ -69,11 +71,11 @@ impl Process {
         let (input, to_write) = mpsc::sync_channel::<String>(QUEUED_LINES);
         let (read, output) = mpsc::sync_channel(QUEUED_LINES);
         let errors = Arc::new(Mutex::default());
-        let tail = Arc::clone(&errors);
+        let (tail, id) = (Arc::clone(&errors), child.id());
         Builder::new()
             .spawn(move || to_write.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         Builder::new().spawn(move || read_lines(stdout, &read))?;
-        let error_reader = Builder::new().spawn(move || keep_tail(stderr, &tail))?;
+        let error_reader = Builder::new().spawn(move || read_errors(stderr, id, &tail))?;
         let process =
             Process { group, input, output, errors, error_reader, last_sent: String::new() };
         process.log('*', &words.join(" "));
@@ -187,14 +189,20 @@ fn read_lines(pipe: impl Read, lines: &SyncSender<Vec<u8>>) {
     }
 }
 
-fn keep_tail(mut pipe: impl Read, tail: &Mutex<VecDeque<u8>>) {
-    let mut block = [0; 8192];
+/// Logs the start of a program's error output, and keeps its end.
+fn read_errors(mut pipe: impl Read, process: u32, tail: &Mutex<VecDeque<u8>>) {
+    let (mut block, mut logged) = ([0; 8192], 0);
     loop {
         let length = match pipe.read(&mut block) {
             Ok(length @ 1..) => length,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             _ => return,
         };
+        if logged < LOGGED_ERROR_BYTES {
+            let text = printable(&String::from_utf8_lossy(&block[..length]));
+            transcript::write(process, '!', text.trim_end());
+            logged += length;
+        }
         let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
         tail.extend(&block[..length]);
         let surplus = tail.len().saturating_sub(KEPT_ERROR_BYTES);

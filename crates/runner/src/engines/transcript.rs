@@ -19,7 +19,7 @@ pub(crate) fn open(path: &Path) -> Result<(), InputError> {
     Ok(())
 }
 
-/// Logs lines of a process: `>` marks ours, `<` its own, and `*` an event.
+/// Logs lines of a process: `>` marks ours, `<` its own, `!` its error output, and `*` an event.
 pub(super) fn write(process: u32, mark: char, lines: &str) {
     let Some((file, began)) = LOG.get() else { return };
     let (mut file, seconds) = (file, began.elapsed().as_secs_f64());

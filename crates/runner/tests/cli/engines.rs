@@ -196,6 +196,13 @@ fn no_process_outlives_a_signal() {
 }
 
 #[test]
+fn the_log_has_a_programs_error_output() {
+    let desk = desk();
+    stderr(&desk, "analyze hex:size=3 --agent ugi:cmd=sh_mock_exit --engine-log log", 1);
+    assert_says(&desk.read("log"), &[" ! out of cheese\n"]);
+}
+
+#[test]
 fn gtp_swaps_in_each_dialect() {
     for (rule, agent, word, colour) in [
         ("sides", "gtp:", "swap-sides", "w"),

@@ -56,6 +56,7 @@ fn commands(page: &str) -> Vec<Shown> {
 fn furnish(folder: &Path) {
     copy(&checkout().join("experiments"), &folder.join("experiments"));
     copy(&checkout().join("examples/python"), &folder.join("examples/python"));
+    fs::copy(folder.join("examples/python/agent.py"), folder.join("mine.py")).unwrap();
     let records = checkout().join("crates/runner/tests/data/records");
     fs::copy(records.join("hexgui-0.10.sgf"), folder.join("game.sgf")).unwrap();
     fs::write(folder.join("final.txt"), "1. d1-d5(d6)\n").unwrap();

@@ -58,7 +58,7 @@ impl Line {
 }
 
 fn needs_another_program(spec: &str) -> bool {
-    let is_here = |cmd: &str| cmd.starts_with("torneio ") || cmd.starts_with("python3 examples/");
+    let is_here = |cmd: &str| cmd.starts_with("torneio ") || cmd == "python3 mine.py";
     spec.split_once("cmd=").is_some_and(|(_, cmd)| !is_here(cmd))
 }
 
