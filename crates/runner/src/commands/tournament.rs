@@ -58,7 +58,12 @@ impl TournamentArgs {
         let log = folder.open(&manifest, self.running.accept_signature, schedule, &mut ledger)?;
 
         let (began, resumed, mut said) = (Instant::now(), ledger.finished(), Vec::new());
-        if !ledger.is_complete() {
+        if ledger.is_complete() {
+            output::note(format!(
+                "{} already has every game. To play them anew, as after changing a program, use another --out.",
+                path.display()
+            ));
+        } else {
             if resumed > 0 {
                 output::note(format!(
                     "Resuming with {} of {} games",

@@ -1,12 +1,13 @@
 //! What a run's threads must agree on about each agent: its games at once, and its failures.
 
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::{Fixture, Played};
+use crate::console::output;
 use crate::experiment::Plan;
 use crate::rules::Seat;
 use crate::search::FaultKind;
@@ -20,6 +21,7 @@ pub(crate) struct Steward<'a> {
     playing: Mutex<Vec<u32>>,
     freed: Condvar,
     failures: Vec<AtomicU32>,
+    first_failures: Vec<Once>,
 }
 
 /// Leave for a game's agents to play, until it is dropped.
@@ -33,7 +35,9 @@ impl<'a> Steward<'a> {
     pub fn new(plan: &'a Plan) -> Steward<'a> {
         let agents = plan.schedule.design().agents.len();
         let failures = (0..agents).map(|_| AtomicU32::new(0)).collect();
-        Steward { plan, playing: Mutex::new(vec![0; agents]), freed: Condvar::new(), failures }
+        let first_failures = (0..agents).map(|_| Once::new()).collect();
+        let (playing, freed) = (Mutex::new(vec![0; agents]), Condvar::new());
+        Steward { plan, playing, freed, failures, first_failures }
     }
 
     /// Waits until both agents are under their limits, or `stop` is set. It takes both places or
@@ -57,15 +61,21 @@ impl<'a> Steward<'a> {
         None
     }
 
-    /// Counts a game towards its agents' failures in a row, and fails if one has too many.
+    /// Counts a game towards its agents' failures in a row, and fails if one has too many. An
+    /// agent's first failure is told at once, since its author is most likely waiting for the cause.
     pub fn review(&self, Played { game, fault, .. }: &Played) -> Result<()> {
         let failure = fault.as_ref().filter(|fault| fault.kind != FaultKind::Resign);
         for seat in Seat::BOTH {
             let agent = game.fixture.seats[seat];
             let count = &self.failures[agent];
             if let Some(fault) = failure.filter(|_| game.outcome.sign(seat) < 0) {
+                let name = &self.plan.schedule.design().agents[agent].name;
+                self.first_failures[agent].call_once(|| {
+                    output::note(format!(
+                        "`{name}` forfeits, and forfeits.jsonl will list any more: {fault}"
+                    ));
+                });
                 if count.fetch_add(1, Relaxed) + 1 >= MOST_FAILURES {
-                    let name = &self.plan.schedule.design().agents[agent].name;
                     bail!("`{name}` failed {MOST_FAILURES} games in a row; in the last, {fault}");
                 }
             } else if game.costs[seat].moves > 0 && count.load(Relaxed) > 0 {

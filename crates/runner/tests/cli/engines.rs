@@ -196,6 +196,13 @@ fn no_process_outlives_a_signal() {
 }
 
 #[test]
+fn a_first_forfeit_is_explained_and_a_finished_run_says_that_it_plays_nothing() {
+    let (desk, line) = (desk(), format!("{MATCH} random ugi:cmd=sh_mock_exit --pairs 2"));
+    assert_eq!(stderr(&desk, &line, 0).matches("out of cheese").count(), 1);
+    assert_says(&stderr(&desk, &line, 0), &["already has every game", "another --out"]);
+}
+
+#[test]
 fn the_log_has_a_programs_error_output() {
     let desk = desk();
     stderr(&desk, "analyze hex:size=3 --agent ugi:cmd=sh_mock_exit --engine-log log", 1);
