@@ -11,7 +11,7 @@ use crate::Registry;
 use crate::learn::Subject;
 
 /// The games that have weights to learn.
-pub(crate) const SUBJECTS: [&Subject; 3] = [&amazons::SUBJECT, &hex::SUBJECT, &ouri::SUBJECT];
+pub(crate) static SUBJECTS: [&Subject; 3] = [&amazons::SUBJECT, &hex::SUBJECT, &ouri::SUBJECT];
 
 pub(crate) fn register(registry: Registry) -> Registry {
     registry
