@@ -72,7 +72,7 @@ impl<'a> Steward<'a> {
                 let name = &self.plan.schedule.design().agents[agent].name;
                 self.first_failures[agent].call_once(|| {
                     output::note(format!(
-                        "`{name}` forfeits, and forfeits.jsonl will list any more: {fault}"
+                        "`{name}` forfeits a game (any later forfeits are not printed): {fault}"
                     ));
                 });
                 if count.fetch_add(1, Relaxed) + 1 >= MOST_FAILURES {
