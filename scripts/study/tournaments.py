@@ -82,7 +82,7 @@ def acceptance(bench: Bench) -> list[Row]:
 def threads(bench: Bench) -> list[Row]:
     """A game here takes two cores, so the program chooses how many are played at once."""
     alone, rows = replace(bench, threads=None), []
-    for search in ["mcts", "alphabeta", "best", "best-40ms"]:
+    for search in ["mcts", "alphabeta", "best", "best-40ms", "hex-40ms"]:
         rows += pairings(alone.run(f"threads-{search}"), (f"{search}-2", f"{search}-1"))
     return rows
 
