@@ -49,8 +49,11 @@ pub fn check<G: Game>(game: &G, games: u32) {
             if game.mid_move(&begun) {
                 check_has_step(game, &begun);
             }
-            check_uniformity(state, steps_of(state), || game.random_step(position, &mut dice));
-            check_uniformity(state, state.legal_moves(), || state.random_move(&mut dice));
+            check_uniformity(state, steps_of(state), 100, || game.random_step(position, &mut dice));
+            // Moves of several steps can number thousands, and are slow to draw.
+            let moves = state.legal_moves();
+            let each = if moves.len() > 200 { 10 } else { 100 };
+            check_uniformity(state, moves, each, || state.random_move(&mut dice));
             check_rollouts(state, &mut dice);
         }
     }
@@ -104,9 +107,13 @@ impl<G: Game> Keys<G> {
     }
 }
 
-/// A chi-squared test, six standard deviations wide.
-fn check_uniformity<T: Eq + Hash>(state: &dyn State, legal: Vec<T>, mut draw: impl FnMut() -> T) {
-    let each = if legal.len() > 200 { 10 } else { 100 };
+/// A chi-squared test, six standard deviations wide, with `each` draws for every one of `legal`.
+fn check_uniformity<T: Eq + Hash>(
+    state: &dyn State,
+    legal: Vec<T>,
+    each: usize,
+    mut draw: impl FnMut() -> T,
+) {
     let mut counts: HashMap<T, f64> = legal.into_iter().map(|legal| (legal, 0.0)).collect();
     for _ in 0..each * counts.len() {
         *counts.get_mut(&draw()).expect("a random step or move is legal") += 1.0;
