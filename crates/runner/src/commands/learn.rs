@@ -14,7 +14,7 @@ use crate::console::interrupt;
 use crate::console::output::{self, grouped};
 use crate::files::Target;
 use crate::memory::{self, Need, Room};
-use crate::search::learn::{Generation, Learner, Plan};
+use crate::search::learn::{Generation, Learner};
 
 /// The bytes for the agents of one game.
 const TEACHERS: u64 = 32 << 20;
@@ -67,7 +67,7 @@ impl Args {
         plan.generations = self.generations.unwrap_or(plan.generations);
         (plan.games, plan.seed) = (self.games.unwrap_or(plan.games), self.seed);
         let (planned, target) = (plan.generations, Target::check(&self.out)?);
-        let lessons = lessons(&self.game, plan);
+        let lessons = Need::used(learner.lesson_memory());
         let each = Need::used(TEACHERS) + Need::thread(memory::STACK);
         let room = Room::find("learning", lessons, each, "give fewer --games")?;
         let threads = room.limit(self.threads.map_or(cores(), usize::from), "game");
@@ -93,16 +93,6 @@ impl Args {
         }
         Ok(interrupt::check()?)
     }
-}
-
-/// The positions of the generation in play and of the four before it, at their measured sizes.
-fn lessons(game: &str, plan: &Plan) -> Need {
-    let per_game = match game.to_ascii_lowercase().as_str() {
-        "ouri" => 16 << 10,
-        "amazons" => 56 << 10,
-        _ => 600 << 10,
-    };
-    Need::used(per_game) * u64::from(plan.games) * u64::from(plan.generations.min(5))
 }
 
 impl fmt::Display for Learned {

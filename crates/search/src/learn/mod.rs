@@ -30,6 +30,8 @@ pub(crate) struct Subject {
     pub shape: Shape,
     /// The games of a generation, by default.
     pub games: u32,
+    /// The measured bytes of one game's lessons.
+    pub lesson_bytes: u64,
     /// Plays one game, and says what it teaches. The first generation has no weights.
     pub play: fn(Option<&Arc<Weights>>, &mut Random) -> Vec<Lesson>,
 }
@@ -88,6 +90,12 @@ impl Learner {
         };
         let plan = Plan { generations: 8, games: subject.games, seed: 1 };
         Ok(Learner { subject, plan, model: None, weights: None, remembered: Vec::new(), done: 0 })
+    }
+
+    /// About the most bytes that the plan's lessons take: those remembered, and those being played.
+    pub fn lesson_memory(&self) -> u64 {
+        let generations = u64::from(self.plan.generations).min(Learner::MEMORY as u64 + 1);
+        self.subject.lesson_bytes * u64::from(self.plan.games) * generations
     }
 
     /// Goes on from the weights in a file, and not from nothing.

@@ -16,6 +16,7 @@ use crate::thinker::lookahead::glimpse;
 pub(crate) static SUBJECT: Subject = Subject {
     shape: Shape::new("amazons", INPUTS, 0, include_bytes!("weights.bin")),
     games: 2300,
+    lesson_bytes: 56 << 10,
     play,
 };
 

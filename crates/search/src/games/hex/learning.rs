@@ -16,6 +16,7 @@ use crate::{Random, Turn};
 pub(crate) static SUBJECT: Subject = Subject {
     shape: Shape::new("hex", INPUTS, PATTERNS, include_bytes!("weights.bin")),
     games: 300,
+    lesson_bytes: 600 << 10,
     play,
 };
 

@@ -12,6 +12,7 @@ use crate::learn::{Lesson, Shape, Subject, Weights, teacher, value_lessons};
 pub(crate) static SUBJECT: Subject = Subject {
     shape: Shape::new("ouri", INPUTS, 0, include_bytes!("weights.bin")),
     games: 4500,
+    lesson_bytes: 16 << 10,
     play,
 };
 
