@@ -89,6 +89,9 @@ pub trait Game: Clone + Send + Sync + 'static {
 
     /// A hash of the position. Positions with equal keys and equal
     /// [history keys](Game::history_key) have the same future.
+    ///
+    /// The default rests on [`Hash`]. For keys, and so checkpoints, that outlast a change of
+    /// compiler, use [`Key::stable`].
     #[inline]
     fn key(&self, position: &Self::Position) -> Key {
         Key::of(position)

@@ -2,17 +2,35 @@
 
 use std::hash::{Hash, Hasher};
 
-/// A 128-bit hash of a position, for transposition tables. It is the same on every machine.
+use crate::Words;
+
+/// A 128-bit hash of a position, for transposition tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(pub u128);
 
 impl Key {
-    /// The key of any hashable value. Whole words hash fastest.
+    /// The key of a value's [`Words`]. It is the same in every build, so seeds and stored files
+    /// may rest on it.
+    ///
+    /// ```
+    /// use torneio_rules::Key;
+    ///
+    /// assert_eq!(Key::stable(&("opening", 7u64)), Key::stable(&("opening".to_owned(), 7u8)));
+    /// ```
+    #[inline]
+    pub fn stable(value: &(impl Words + ?Sized)) -> Key {
+        let mut lanes = Lanes::default();
+        value.words(&mut |word| lanes.write_u64(word));
+        lanes.key()
+    }
+
+    /// The key of any hashable value. Whole words hash fastest. Rust does not promise that
+    /// [`Hash`] gives the same bytes in every version, which [`Key::stable`] does.
     #[inline]
     pub fn of(value: &impl Hash) -> Key {
         let mut lanes = Lanes::default();
         value.hash(&mut lanes);
-        Key(u128::from(lanes.high) << 64 | u128::from(lanes.low))
+        lanes.key()
     }
 
     /// The key of this position after a history with the key `history`.
@@ -20,7 +38,7 @@ impl Key {
     #[must_use]
     pub fn with(self, history: Key) -> Key {
         // Both are sums of scrambled words, whose terms could trade places if simply added.
-        if history.0 == 0 { self } else { Key::of(&(self.0, history.0)) }
+        if history.0 == 0 { self } else { Key::stable(&(self.0, history.0)) }
     }
 
     /// The low half, which is independent of the high half.
@@ -43,6 +61,13 @@ struct Lanes {
     low: u64,
     high: u64,
     words: u64,
+}
+
+impl Lanes {
+    #[inline]
+    fn key(&self) -> Key {
+        Key(u128::from(self.high) << 64 | u128::from(self.low))
+    }
 }
 
 /// A bijection in which every input bit reaches every output bit (SplitMix64's finaliser).

@@ -43,6 +43,7 @@ mod key;
 mod seat;
 mod state;
 mod step;
+mod words;
 
 pub use board::{Size, Square};
 pub use diagram::{Colour, Diagram, Layout, Mark};
@@ -54,3 +55,4 @@ pub use key::Key;
 pub use seat::{Outcome, Seat, Stakes};
 pub use state::{GameState, State};
 pub use step::{Move, Step};
+pub use words::Words;

@@ -58,3 +58,9 @@ impl From<Step> for Move {
         Move::default().then(step)
     }
 }
+
+impl crate::Words for Move {
+    fn words(&self, take: &mut impl FnMut(u64)) {
+        (&self.steps.map(|step| step.0)[..], self.len).words(take);
+    }
+}

@@ -34,7 +34,7 @@ pub(crate) fn signature(registry: &Registry) -> Result<String, InputError> {
             digests.push(Workload::new(registry, game, agent)?.pass().digest);
         }
     }
-    Ok(format!("{:016x}", Key::of(&digests).low()))
+    Ok(format!("{:016x}", Key::stable(&digests[..]).low()))
 }
 
 /// Times each search in each game, on one thread.
@@ -99,7 +99,7 @@ impl Workload {
             }
             let found = self.agent.choose(&*state, Turn::new(&mut random));
             nodes += found.nodes;
-            digest = Key::of(&(digest, found.nodes, found.depth, found.best, &found.line));
+            digest = Key::stable(&(digest, found.nodes, found.depth, found.best, &found.line[..]));
             state.play(found.best);
         }
         Pass { nodes, seconds: began.elapsed().as_secs_f64(), digest }

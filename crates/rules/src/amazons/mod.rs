@@ -164,7 +164,7 @@ impl<B: Grid> Game for Amazons<B> {
     #[inline]
     fn key(&self, position: &Position<B>) -> Key {
         let turn = u64::from(position.archer.unwrap_or(u8::MAX)) * 2 + position.mover as u64;
-        Key::of(&(position.amazons[0], position.amazons[1], position.empty, turn))
+        Key::stable(&(position.amazons[0], position.amazons[1], position.empty, turn))
     }
 
     #[inline]

@@ -12,13 +12,14 @@ pub use cpu::{may_use_avx2, use_portable_instructions};
 pub use grid::Grid;
 pub use wide::Wide;
 
-use crate::Dice;
+use crate::{Dice, Words};
 
 /// A set of small numbers, one bit each.
 pub trait Bits:
     Copy
     + Ord
     + Hash
+    + Words
     + Debug
     + Default
     + Send

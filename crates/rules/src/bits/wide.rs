@@ -11,6 +11,13 @@ const WORDS: usize = 6;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Wide([u64; WORDS]);
 
+impl crate::Words for Wide {
+    #[inline]
+    fn words(&self, take: &mut impl FnMut(u64)) {
+        self.0[..].words(take);
+    }
+}
+
 macro_rules! word_by_word {
     ($Op:ident, $op:ident, $Assign:ident, $assign:ident) => {
         impl $Op for Wide {

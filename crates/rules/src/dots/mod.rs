@@ -161,7 +161,10 @@ impl<B: Bits> Game for Dots<B> {
     /// Who owns which box does not matter, only how many.
     #[inline]
     fn key(&self, position: &Position<B>) -> Key {
-        Key::of(&(position.free, u64::from(position.boxes[0].count()) * 2 + position.mover as u64))
+        Key::stable(&(
+            position.free,
+            u64::from(position.boxes[0].count()) * 2 + position.mover as u64,
+        ))
     }
 
     #[inline]

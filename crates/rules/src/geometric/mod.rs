@@ -163,6 +163,11 @@ impl Game for Geometric {
     }
 
     #[inline]
+    fn key(&self, position: &Position) -> crate::Key {
+        crate::Key::stable(position)
+    }
+
+    #[inline]
     fn score(&self, position: &Position) -> Option<[u32; 2]> {
         Some(position.score())
     }

@@ -7,7 +7,7 @@ use super::geometry::BOARD;
 use super::pieces::{Kind, Pieces};
 use super::prospects::Prospects;
 use super::{circles, lines, polygons};
-use crate::Seat;
+use crate::{Seat, Words};
 
 const ROUNDS: u8 = 3;
 const POINTS_PER_ROUND: u8 = 5;
@@ -134,13 +134,20 @@ fn shift_and_find(
 }
 
 /// Whole words, which hash fastest and alike on every machine.
+impl Words for Position {
+    #[inline]
+    fn words(&self, take: &mut impl FnMut(u64)) {
+        self.pieces.bitboards().into_iter().for_each(|board| board.words(take));
+        let [low, high] = self.moves_left.to_le_bytes();
+        let ([a, b], [c, d]) = (self.points, self.rounds);
+        take(u64::from_le_bytes([low, high, a, b, c, d, self.mover as u8, 0]));
+        self.scored.words().for_each(take);
+    }
+}
+
 impl Hash for Position {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.pieces.bitboards().into_iter().for_each(|board| state.write_u128(board));
-        let [low, high] = self.moves_left.to_le_bytes();
-        let ([a, b], [c, d]) = (self.points, self.rounds);
-        state.write_u64(u64::from_le_bytes([low, high, a, b, c, d, self.mover as u8, 0]));
-        self.scored.words().for_each(|word| state.write_u64(word));
+        self.words(&mut |word| state.write_u64(word));
     }
 }

@@ -224,7 +224,7 @@ impl<B: Cells> Game for Hex<B> {
     #[inline]
     fn key(&self, position: &Position<B>) -> Key {
         let turn = position.turn as u64 * 2 + position.black_seat as u64;
-        Key::of(&(position.stones[0], position.stones[1], turn))
+        Key::stable(&(position.stones[0], position.stones[1], turn))
     }
 
     #[inline]

@@ -203,7 +203,7 @@ impl Game for Ouri {
         let [south, north] = position.stores.map(u64::from);
         let flags = position.mover as u64 * 2 + u64::from(position.over);
         let Houses { own, other } = position.houses;
-        Key::of(&(own | south << 48 | flags << 56, other | north << 48))
+        Key::stable(&(own | south << 48 | flags << 56, other | north << 48))
     }
 
     /// A sum over the positions since the last capture: their order does not matter.
@@ -211,7 +211,7 @@ impl Game for Ouri {
     fn history_key(&self, position: &Position, history: &History) -> Key {
         let past = history.between(position.past_start, position.past_end).iter().rev();
         let keys =
-            (0u64..).zip(past).map(|(age, &[own, other])| Key::of(&(own | age << 63, other)));
+            (0u64..).zip(past).map(|(age, &[own, other])| Key::stable(&(own | age << 63, other)));
         Key(keys.fold(0, |sum, key| sum.wrapping_add(key.0)))
     }
 

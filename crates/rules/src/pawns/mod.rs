@@ -170,7 +170,7 @@ impl Game for Pawns {
     fn key(&self, position: &Position) -> Key {
         // The en passant square is never on the first rank, which leaves bit 0 for the mover.
         let [white, black] = position.pawns;
-        Key::of(&(white, black, position.en_passant | position.mover as u64))
+        Key::stable(&(white, black, position.en_passant | position.mover as u64))
     }
 
     #[inline]

@@ -69,5 +69,5 @@ pub(super) fn crowding(plan: &Plan, threads: usize) -> Option<String> {
 pub(super) fn folder_name(game: &str, settings: &impl Serialize) -> String {
     let whole = serde_json::to_string(settings).unwrap_or_default();
     let game = game.split(':').next().unwrap_or_default();
-    format!("{game}-{:08x}", Key::of(&whole).low() as u32)
+    format!("{game}-{:08x}", Key::stable(&whole).low() as u32)
 }

@@ -57,7 +57,8 @@ impl<const N: usize> Sample<N> {
     }
 
     fn likelihood(&self, divisors: [f64; N]) -> f64 {
-        -self.size * (0..N).map(|index| self.shares[index] * divisors[index].ln()).sum::<f64>()
+        -self.size
+            * (0..N).map(|index| self.shares[index] * libm::log(divisors[index])).sum::<f64>()
     }
 
     /// The mean and the standard deviation of the distribution that `divisors` stands for.

@@ -14,6 +14,7 @@ mod likelihood;
 use std::f64::consts::{LN_10, SQRT_2};
 use std::fmt;
 
+use libm::log;
 use likelihood::Sample;
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +87,7 @@ impl Test {
 
     /// Wald's bounds: the ratio at which H0 is accepted, and that at which H1 is.
     pub fn bounds(&self) -> [f64; 2] {
-        [self.beta.ln() - (1.0 - self.alpha).ln(), (1.0 - self.beta).ln() - self.alpha.ln()]
+        [log(self.beta) - log(1.0 - self.alpha), log(1.0 - self.beta) - log(self.alpha)]
     }
 
     /// The logarithm of the generalised likelihood ratio of H1 to H0, which is always finite.
@@ -131,7 +132,7 @@ impl Test {
     /// Normalized Elo is defined for one game, so it grows with the root of the games in a count.
     fn ratio<const N: usize>(&self, sample: &Sample<N>, root_of_games: f64) -> f64 {
         let fit = |elo: f64| match self.model {
-            Model::Logistic => sample.given_mean(1.0 / (1.0 + 10f64.powf(-elo / 400.0))),
+            Model::Logistic => sample.given_mean(1.0 / (1.0 + libm::exp10(-elo / 400.0))),
             Model::Normalized => sample.given_t_value(elo * root_of_games * LN_10 / 800.0),
         };
         fit(self.elo1) - fit(self.elo0)

@@ -57,7 +57,7 @@ impl Book {
             }
             let mut replay = game.start();
             for &played in state.moves() {
-                hash = Key::of(&(hash, lines.len(), replay.notation(played)));
+                hash = Key::stable(&(hash, lines.len(), replay.notation(played)));
                 replay.play(played);
             }
             lines.push(state.moves().to_vec());

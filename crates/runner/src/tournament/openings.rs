@@ -50,7 +50,7 @@ impl Filter {
 impl Openings {
     /// Openings of uniformly random moves.
     pub fn random(game: &Loaded<Ruleset>, plies: u64, seed: u64) -> Openings {
-        let identity = Key::of(&("opening", &game.spec.short));
+        let identity = Key::stable(&("opening", &game.spec.short));
         Openings { rules: game.item.clone(), identity, plies, seed, book: None, filter: None }
     }
 
@@ -127,7 +127,7 @@ impl Openings {
 
     /// With a book, a hundred failed draws move on to the next line: its own may never succeed.
     fn draw(&self, number: u64, draws: u32) -> Result<Line, InputError> {
-        let mut random = Random::new(self.seed, Key::of(&(self.identity, number)));
+        let mut random = Random::new(self.seed, Key::stable(&(self.identity, number)));
         let mut judge = self.filter.as_ref().map(|filter| (filter, filter.agent.item.make()));
         let attempt = |failures: u32| {
             let index = (number - 1 + u64::from(failures / 100)) as usize;

@@ -76,8 +76,8 @@ impl<'a> Referee<'a> {
     fn streams(&self, Fixture { game, opening, seats, .. }: Fixture) -> [Random; 2] {
         let design = self.plan.schedule.design();
         let [first, second] = seats.map(|agent| &design.agents[agent].name);
-        let game = Key::of(&(&self.plan.games[game].rules.spec.short, opening, first, second));
-        Seat::BOTH.map(|seat| Random::new(design.seed, Key::of(&(game, seat.name()))))
+        let game = Key::stable(&(&self.plan.games[game].rules.spec.short, opening, first, second));
+        Seat::BOTH.map(|seat| Random::new(design.seed, Key::stable(&(game, seat.name()))))
     }
 }
 

@@ -122,7 +122,7 @@ impl<'a> Spsa<'a> {
     /// The direction of the plus side, and a uniform number for rounding. The sides share that
     /// number, so rounding never turns their order round.
     fn draw(&self, parameter: &Parameter, pair: u64) -> (f64, f64) {
-        let identity = Key::of(&("perturbation", &parameter.name, pair));
+        let identity = Key::stable(&("perturbation", &parameter.name, pair));
         let mut dice = Random::new(self.seed, identity).dice();
         let sign = if dice.below(2) == 0 { 1.0 } else { -1.0 };
         (sign, f64::from(dice.below(1 << 20)) / f64::from(1 << 20))

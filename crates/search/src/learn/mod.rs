@@ -114,7 +114,7 @@ impl Learner {
     /// changes nothing, once the plan is done or if `is_stopped` says so.
     pub fn advance(&mut self, is_stopped: impl Fn() -> bool + Sync) -> Option<Generation> {
         let number = Some(self.done + 1).filter(|&next| next <= self.plan.generations)?;
-        let stream = |index: u32| Random::new(self.plan.seed, Key::of(&(number, index)));
+        let stream = |index: u32| Random::new(self.plan.seed, Key::stable(&(number, index)));
         let play = |index| {
             (!is_stopped()).then(|| (self.subject.play)(self.weights.as_ref(), &mut stream(index)))
         };

@@ -24,7 +24,7 @@ pub(super) fn fingerprint<G: Game>(game: &G, theory: &mut impl Theory<G>) -> u64
     let mut print = Key(0);
     while game.outcome(&position).is_none() {
         let key = theory.key(game, &position).with(game.history_key(&position, &history));
-        print = Key::of(&(print.0, key.0, i64::from(theory.banked(game, &position))));
+        print = Key::stable(&(print.0, key.0, i64::from(theory.banked(game, &position))));
         let step = game.random_step(&position, &mut dice);
         game.play(&mut position, step, &mut history);
     }

@@ -171,7 +171,7 @@ mod tests {
     #[test]
     fn growing_keeps_every_entry() {
         let table = Table::new(37_000_000).unwrap();
-        let keys = || (0..3000u64).map(|number| (Key::of(&number), number % 2 == 0));
+        let keys = || (0..3000u64).map(|number| (Key::stable(&number), number % 2 == 0));
         keys().for_each(|(key, reached)| table.put(key, 1, Numbers::settled(reached), 1));
         for entries in [100_000, 300_000, u64::MAX] {
             table.make_room(entries);

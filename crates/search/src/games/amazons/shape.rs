@@ -1,5 +1,6 @@
 //! Shapes: fields without their place and orientation, and a cache by shape.
 
+use torneio_rules::Words;
 use torneio_rules::bits::Grid;
 
 use super::field::Field;
@@ -7,6 +8,13 @@ use super::field::Field;
 /// A field in two sets: the squares that are empty or own, and those that are empty or other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Shape<B>(B, B);
+
+impl<B: Grid> Words for Shape<B> {
+    #[inline]
+    fn words(&self, take: &mut impl FnMut(u64)) {
+        (self.0, self.1).words(take);
+    }
+}
 
 impl<B: Grid> Shape<B> {
     /// The field as it lies.

@@ -84,7 +84,7 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
     fn key(&mut self, game: &Amazons<B>, position: &Position<B>) -> Key {
         let field = Field::of(position, game.mover(position));
         if let Some(archer) = position.archer() {
-            return Key::of(&(Shape::in_place(field), u64::from(archer)));
+            return Key::stable(&(Shape::in_place(field), u64::from(archer)));
         }
         let (mut shapes, mut balance) = (0u128, 0);
         for region in field.regions() {
@@ -92,10 +92,12 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
                 Some(value) => balance += value,
                 // A key is a sum over words, so if it were not hashed again two regions could
                 // trade halves of their shapes unnoticed.
-                None => shapes = shapes.wrapping_add(Key::of(&Key::of(&Shape::of(region)).0).0),
+                None => {
+                    shapes = shapes.wrapping_add(Key::stable(&Key::stable(&Shape::of(region)).0).0)
+                }
             }
         }
-        Key::of(&(shapes, balance as u64))
+        Key::stable(&(shapes, balance as u64))
     }
 
     #[inline]

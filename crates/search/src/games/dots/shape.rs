@@ -63,11 +63,11 @@ impl Shape {
         self.number_nodes(count);
         let nodes = self.tails.iter().zip(self.numbers).take(count);
         let nodes = nodes.map(|(tails, number)| 1 << 63 | tails << 8 | u64::from(number));
-        let sum = nodes.fold(parts, |sum, word| sum.wrapping_add(Key::of(&word).0));
+        let sum = nodes.fold(parts, |sum, word| sum.wrapping_add(Key::stable(&word).0));
         Key(self.edges.iter().fold(sum, |sum, Edge { ends, coins }| {
             let [a, b] = ends.map(|end| u64::from(self.numbers[usize::from(end % 64)]));
             let word = 1 << 62 | a.min(b) << 16 | a.max(b) << 8 | u64::from(*coins);
-            sum.wrapping_add(Key::of(&word).0)
+            sum.wrapping_add(Key::stable(&word).0)
         }))
     }
 

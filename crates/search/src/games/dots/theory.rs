@@ -78,7 +78,7 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
         let free = position.free();
         // An empty slot stands for the finished game, whose key is never asked for.
         self.recent_keys.resize(RECENT_KEYS, (B::EMPTY, Key(0)));
-        let slot = Key::of(&free).low() as usize % RECENT_KEYS;
+        let slot = Key::stable(&free).low() as usize % RECENT_KEYS;
         if self.recent_keys[slot].0 != free {
             let coins = self.coins(free);
             self.recent_keys[slot] = (free, self.shape.key(&self.frame, &coins));

@@ -11,8 +11,8 @@ use super::endgame::{self, Part};
 #[inline]
 pub(super) fn part_key(part: Part) -> u128 {
     match part {
-        Part::Chain(coins) => Key::of(&(2 * u64::from(coins))).0,
-        Part::Loop(coins) => Key::of(&(2 * u64::from(coins) + 1)).0,
+        Part::Chain(coins) => Key::stable(&(2 * u64::from(coins))).0,
+        Part::Loop(coins) => Key::stable(&(2 * u64::from(coins) + 1)).0,
     }
 }
 

@@ -54,10 +54,10 @@ impl<B: Cells> HexTheory<B> {
     /// Black's graph and the turn are the whole game: White wins exactly when Black does not.
     fn graph_key(&self, turn: Stone, turned: impl Fn(B) -> B, [near, far]: [usize; 2]) -> Key {
         let graph = &self.filled.graphs[Stone::Black as usize];
-        let groups = graph.groups.iter().map(|&group| Key::of(&turned(group)).0);
+        let groups = graph.groups.iter().map(|&group| Key::stable(&turned(group)).0);
         let cells = [self.filled.empty, graph.shores[near], graph.shores[far]].map(&turned);
         let flags = turn as u64 * 2 + u64::from(graph.joined);
-        Key::of(&(cells[0], cells[1], cells[2], flags, groups.fold(0, u128::wrapping_add)))
+        Key::stable(&(cells[0], cells[1], cells[2], flags, groups.fold(0, u128::wrapping_add)))
     }
 }
 

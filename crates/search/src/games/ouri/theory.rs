@@ -50,7 +50,7 @@ impl Theory<Ouri> for OuriTheory {
     #[inline]
     fn key(&mut self, game: &Ouri, position: &Position) -> Key {
         let Houses { own, other } = position.houses();
-        Key::of(&(own | u64::from(position.store(game.mover(position))) << 48, other))
+        Key::stable(&(own | u64::from(position.store(game.mover(position))) << 48, other))
     }
 
     #[inline]

@@ -135,7 +135,9 @@ impl Network {
                 *output += weights[group] * narrow.fast_max(f32x4::ZERO);
             }
         }
-        let [odds, size] = from_fn(|i| self.last_bias[i] + outputs[i].reduce_add());
+        // The lanes are added in an order of our own, since the rounding decides between moves.
+        let totals = outputs.map(|output| output.to_array()).map(|[a, b, c, d]| a + b + c + d);
+        let [odds, size] = from_fn(|i| self.last_bias[i] + totals[i]);
         Forecast { odds, size }
     }
 }

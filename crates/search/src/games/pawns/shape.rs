@@ -12,11 +12,11 @@ pub(super) fn key(board: &Board) -> Key {
     if board.en_passant != 0 {
         let sets = [board.own, board.other, board.en_passant];
         let [own, other, en_passant] = sets.min(sets.map(mirrored));
-        return Key::of(&(own, other, en_passant));
+        return Key::stable(&(own, other, en_passant));
     }
     let alive = !dead_pawns(board);
     let [own, other] = packed([board.own & alive, board.other & alive]);
-    Key::of(&(own, other))
+    Key::stable(&(own, other))
 }
 
 #[inline]
