@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from pathlib import Path
 
 from sitting import Rows, Run, Sitting, rounded
 
@@ -46,7 +47,7 @@ def match(sitting: Sitting, game: str, agent: str, pairs: int, threads: int) -> 
 
 def resume(sitting: Sitting, game: str, agent: str, pairs: int, threads: int) -> Run:
     flags = ["--pairs", pairs, "--threads", threads, "--out", sitting.scratch / "run"]
-    return sitting.torneio("match", game, agent, agent, *flags)
+    return sitting.torneio("match", game, agent, agent, "--opening-plies", 2, *flags)
 
 
 def runner(sitting: Sitting) -> Rows:
@@ -61,8 +62,22 @@ def runner(sitting: Sitting) -> Rows:
         yield [f"`{game}`", *map(rounded, sitting.medians(measure, game, pairs))]
 
 
+def sparse(sitting: Sitting, players: int, rounds: int) -> Path:
+    """The results of players whose ratings have a deviation of 300, paired at random."""
+    dice, results = random.Random(2), sitting.scratch / f"sparse-{players}.csv"
+    field = [(f"p{number}", dice.gauss(0, 300)) for number in range(players)]
+    with results.open("w") as file:
+        file.write("first,second,result\n")
+        for _ in range(rounds):
+            dice.shuffle(field)
+            for (first, own), (second, other) in zip(field[::2], field[1::2], strict=True):
+                wins = dice.random() < 1 / (1 + 10 ** ((other - own) / 400))
+                file.write(f"{first},{second},{'1-0' if wins else '0-1'}\n")
+    return results
+
+
 def jobs(sitting: Sitting) -> Rows:
-    """Large runs of random Hex on one thread, and a large rating."""
+    """Large runs of random Hex on one thread, and large ratings."""
     dice, results = random.Random(1), sitting.scratch / "results.csv"
     with results.open("w") as file:
         file.write("first,second,result\n")
@@ -70,16 +85,20 @@ def jobs(sitting: Sitting) -> Rows:
             first, second = dice.sample(range(200), 2)
             wins = dice.random() < 1 / (1 + 10 ** ((second - first) / 100))
             file.write(f"p{first},p{second},{'1-0' if wins else '0-1'}\n")
+    files = [results, sparse(sitting, 1000, 6), sparse(sitting, 4000, 50)]
 
     def measure(_: int) -> list[float]:
         runs = [match(sitting, "hex", "random", pairs, 1) for pairs in (50_000, 500_000)]
-        runs += [resume(sitting, "hex", "random", 500_000, 1), sitting.torneio("rate", results)]
+        runs += [resume(sitting, "hex", "random", 500_000, 1)]
+        runs += [sitting.torneio("rate", file) for file in files]
         return [figure for run in runs for figure in (run.seconds, run.megabytes)]
 
     figures = sitting.medians(measure)
     names = ["100,000 games of random Hex", "A million", "Resuming the million"]
+    names += ["Rating a million games among 200 players"]
+    names += ["Rating 1,000 players with 6 games each", "Rating 4,000 players with 50 games each"]
     yield ["Job", "Seconds", "Peak MB"]
-    for index, name in enumerate([*names, "Rating a million games among 200 players"]):
+    for index, name in enumerate(names):
         yield [name, f"{figures[2 * index]:.2f}", f"{figures[2 * index + 1]:.0f}"]
 
 

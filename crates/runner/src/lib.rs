@@ -54,6 +54,7 @@ mod record;
 mod report;
 mod serving;
 mod solving;
+mod sources;
 pub mod sprt;
 mod text;
 mod tournament;
@@ -75,7 +76,7 @@ use crate::search::Registry;
 /// the agents `ugi`, `gtp` and `uci`, which are other programs.
 ///
 /// The status is 0 when done, 1 after a failure while running, 2 for bad input, 3 at a limit
-/// without the full answer, and 130 after Ctrl-C.
+/// without the full answer, and 130 after Ctrl-C or SIGTERM.
 pub fn main(registry: Registry) -> ExitCode {
     if std::env::var_os("TORNEIO_PORTABLE").is_some() {
         rules::bits::use_portable_instructions();

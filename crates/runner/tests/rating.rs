@@ -42,7 +42,10 @@ fn matches_the_reference_fits() {
             // The reference is the bare sandwich; t and G/(G−1) together add about 3.4/G.
             let error = expected["standard_error"][&rating.agent].as_f64().unwrap();
             let factor = (rating.high.unwrap() - rating.elo.unwrap()) / error;
-            assert_near(Some(factor), 1.96 + 3.4 / rating.games as f64);
+            // With draws, the six imagined units add up to 2%.
+            let least = 1.96 + 3.4 / rating.games as f64;
+            let most = if file.contains("draws") { 1.02 * least } else { least };
+            assert!((least - 0.005..most + 0.005).contains(&factor), "{file}: {factor}");
         }
         let (table, expected) = (with_first_move(&results), &expected["with_first_move"]);
         assert_near(table.first_move.unwrap().elo, expected["first_move"].as_f64().unwrap());
@@ -115,7 +118,7 @@ fn split_pairs_keep_an_interval_and_blame_the_openings() {
     }
     let table = plain(&results);
     assert_warns(&table, "every pair split 1-1 (50 pairs): the openings decide");
-    assert_near(pairing(&table, "a", "b").high, 1.96 * ELO / 5.0 * (4.0f64 / 50.0).sqrt());
+    assert_near(pairing(&table, "a", "b").high, 1.96 * ELO / 5.0 * (6.0f64 / 50.0).sqrt());
 
     add_pair(&mut results, ["a", "b"], [FirstWins, SecondWins], 50, 50);
     assert_warns(&plain(&results), "one-sided: one seat won both games in 50 of 51 pairs");

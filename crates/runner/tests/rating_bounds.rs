@@ -54,8 +54,8 @@ fn a_winner_and_a_loser_of_everything_leave_the_rest_unharmed() {
     assert_eq!(
         table.warnings,
         [
-            "top won all 60 games, so its Elo has only a lower bound",
-            "random lost all 60 games, so its Elo has only an upper bound"
+            "top won all 60 games, so its Elo has only a lower bound; add closer opponents",
+            "random lost all 60 games, so its Elo has only an upper bound; add closer opponents"
         ]
     );
 
@@ -102,10 +102,32 @@ fn a_group_that_sweeps_another_keeps_its_own_differences() {
 #[test]
 fn sweeping_the_same_agent_bounds_nothing() {
     let table = plain(&matches(&[("a", "b", 6, 4), ("a", "random", 9, 0), ("x", "random", 9, 0)]));
-    assert_eq!(order(&table), ["x", "a", "b", "random"]);
+    assert_eq!(order(&table), ["a", "b", "random", "x"]);
     let x = rating(&table, "x");
     assert_eq!([x.elo, x.low, x.high], [None; 3]);
     assert_warns(&table, "no bound relative to a and b");
+}
+
+#[test]
+fn a_bound_that_places_nothing_is_not_ranked() {
+    let table = plain(&matches(&[("strong", "weak", 99, 1), ("unbeaten", "weak", 10, 0)]));
+    assert_eq!(order(&table), ["strong", "weak", "unbeaten"]);
+    assert_eq!(Vec::from_iter(table.ratings.iter().map(|it| it.ranked)), [true, true, false]);
+    assert!(rating(&table, "unbeaten").low < rating(&table, "strong").elo);
+}
+
+#[test]
+fn a_sparse_tournament_gives_every_player_a_place_or_a_bound() {
+    let table = plain(&sparse(300, 6, 1));
+    let bounded = table.ratings.iter().filter(|it| it.elo.is_none());
+    assert!(bounded.filter(|it| it.low.or(it.high).is_some_and(f64::is_finite)).count() > 20);
+    // At the maximum of the likelihood, each player's points against the rated are as expected.
+    for rated in table.ratings.iter().filter(|it| it.elo.is_some()) {
+        let own = table.pairings.iter().filter(|it| it.agent == rated.agent);
+        let surplus =
+            own.filter_map(|it| Some(it.games as f64 * (it.score - expected_score(it.elo?))));
+        assert!(surplus.sum::<f64>().abs() < 1e-4, "{}", rated.agent);
+    }
 }
 
 #[test]

@@ -22,6 +22,8 @@ struct Entry<Reader: ?Sized> {
 pub struct Registry {
     games: Vec<Entry<GameReader>>,
     agents: Vec<Entry<AgentReader>>,
+    /// The names of the agents that a program added or replaced.
+    added: Vec<&'static str>,
 }
 
 /// What a spec names, and the spec with its options resolved.
@@ -38,7 +40,8 @@ impl Registry {
     /// The six games and the built-in agents.
     pub fn standard() -> Registry {
         let search = |kind| move |options: &mut Options, game: &Ruleset| game.search(kind, options);
-        crate::games::register(Registry { games: Vec::new(), agents: Vec::new() })
+        let empty = Registry { games: Vec::new(), agents: Vec::new(), added: Vec::new() };
+        let standard = crate::games::register(empty)
             .with_agent("random", "Uniform over the legal moves", |_, _| {
                 Ok(Recipe::new(|| Uniform))
             })
@@ -53,7 +56,8 @@ impl Registry {
                 "best",
                 "The stronger of mcts and alphabeta in the game",
                 search(Search::Best),
-            )
+            );
+        Registry { added: Vec::new(), ..standard }
     }
 
     /// Adds a game, or replaces the one of that name. `read` declares and reads its options.
@@ -77,6 +81,7 @@ impl Registry {
         read: impl Fn(&mut Options, &Ruleset) -> Result<Recipe, InputError> + Send + Sync + 'static,
     ) -> Registry {
         insert(&mut self.agents, Entry { name, about, read: Arc::new(read) });
+        self.added.push(name);
         self
     }
 
@@ -88,6 +93,11 @@ impl Registry {
     /// Each agent's name and description. Loading the bare name gives its options in a game.
     pub fn agents(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         self.agents.iter().map(|entry| (entry.name, entry.about))
+    }
+
+    /// Whether the agent of this name came from [`Registry::with_agent`], and is not a standard one.
+    pub fn is_added(&self, agent: &str) -> bool {
+        self.added.iter().any(|name| name.eq_ignore_ascii_case(agent))
     }
 
     /// Loads a game. The text of a `position`, if there is one, sets its size.

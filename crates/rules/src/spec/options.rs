@@ -1,6 +1,7 @@
 //! Reading a spec's options, each declared once, where it is read.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use super::{Numbers, OptionValue, Spec};
 use crate::error::excerpt;
@@ -37,6 +38,8 @@ pub struct Resolved {
     pub options: Vec<Declared>,
     /// What the user should know, although nothing was refused.
     pub warnings: Vec<String>,
+    /// The files that the reader said that it [depends on](Options::depend_on).
+    pub files: Vec<PathBuf>,
 }
 
 /// The options of a [`Spec`], being read.
@@ -62,13 +65,14 @@ pub struct Options<'a> {
     presets: Vec<(&'static str, &'static str)>,
     declared: Vec<Declared>,
     warnings: Vec<String>,
+    files: Vec<PathBuf>,
 }
 
 impl<'a> Options<'a> {
     /// Begins to read `spec`.
     pub fn new(spec: &'a Spec) -> Options<'a> {
-        let (presets, declared, warnings) = Default::default();
-        Options { spec, position: None, presets, declared, warnings }
+        let (presets, declared, warnings, files) = Default::default();
+        Options { spec, position: None, presets, declared, warnings, files }
     }
 
     /// Adds the text of a position, which then sets [`Options::size`].
@@ -82,6 +86,12 @@ impl<'a> Options<'a> {
     pub fn set_defaults(&mut self, settings: &'static str) {
         let settings = settings.split(',').map(str::trim).filter(|setting| !setting.is_empty());
         self.presets.extend(settings.map(|s| s.split_once('=').unwrap_or((s, ""))));
+    }
+
+    /// Says that the agent or game is made of this file too, so that a run notices when it changes.
+    /// A file that an option's text names needs no such call.
+    pub fn depend_on(&mut self, file: impl Into<PathBuf>) {
+        self.files.push(file.into());
     }
 
     /// Whether the spec gives `name` a value.
@@ -192,7 +202,13 @@ impl<'a> Options<'a> {
             }
         }
         let (full, short) = (full.to_string(), short.to_string());
-        Ok(Resolved { full, short, options: self.declared, warnings: self.warnings })
+        Ok(Resolved {
+            full,
+            short,
+            options: self.declared,
+            warnings: self.warnings,
+            files: self.files,
+        })
     }
 
     fn read_within<T: OptionValue + PartialOrd>(

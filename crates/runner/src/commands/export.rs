@@ -52,7 +52,9 @@ impl Args {
         }
         let run = StoredRun::open(&self.folder)?;
         let export = Export::new(&run, self.format, self.game.as_deref(), &context.registry)?;
-        let totals = Destination::choose(self.out.as_deref(), &run)?.write(&export)?;
+        let destination =
+            Destination::choose(self.out.as_deref(), self.format, context.guard(&[]))?;
+        let totals = destination.write(&export)?;
         let figures = run.design().figures;
         if totals.games == 0 {
             output::warn(["the run has not finished any such game yet"]);

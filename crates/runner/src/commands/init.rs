@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::console::output::quoted;
+use crate::files;
 use crate::rules::InputError;
 
 const STARTER: &str = include_str!("starter.toml");
@@ -22,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The file to make, which must not exist
+    /// The file to make, which must not exist unless --force is given
     #[arg(default_value = "experiment.toml")]
     file: PathBuf,
 }
@@ -30,8 +31,15 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = self.file.display().to_string();
+        if context.force && self.file.is_file() {
+            files::replace(&self.file.canonicalize()?, |out| out.write_all(STARTER.as_bytes()))
+                .with_context(|| format!("cannot write {file}"))?;
+            return context.print(&Written { file });
+        }
         let created = File::create_new(&self.file).map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => format!("{file} already exists; give another name"),
+            ErrorKind::AlreadyExists => {
+                format!("{file} already exists; give another name, or --force")
+            }
             _ => format!("cannot write {file}: {error}"),
         });
         let written = created.map_err(InputError::new)?.write_all(STARTER.as_bytes());

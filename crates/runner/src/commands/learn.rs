@@ -12,8 +12,9 @@ use super::Context;
 use super::running::cores;
 use crate::console::interrupt;
 use crate::console::output::{self, grouped};
-use crate::files::Target;
+use crate::files::Kind;
 use crate::memory::{self, Need, Room};
+use crate::rules::InputError;
 use crate::search::learn::{Generation, Learner};
 
 /// The bytes for the agents of one game.
@@ -30,13 +31,14 @@ Examples:
 pub(super) struct Args {
     /// amazons, hex or ouri
     game: String,
-    /// The file of weights, written anew after each generation
+    /// The file of weights, written after each generation. If it exists, learning goes on from it;
+    /// --force starts again
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Go on from these weights [default: start from nothing]
+    /// Begin from these weights [default: from nothing]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Rounds of playing and fitting [default: as for the built-in weights]
+    /// Rounds of playing and fitting, with those that the file has [default: as for the built-in weights]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     generations: Option<u32>,
     /// Games in each [default: as for the built-in weights]
@@ -53,10 +55,12 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Learned {
     file: PathBuf,
+    /// Those that the file has.
     generations: u32,
+    /// Those that this command played.
     positions: u64,
     /// On the last generation's positions, before they were fitted.
-    loss: f64,
+    loss: Option<f64>,
 }
 
 impl Args {
@@ -66,7 +70,24 @@ impl Args {
         let plan = &mut learner.plan;
         plan.generations = self.generations.unwrap_or(plan.generations);
         (plan.games, plan.seed) = (self.games.unwrap_or(plan.games), self.seed);
-        let (planned, target) = (plan.generations, Target::check(&self.out)?);
+        let planned = plan.generations;
+        let target = context.guard(&[]).target(&self.out, Kind::Weights)?;
+        let is_origin =
+            self.from.iter().any(|from| from.canonicalize().is_ok_and(|it| it == target.path));
+        if !context.force && !is_origin && target.path.metadata().is_ok_and(|file| file.len() > 0) {
+            let advise =
+                |error| InputError::new(format!("{error}; choose another --out, or give --force"));
+            learner.resume(&self.out).map_err(advise)?;
+            output::note(match (self.out.display(), learner.done()) {
+                (file, 0) => format!("Going on from the weights in {file}"),
+                (file, done) if done < planned => {
+                    format!("Resuming {file} after generation {done}")
+                }
+                (file, done) => format!(
+                    "{file} already has generation {done}. More --generations go on from it."
+                ),
+            });
+        }
         let lessons = Need::used(learner.lesson_memory());
         let each = Need::used(TEACHERS) + Need::thread(memory::STACK);
         let room = Room::find("learning", lessons, each, "give fewer --games")?;
@@ -74,14 +95,15 @@ impl Args {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         let (pool, stop) = (pool.build()?, interrupt::watch());
 
-        let mut learned = Learned { file: self.out, generations: 0, positions: 0, loss: 0.0 };
+        let mut learned =
+            Learned { file: self.out, generations: learner.done(), positions: 0, loss: None };
         while let Some(Generation { number, positions, loss, .. }) =
             pool.install(|| learner.advance(|| stop.load(Relaxed)))
         {
             target
                 .write(|out| out.write_all(&learner.file().unwrap_or_default()))
                 .with_context(|| format!("cannot write {}", target.name.display()))?;
-            (learned.generations, learned.loss) = (number, loss);
+            (learned.generations, learned.loss) = (number, Some(loss));
             learned.positions += positions as u64;
             let positions = grouped(positions as u64);
             output::note(format!(
@@ -98,7 +120,9 @@ impl Args {
 impl fmt::Display for Learned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (file, positions) = (self.file.display(), grouped(self.positions));
-        writeln!(f, "Wrote {file}, learned from {positions} positions.")?;
+        if self.positions > 0 {
+            writeln!(f, "Wrote {file}, learned from {positions} positions.")?;
+        }
         write!(f, "Give mcts, alphabeta or best the option weights={file}, and test it in a match.")
     }
 }

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::Context;
-use super::running::folder_name;
+use super::running::{Name, folder_name};
 use super::tournament::TournamentArgs;
 use crate::experiment::{Design, Entry, Experiment, Mention, Terms};
+use crate::folder::Subject;
 use crate::rules::InputError;
 use crate::sprt::{Model, Test};
 
@@ -72,8 +73,10 @@ impl Args {
             seed,
             ..Experiment::default()
         };
-        self.tournament.play(context, experiment, |design| {
-            folder_name(&design.games[0].spec, &Design { shard: None, ..design.clone() })
+        self.tournament.play(context, experiment, |design, part| {
+            let mut named = Design { shard: None, ..design.clone() };
+            named.keep_former_openings(|_| true);
+            Name::OfSettings(folder_name(&design.games[0].spec, &named) + part)
         })
     }
 }

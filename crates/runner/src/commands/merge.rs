@@ -38,7 +38,7 @@ impl Args {
         let began = Instant::now();
         let shards = Shards::check(&self.shards, self.accept_signature)?;
         let (folder, mut ledger) = (Folder::claim(&self.out)?, Ledger::new(&shards.schedule));
-        shards.check_target(&self.out)?;
+        shards.check_target(&self.out, self.accept_signature)?;
         let log =
             folder.open(&shards.manifest, self.accept_signature, &shards.schedule, &mut ledger)?;
         shards.copy(&log, &mut ledger)?;

@@ -29,15 +29,16 @@ mod tournament;
 mod tune;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
 use crate::console::output;
-use crate::engines;
+use crate::files::Guard;
 use crate::search::Registry;
+use crate::{engines, sources};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,6 +60,9 @@ pub(crate) struct Cli {
     /// Append every line to and from other programs to this file
     #[arg(long, global = true, value_name = "FILE", display_order = 101)]
     engine_log: Option<PathBuf>,
+    /// Let an output replace an input, a file of a run's folder, or a file of another kind
+    #[arg(long, global = true, display_order = 102)]
+    force: bool,
 }
 
 #[derive(Subcommand)]
@@ -90,8 +94,11 @@ enum Command {
 impl Cli {
     /// Carries out the command. Bad input is an [`InputError`](crate::rules::InputError).
     pub fn run(self, registry: Registry) -> Result<()> {
-        self.engine_log.as_deref().map(engines::transcript::open).transpose()?;
-        let context = &Context { registry, json: self.json };
+        let context = &Context { registry, json: self.json, force: self.force };
+        if let Some(log) = &self.engine_log {
+            context.guard(&other_arguments(log)).check_log(log)?;
+            engines::transcript::open(log)?;
+        }
         match self.command {
             Command::Init(args) => args.run(context),
             Command::Run(args) => args.run(context),
@@ -119,13 +126,29 @@ impl Cli {
     }
 }
 
+/// Whatever the command line names, apart from one mention of `own`, that may be a file.
+fn other_arguments(own: &Path) -> Vec<PathBuf> {
+    let arguments: Vec<_> =
+        std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
+    let names = arguments.iter().flat_map(|argument| sources::possible_files(argument));
+    let mut paths: Vec<_> = names.map(PathBuf::from).collect();
+    paths.iter().position(|path| path == own).map(|place| paths.remove(place));
+    paths
+}
+
 /// What every command is given.
 struct Context {
     registry: Registry,
     json: bool,
+    force: bool,
 }
 
 impl Context {
+    /// What a command that reads `inputs` may write over.
+    fn guard<'a>(&self, inputs: &'a [PathBuf]) -> Guard<'a> {
+        Guard { inputs, force: self.force }
+    }
+
     /// Prints a command's result, as JSON or for people.
     fn print(&self, result: &(impl Serialize + Display)) -> Result<()> {
         match self.json {

@@ -34,6 +34,11 @@ impl PositionArgs {
         self.record.is_some()
     }
 
+    /// The file that the position is read from, if it is.
+    pub fn inputs(&self) -> &[PathBuf] {
+        self.record.as_slice()
+    }
+
     pub fn load(&self, registry: &Registry) -> Result<Position, InputError> {
         Ok(self.load_with_record(registry)?.0)
     }

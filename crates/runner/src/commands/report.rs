@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::console::output::{self, counted};
-use crate::{files, report};
+use crate::report;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,8 +34,7 @@ struct Reported {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let draft = files::own_draft(&self.folder.join("report.html"));
-        let made = report::make(&self.folder, &draft, &context.registry)?;
+        let made = report::make(&self.folder, &context.registry)?;
         output::warn(&made.warnings);
         context.print(&Reported {
             report: made.page.display().to_string(),

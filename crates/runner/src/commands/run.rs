@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Context;
+use super::running::Name;
 use super::tournament::TournamentArgs;
 use crate::experiment::Experiment;
 
@@ -16,7 +17,6 @@ const EXAMPLES: &str = r#"Examples:
 An experiment:
   games = ["hex:size=7", "ouri"]
   pairs = 50           # for each pairing and game: one opening played twice, seats exchanged
-  opening_plies = 2    # random moves that start each pair
   seed = 1
 
   [agents]
@@ -37,6 +37,8 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        self.tournament.play(context, Experiment::read(&self.file)?, |_| name.to_string())
+        self.tournament.play(context, Experiment::read(&self.file)?, |_, part| {
+            Name::OfFile(format!("{name}{part}"))
+        })
     }
 }

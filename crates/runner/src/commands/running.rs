@@ -1,14 +1,19 @@
 //! The flags of every command that plays games into a folder and can resume.
 
+use std::collections::BTreeSet;
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use anyhow::Result;
 use serde::Serialize;
 
 use crate::console::output::counted;
+use crate::engines;
 use crate::experiment::Plan;
+use crate::folder::{Choice, Folder, Manifest, Subject};
 use crate::memory::Room;
 use crate::rules::Key;
+use crate::sources::Watch;
 
 #[derive(clap::Args)]
 pub(super) struct RunningArgs {
@@ -26,15 +31,39 @@ pub(super) struct RunningArgs {
     pub dry_run: bool,
 }
 
-impl RunningArgs {
-    /// The run's folder, which is `name` under `runs` unless the user chose one.
-    pub fn folder(&self, name: &str) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| Path::new("runs").join(name))
-    }
+/// What a run's folder is called if the user does not say.
+pub(super) enum Name {
+    /// After the experiment's file.
+    OfFile(String),
+    /// After a digest of the command's settings: see [`folder_name`].
+    OfSettings(String),
+}
 
-    /// The folder that a dry run checks. The default is not, as the run may be meant for elsewhere.
-    pub fn chosen_folder(&self) -> Option<&Path> {
-        self.out.as_deref()
+impl RunningArgs {
+    /// The run's folder: the user's, or one under `runs` that is called after `name`. A dry run
+    /// has only the user's, as the run may be meant for elsewhere.
+    ///
+    /// If the folder's run began with the former default openings, `manifest` gets those.
+    pub fn folder<S: Subject>(
+        &self,
+        name: Name,
+        plan: &Plan,
+        manifest: &mut Manifest<S>,
+    ) -> Result<Option<PathBuf>> {
+        let choice = Choice {
+            has_program: plan.has_program(),
+            is_named_by_settings: matches!(name, Name::OfSettings(_)),
+            accept_signature: self.accept_signature,
+        };
+        let path = match (&self.out, name) {
+            (Some(out), _) => out.clone(),
+            _ if self.dry_run => return Ok(None),
+            (_, Name::OfFile(name) | Name::OfSettings(name)) => choice.folder(&name, manifest)?,
+        };
+        if let Some(stored) = Manifest::<S>::read(&path)? {
+            manifest.design.keep_former_openings(|game| stored.has_former_openings(game));
+        }
+        Ok(Some(path))
     }
 
     /// The games to play at once, when there is work for at most `useful`.
@@ -42,6 +71,21 @@ impl RunningArgs {
         let wanted = self.threads.map_or((cores() / plan.threads_of_a_game()).max(1), usize::from);
         room.limit(wanted.min(useful as usize), "game")
     }
+}
+
+/// Calls `play` with a function to call now and then, which records in `folder` the files that the
+/// plan's programs turn out to write themselves.
+pub(super) fn noting_outputs<S: Subject>(
+    plan: &Plan,
+    folder: &Folder,
+    play: impl FnOnce(&mut dyn FnMut() -> Result<()>) -> Result<()>,
+) -> Result<()> {
+    let mut known = BTreeSet::new();
+    let played =
+        play(&mut || folder.keep_outputs::<S>(plan.files().flat_map(Watch::outputs), &mut known));
+    engines::dismiss_idle();
+    let all = plan.files().flat_map(|files| files.outputs().iter().chain(files.created()));
+    played.and(folder.keep_outputs::<S>(all, &mut known))
 }
 
 pub(super) fn cores() -> usize {

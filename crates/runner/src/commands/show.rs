@@ -10,7 +10,7 @@ use super::Context;
 use super::position::{Position, PositionArgs};
 use crate::console::output::counted;
 use crate::drawing::{self, Figure};
-use crate::files::Target;
+use crate::files::Kind;
 use crate::rules::{Diagram, Outcome, Seat, State};
 
 const EXAMPLES: &str = "\
@@ -59,7 +59,8 @@ impl Args {
             self.position.load_with_record(&context.registry)?;
         if let Some(path) = &self.svg {
             let drawn = drawing::svg(&[figure(&game.spec.short, &*state)]);
-            let written = Target::check(path)?.write(|out| out.write_all(drawn.as_bytes()));
+            let target = context.guard(self.position.inputs()).target(path, Kind::Picture)?;
+            let written = target.write(|out| out.write_all(drawn.as_bytes()));
             written.with_context(|| format!("cannot write {}", path.display()))?;
         }
         context.print(&Shown {

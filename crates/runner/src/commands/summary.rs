@@ -46,7 +46,7 @@ pub(super) fn conclude(
     folder.write_tables(schedule.design(), ledger, &standings)?;
     output::warn(standings.warnings.iter().filter(|warning| !said.contains(warning)));
     // The standings are worth printing even if the page cannot be written.
-    let reported = report::make(folder.path(), &folder.draft(), &context.registry);
+    let reported = report::make(folder.path(), &context.registry);
     output::warn(reported.iter().flat_map(|made| &made.warnings));
     context.print(&Summary {
         folder: folder.path().display().to_string(),

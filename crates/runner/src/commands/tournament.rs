@@ -1,6 +1,7 @@
 //! What `run` and `match` share: their flags, and the course of a run.
 
 use std::fmt;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -8,7 +9,7 @@ use indicatif::HumanBytes;
 use serde::Serialize;
 
 use super::Context;
-use super::running::{self, RunningArgs};
+use super::running::{self, Name, RunningArgs};
 use super::summary::{Effort, conclude};
 use crate::bench;
 use crate::console::interrupt;
@@ -32,35 +33,39 @@ pub(super) struct TournamentArgs {
 
 impl TournamentArgs {
     /// Plays what is left of `experiment` and prints the standings. Without `--out`, the run's
-    /// folder is under `runs`, and `name` names it.
+    /// folder is under `runs`, and `name` names it, given the ending that tells a shard.
     pub fn play(
         self,
         context: &Context,
         mut experiment: Experiment,
-        name: impl Fn(&Design) -> String,
+        name: impl Fn(&Design, &str) -> Name,
     ) -> Result<()> {
         experiment.figures |= self.figures;
-        let plan = experiment.plan(&context.registry, self.shard)?;
-        let (schedule, design) = (&plan.schedule, plan.schedule.design());
+        let (registry, mut plan) =
+            (&context.registry, experiment.plan(&context.registry, self.shard)?);
         output::warn(&plan.warnings);
-        if self.running.dry_run {
-            return self.rehearse(context, &plan);
-        }
+        let (design, files) =
+            (plan.schedule.design(), plan.digests(registry, |game| &game.label.name));
+        let part =
+            self.shard.map(|Shard(number, of)| format!("-{number}of{of}")).unwrap_or_default();
+        let mut manifest = Manifest::new(design.clone(), bench::signature(registry)?, files);
+        let path = self.running.folder(name(design, &part), &plan, &mut manifest)?;
+        plan.follow_openings(manifest.design.clone())?;
+        let (schedule, design) = (&plan.schedule, plan.schedule.design());
+        let Some(path) = path.as_deref().filter(|_| !self.running.dry_run) else {
+            return self.rehearse(context, &plan, &manifest, path.as_deref());
+        };
         // A sequential test seldom comes near its cap.
         let rated = if design.sprt.is_some() { 0 } else { schedule.len() };
         let ratings = memory::to_rate_run(schedule, rated);
         let room = memory::room_for_games(&plan, &context.registry, ratings)?;
-        let part =
-            self.shard.map(|Shard(number, of)| format!("-{number}of{of}")).unwrap_or_default();
-        let path = self.running.folder(&(name(design) + &part));
-        let manifest = Manifest::new(design.clone(), bench::signature(&context.registry)?);
-        let (folder, mut ledger) = (Folder::claim(&path)?, Ledger::new(schedule));
+        let (folder, mut ledger) = (Folder::claim(path)?, Ledger::new(schedule));
         let log = folder.open(&manifest, self.running.accept_signature, schedule, &mut ledger)?;
 
         let (began, resumed, mut said) = (Instant::now(), ledger.finished(), Vec::new());
         if ledger.is_complete() {
             output::note(format!(
-                "{} already has every game. To play them anew, as after changing a program, use another --out.",
+                "{} already has every game. To play them anew, use another --out.",
                 path.display()
             ));
         } else {
@@ -76,7 +81,11 @@ impl TournamentArgs {
             output::warn(&crowding);
             said.extend(crowding);
             folder.keep_warnings(&said)?;
-            let play = || tournament::play(&plan, &log, &mut ledger, threads, interrupt::watch());
+            let play = || {
+                running::noting_outputs::<Design>(&plan, &folder, |at_tick| {
+                    tournament::play(&plan, &log, &mut ledger, threads, interrupt::watch(), at_tick)
+                })
+            };
             let (played, warnings) = output::overhear(play);
             said.extend(warnings);
             played.and(folder.keep_warnings(&said))?;
@@ -91,15 +100,19 @@ impl TournamentArgs {
         Ok(())
     }
 
-    fn rehearse(&self, context: &Context, plan: &Plan) -> Result<()> {
+    fn rehearse(
+        &self,
+        context: &Context,
+        plan: &Plan,
+        manifest: &Manifest,
+        folder: Option<&Path>,
+    ) -> Result<()> {
         let (schedule, design) = (&plan.schedule, plan.schedule.design());
-        let inspect = |path| {
-            let manifest = Manifest::new(design.clone(), bench::signature(&context.registry)?);
-            Folder::inspect(path, &manifest, self.running.accept_signature, schedule)
-        };
+        let inspect =
+            |path| Folder::inspect(path, manifest, self.running.accept_signature, schedule);
         context.print(&DryRun {
             planned: schedule.len(),
-            finished: self.running.chosen_folder().map(inspect).transpose()?,
+            finished: folder.map(inspect).transpose()?,
             pairings: schedule.pairings() as u64,
             memory: memory::of_game(plan, &context.registry, Growth::Fastest).used,
             design,

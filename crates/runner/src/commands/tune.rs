@@ -7,12 +7,12 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use super::running::{self, RunningArgs, folder_name};
+use super::running::{self, Name, RunningArgs, folder_name};
 use crate::bench;
 use crate::console::interrupt;
 use crate::console::output::{self, counted, grouped, quoted};
 use crate::experiment::Terms;
-use crate::folder::{self, Folder, Manifest};
+use crate::folder::{self, Folder, Manifest, Subject};
 use crate::memory::{self, Need};
 use crate::tuning::{Parameter, Request, Session, Steps, TuningDesign};
 
@@ -51,19 +51,23 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let Args { game, agent, options, terms, seed, steps, running } = &self;
         let (registry, terms) = (&context.registry, terms.or_pairs(DEFAULT_PAIRS));
-        let session = Session::new(registry, [game, agent], options, terms, *seed, *steps)?;
-        let design = &session.design;
+        let mut session = Session::new(registry, [game, agent], options, terms, *seed, *steps)?;
         output::warn(&session.plan.warnings);
-        let name = folder_name(&design.game, &TuningDesign { pairs: 0, ..design.clone() });
-        let path = running.folder(&format!("tune-{name}"));
-        let manifest = Manifest::new(design.clone(), bench::signature(registry)?);
-        if running.dry_run {
-            let inspect = |path| folder::inspect(path, &manifest, running.accept_signature);
-            running.chosen_folder().map(inspect).transpose()?;
+        let mut named = TuningDesign { pairs: 0, ..session.design.clone() };
+        named.keep_former_openings(|_| true);
+        let name = Name::OfSettings(format!("tune-{}", folder_name(&named.game, &named)));
+        let mut manifest =
+            Manifest::new(session.design.clone(), bench::signature(registry)?, session.digests());
+        let path = running.folder(name, &session.plan, &mut manifest)?;
+        session.follow_openings(&manifest.design)?;
+        let design = &session.design;
+        let Some(path) = path.as_deref().filter(|_| !running.dry_run) else {
+            path.map(|path| folder::inspect(&path, &manifest, running.accept_signature))
+                .transpose()?;
             return context.print(&DryRun(design));
-        }
+        };
         let room = memory::room_for_games(&session.plan, registry, Need::default())?;
-        let folder = Folder::claim_for::<TuningDesign>(&path)?;
+        let folder = Folder::claim_for::<TuningDesign>(path)?;
         let mut log =
             folder.open_tuning(&manifest, running.accept_signature, &session.plan.schedule)?;
 
@@ -76,7 +80,9 @@ impl Args {
             let useful = steps.batch.min(design.pairs - resumed);
             let threads = running.threads(&session.plan, &room, useful);
             output::warn(running::crowding(&session.plan, threads));
-            session.play(&mut log, threads, interrupt::watch())?;
+            running::noting_outputs::<TuningDesign>(&session.plan, &folder, |at_tick| {
+                session.play(&mut log, threads, interrupt::watch(), at_tick)
+            })?;
         }
         let (spsa, fitted) = (log.spsa(), log.spsa().fitted());
         let spec = session.spec_with(&fitted);

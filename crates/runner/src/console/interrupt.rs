@@ -1,4 +1,4 @@
-//! Ctrl-C, and the one flag that tells every search to stop.
+//! Ctrl-C and SIGTERM, and the one flag that tells every search to stop.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -23,15 +23,36 @@ impl OutOfTime {
     pub const STATUS: u8 = 3;
 }
 
-/// Makes Ctrl-C set the stop flag. If no command watches the flag, or the user insists with a
-/// second Ctrl-C, it ends the process at once.
+/// Makes Ctrl-C and SIGTERM set the stop flag.
+#[cfg(unix)]
+pub(crate) fn install() {
+    use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+
+    // With SIGXFSZ caught, a file past `ulimit -f` is an error to report, like a full disk.
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else {
+        return;
+    };
+    let listen = move || {
+        let wishes = signals.forever().filter(|&signal| signal != SIGXFSZ);
+        // `timeout` and batch systems may send SIGTERM twice, to the process and to its group.
+        wishes.for_each(|signal| stop(signal == SIGINT));
+    };
+    _ = std::thread::Builder::new().spawn(listen);
+}
+
+/// Makes Ctrl-C set the stop flag.
+#[cfg(not(unix))]
 pub(crate) fn install() {
     // This fails when the calling program has a handler of its own, which then stays in charge.
-    let _ = ctrlc::set_handler(|| {
-        if STOP.swap(true, Relaxed) || !WATCHED.load(Relaxed) {
-            std::process::exit(Interrupted::STATUS.into());
-        }
-    });
+    _ = ctrlc::set_handler(|| stop(true));
+}
+
+/// Sets the flag. If no command watches it, or the user insists, this ends the process at once.
+fn stop(may_insist: bool) {
+    if STOP.swap(true, Relaxed) && may_insist || !WATCHED.load(Relaxed) {
+        let _no_more_drafts = crate::files::abandon_drafts();
+        std::process::exit(Interrupted::STATUS.into());
+    }
 }
 
 /// The stop flag. The caller undertakes to finish soon after it is set.

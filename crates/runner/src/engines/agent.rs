@@ -13,6 +13,7 @@ use super::{Dialogue, Exchange, crash};
 use crate::console::output;
 use crate::rules::{Move, State};
 use crate::search::{Agent, Decision, Fault, FaultKind, Turn};
+use crate::sources::{self, Watch};
 
 /// A move overruns if it takes a quarter more than `time`, and this besides.
 const SLACK: Duration = Duration::from_millis(10);
@@ -25,12 +26,16 @@ pub(super) struct Shared {
     moves: AtomicU64,
     overruns: AtomicU64,
     warned_of_time: Once,
+    /// A copy that is started late must be the same program as the first.
+    files: Watch,
 }
 
 impl Shared {
     pub fn new(settings: Settings) -> Shared {
         let (moves, overruns) = Default::default();
-        Shared { settings, moves, overruns, warned_of_time: Once::new() }
+        let files =
+            Watch::new(sources::of_program(&settings.launch.words, &settings.launch.options));
+        Shared { settings, moves, overruns, warned_of_time: Once::new(), files }
     }
 
     fn watch_time(&self, spent: Duration) {
@@ -67,11 +72,13 @@ pub(super) struct Program {
     /// Set up for the present game.
     engine: Option<Engine>,
     fault: Option<Fault>,
+    /// Whether it has been asked for a move in the present game.
+    has_played: bool,
 }
 
 impl Program {
     pub fn new(shared: Arc<Shared>) -> Program {
-        Program { shared, engine: None, fault: None }
+        Program { shared, engine: None, fault: None, has_played: false }
     }
 
     /// An engine that is ready for a new game.
@@ -98,7 +105,8 @@ impl Program {
             Protocol::Ugi | Protocol::Uci => Box::new(Ugi::default()),
         };
         let launch = settings.launch.clone();
-        let started = Process::start(&launch.words).map_err(|error| crash(error.to_string()));
+        let start = |()| Process::start(&launch.words).map_err(|error| error.to_string());
+        let started = self.shared.files.check().and_then(start).map_err(crash);
         started.and_then(|process| set_up(Engine { launch, process, dialogue }, true)).map_err(
             |mut fault| {
                 fault.reason = format!("cannot start `{}`: {}", settings.command, fault.reason);
@@ -142,6 +150,7 @@ impl Agent for Program {
 
     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
         let answer = self.ask(state, turn);
+        self.has_played = true;
         self.fault = answer.as_ref().err().cloned();
         answer.unwrap_or_else(|_| Decision::new(Move::default()))
     }
@@ -151,6 +160,9 @@ impl Agent for Program {
     }
 
     fn end_game(&mut self) {
+        if std::mem::take(&mut self.has_played) {
+            self.shared.files.game_ended();
+        }
         if let Some(engine) = self.engine.take() {
             pool::give_back(engine);
         }

@@ -53,6 +53,10 @@ pub(crate) struct GameDesign {
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct OpeningDesign {
+    /// Whether they are the default ones, which a search finds level.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub level: bool,
+    /// Plain random moves.
     pub plies: u64,
     /// The count and a hash of the file's openings, so that the file itself may move.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -61,6 +65,24 @@ pub(crate) struct OpeningDesign {
     pub filter: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin: Option<f64>,
+}
+
+impl OpeningDesign {
+    /// What an experiment without an opening key had in format 1.
+    pub const FORMER_DEFAULT: OpeningDesign =
+        OpeningDesign { level: false, plies: 2, file: None, filter: None, margin: None };
+
+    /// These settings as a folder's name has them, which is the same in every format.
+    pub fn as_named(&self) -> OpeningDesign {
+        if self.level { OpeningDesign::FORMER_DEFAULT } else { self.clone() }
+    }
+
+    /// Fails with the difference from `new`, in words. `subject` is whose openings they are.
+    pub fn check_same(&self, new: &OpeningDesign, subject: &str) -> Result<(), String> {
+        let plies = |design: &OpeningDesign| (!design.level).then_some(design.plies);
+        same(format_args!("`opening_plies` of {subject}"), &plies(self), &plies(new))?;
+        same(format_args!("the openings of {subject}"), self, new)
+    }
 }
 
 /// Part I of N, which plays the openings I, I + N, I + 2N…
@@ -128,12 +150,7 @@ impl Design {
             let name = &old.label.name;
             let game = &new.games[new.game(name).ok_or_else(|| gone("game", name))?];
             same(format_args!("game `{name}`"), &old.spec, &game.spec)?;
-            same(
-                format_args!("`opening_plies` of `{name}`"),
-                &old.openings.plies,
-                &game.openings.plies,
-            )?;
-            same(format_args!("the openings of `{name}`"), &old.openings, &game.openings)?;
+            old.openings.check_same(&game.openings, &format!("`{name}`"))?;
             if game.pairs < old.pairs {
                 same(
                     format_args!("`pairs` of `{name}`, which may only grow,"),
@@ -141,8 +158,20 @@ impl Design {
                     &game.pairs,
                 )?;
             }
-            for ((agent, spec), &place) in self.agents.iter().zip(&old.specs).zip(&places) {
-                same(format_args!("agent `{}`", agent.name), spec, &game.specs[place])?;
+        }
+        self.check_same_agents(new)
+    }
+
+    /// Checks that the agents of both designs have the same specs in the games of both.
+    pub fn check_same_agents(&self, new: &Design) -> Result<(), String> {
+        let places: Vec<_> = self.agents.iter().map(|agent| new.agent(&agent.name)).collect();
+        for old in &self.games {
+            let Some(game) = new.game(&old.label.name) else { continue };
+            for ((agent, spec), place) in self.agents.iter().zip(&old.specs).zip(&places) {
+                let Some(own) = place.and_then(|place| new.games[game].specs.get(place)) else {
+                    continue;
+                };
+                same(format_args!("agent `{}`", agent.name), spec, own)?;
             }
         }
         Ok(())

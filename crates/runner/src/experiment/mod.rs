@@ -40,7 +40,7 @@ pub(crate) struct Terms {
     /// of 20,000 with --sprt]
     #[arg(long, value_name = "N", value_parser = whole(PAIRS))]
     pairs: Option<u64>,
-    /// Random moves that start each pair [default: 2, or 0 after an opening file]
+    /// Start each pair with this many plain random moves [default: openings that a search finds level]
     #[arg(long, value_name = "N", value_parser = whole(OPENING_PLIES))]
     opening_plies: Option<u64>,
     /// Take the openings from this file, one line of moves each

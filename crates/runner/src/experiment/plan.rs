@@ -6,6 +6,8 @@ use super::{
 use crate::console::output::grouped;
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Recipe, Registry, Ruleset};
+use crate::sources::{self, Digests, Named, THIS_PROGRAM, Watch};
+use crate::text::composed;
 use crate::tournament::{Openings, Schedule};
 
 const DEFAULT_PAIRS: u64 = 50;
@@ -27,6 +29,8 @@ pub(crate) struct Arena {
     pub openings: Openings,
     /// A recipe for each of the plan's agents.
     pub agents: Vec<Loaded<Recipe>>,
+    /// By agent: the files that it is made of.
+    pub files: Vec<Watch>,
 }
 
 impl Experiment {
@@ -103,7 +107,8 @@ impl Experiment {
             openings: openings.design(),
             specs: agents.iter().map(|agent| agent.spec.full.clone()).collect(),
         };
-        Ok((Arena { rules, openings, agents }, described))
+        let files = agents.iter().map(|agent| Watch::new(sources::of_spec(&agent.spec))).collect();
+        Ok((Arena { rules, openings, agents, files }, described))
     }
 
     fn check_size(&self) -> Result<(), InputError> {
@@ -182,6 +187,9 @@ fn openings(
     seed: u64,
     registry: &Registry,
 ) -> Result<Openings, InputError> {
+    if terms.opening_flags().is_empty() {
+        return Openings::level(rules, seed);
+    }
     let plies = terms.opening_plies.unwrap_or(if terms.opening_file.is_some() { 0 } else { 2 });
     let mut openings = Openings::random(rules, plies, seed);
     if let Some(path) = &terms.opening_file {
@@ -225,7 +233,7 @@ fn check_name(name: &str, earlier: &[Entry]) -> Result<(), InputError> {
         "begins or ends with a space"
     } else if name.contains(char::is_control) {
         "holds a control character"
-    } else if earlier.iter().any(|other| other.label.name == name) {
+    } else if earlier.iter().any(|other| composed(&other.label.name) == composed(name)) {
         "is used twice"
     } else {
         return Ok(());
@@ -234,6 +242,54 @@ fn check_name(name: &str, earlier: &[Entry]) -> Result<(), InputError> {
 }
 
 impl Plan {
+    /// Reads the files that the agents, the games and the opening filters are made of.
+    /// `name` says what to list a game under.
+    pub fn digests(&self, registry: &Registry, name: fn(&GameDesign) -> &str) -> Digests {
+        let of_agent = |agent: &Loaded<Recipe>| {
+            let name = agent.spec.full.split(':').next().unwrap_or_default();
+            let is_compiled_in = registry.is_added(name) && !sources::is_program(&agent.spec);
+            let program = is_compiled_in.then(std::env::current_exe).and_then(Result::ok);
+            let program = program.map(|path| Named {
+                name: THIS_PROGRAM.to_owned(),
+                path,
+                may_be_output: false,
+            });
+            sources::of_spec(&agent.spec).into_iter().chain(program).collect::<Vec<_>>()
+        };
+        let design = self.schedule.design();
+        Digests::of(self.games.iter().zip(&design.games).flat_map(|(arena, game)| {
+            let mut common = sources::of_spec(&arena.rules.spec);
+            common.extend(arena.openings.filter().into_iter().flat_map(of_agent));
+            let names = design.agents.iter().map(|agent| agent.name.as_str());
+            let agents = names.zip(arena.agents.iter().map(of_agent));
+            agents.chain([("", common)]).map(move |(agent, files)| ((name(game), agent), files))
+        }))
+    }
+
+    /// Each agent's files in each game.
+    pub fn files(&self) -> impl Iterator<Item = &Watch> {
+        self.games.iter().flat_map(|game| &game.files)
+    }
+
+    /// Whether any agent is another program.
+    pub fn has_program(&self) -> bool {
+        self.games
+            .iter()
+            .flat_map(|game| &game.agents)
+            .any(|agent| sources::is_program(&agent.spec))
+    }
+
+    /// Takes the openings of `design`, which differs only by having the former default ones.
+    pub fn follow_openings(&mut self, design: Design) -> Result<(), InputError> {
+        for (arena, game) in self.games.iter_mut().zip(&design.games) {
+            if arena.openings.design() != game.openings {
+                arena.openings = Openings::random(&arena.rules, game.openings.plies, design.seed);
+            }
+        }
+        self.schedule = Schedule::new(design)?;
+        Ok(())
+    }
+
     /// Whether any agent's moves depend on the passing of time.
     pub fn is_timed(&self) -> bool {
         self.games.iter().flat_map(|game| &game.agents).any(|agent| agent.item.is_timed())

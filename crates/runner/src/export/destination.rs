@@ -8,8 +8,7 @@ use anyhow::{Context, Result};
 
 use super::{Export, Format, Totals};
 use crate::console::interrupt;
-use crate::files::{self, Target};
-use crate::folder::StoredRun;
+use crate::files::{self, Guard, Kind, Target};
 use crate::rules::InputError;
 
 pub(crate) enum Destination {
@@ -21,7 +20,11 @@ pub(crate) enum Destination {
 
 impl Destination {
     /// A path stands for a folder if it is one, or ends in a slash.
-    pub fn choose(out: Option<&Path>, run: &StoredRun) -> Result<Destination, InputError> {
+    pub fn choose(
+        out: Option<&Path>,
+        format: Format,
+        guard: Guard,
+    ) -> Result<Destination, InputError> {
         let Some(out) = out else { return Ok(Destination::Output) };
         let refuse = |cause: &str| InputError::new(cause).at(out.display());
         if out.is_dir() || out.to_string_lossy().ends_with(path::is_separator) {
@@ -33,11 +36,12 @@ impl Destination {
                 _ => Ok(Destination::Folder(out.canonicalize().unwrap_or(out.to_owned()))),
             };
         }
-        let target = Target::check(out)?;
-        match run.depends_on(&target.path) {
-            true => Err(refuse("it is a file of the run itself; give --out another")),
-            false => Ok(Destination::File(target)),
-        }
+        let kind = match format {
+            Format::Sgf => Kind::SgfExport,
+            Format::Text => Kind::TextExport,
+            Format::Jsonl => Kind::JsonExport,
+        };
+        guard.target(out, kind).map(Destination::File)
     }
 
     pub fn write(&self, export: &Export) -> Result<Totals> {
@@ -66,8 +70,6 @@ fn to_output(export: &Export) -> Result<Totals> {
 }
 
 fn to_file(export: &Export, target: &Target) -> Result<Totals> {
-    // Ctrl-C must leave time to remove the draft.
-    interrupt::watch();
     let mut streamed = Ok(Totals::default());
     let written = target.write(|out| {
         streamed = stream(export, out);
@@ -78,17 +80,12 @@ fn to_file(export: &Export, target: &Target) -> Result<Totals> {
 }
 
 fn to_folder(export: &Export, path: &Path) -> Result<Totals> {
+    // A folder can be removed only once no more files are added to it.
     interrupt::watch();
     let failed = format!("cannot write {}", path.display());
-    let draft = files::own_draft(path);
-    fs::create_dir(&draft).map_err(|error| InputError::new(format!("{failed}: {error}")))?;
     let extension = export.format.extension();
-    let filled =
-        export.each(|id, text| Ok(fs::write(draft.join(format!("{id}.{extension}")), text)?));
-    let named = filled.and_then(|totals| {
-        // Not every system renames over an empty folder. One that has files by now stays.
-        _ = fs::remove_dir(path);
-        Ok(fs::rename(&draft, path).map(|()| totals)?)
+    let filled = files::fill_folder(path, |draft| {
+        export.each(|id, text| Ok(fs::write(draft.join(format!("{id}.{extension}")), text)?))
     });
-    named.inspect_err(|_| _ = fs::remove_dir_all(&draft)).context(failed)
+    filled.map_err(|error| InputError::new(format!("{failed}: {error}")))?.context(failed)
 }

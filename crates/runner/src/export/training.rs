@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::{NOT_LEGAL, Row};
 use crate::folder::RowError;
-use crate::tournament::{Ending, Figures};
+use crate::tournament::Figures;
 
 #[derive(Serialize)]
 struct Example<'a> {
@@ -55,19 +55,16 @@ pub(super) fn write(row: &Row, out: &mut Vec<u8>) -> Result<(), RowError> {
     Ok(())
 }
 
-/// The moves that no agent chose. A file's openings differ in length, and the file may be gone,
-/// so their length is what the agents' own moves leave.
+/// The moves that no agent chose. Level openings and those of a file differ in length, so theirs
+/// is what the agents' own moves leave.
 fn opening_length(row: &Row, with_figures: usize) -> Option<usize> {
     let openings = &row.design.games[row.game.fixture.game].openings;
     let chosen = if row.design.figures {
         with_figures
-    } else if openings.file.is_none() {
+    } else if openings.file.is_none() && !openings.level {
         return usize::try_from(openings.plies).ok();
     } else {
-        // The turn on which a game was lost other than by the rules has a cost, but no move.
-        let [first, second] = row.game.costs.map(|cost| cost.moves);
-        let unplayed = u64::from(row.game.ending != Ending::Normal);
-        usize::try_from(first.saturating_add(second).saturating_sub(unplayed)).ok()?
+        row.game.chosen_moves()
     };
     row.moves.len().checked_sub(chosen)
 }

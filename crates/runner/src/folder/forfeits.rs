@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::experiment::Design;
-use crate::files::{self, DRAFT};
+use crate::files;
 use crate::rules::{InputError, Seat};
 use crate::text::unreadable;
 use crate::tournament::{Fixture, Played, Schedule};
@@ -104,6 +104,6 @@ fn store(path: &Path, text: &[u8]) -> Result<()> {
     if fs::read(path).unwrap_or_default() == text {
         return Ok(());
     }
-    files::replace(path, &path.with_file_name(DRAFT), |out| out.write_all(text))
+    files::replace(path, |out| out.write_all(text))
         .with_context(|| format!("cannot write {}", path.display()))
 }

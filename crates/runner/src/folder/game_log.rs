@@ -1,5 +1,6 @@
 //! `games.csv` as a log, which only ever grows by whole rows.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::forfeits;
 use super::rows::{self, Reading, RowError};
 use crate::experiment::Design;
-use crate::files::{self, DRAFT};
+use crate::files;
 use crate::rules::{InputError, excerpt};
 use crate::tournament::{Ledger, Played, Schedule};
 
@@ -22,20 +23,20 @@ pub(crate) struct GameLog {
 }
 
 impl GameLog {
-    /// Opens or creates the file, enters its games in `ledger`, and drops a cut last line. Games
-    /// that an `earlier` schedule numbered otherwise get this one's numbers, so that the run ends
-    /// as if it had begun at its present size.
+    /// Opens or creates the file, enters its games in `ledger`, and drops a cut last line and the
+    /// games at the places in `void`. The games get the numbers of `schedule`, so that an extended
+    /// run ends as if it had begun at its present size.
     pub(super) fn open(
         path: PathBuf,
         schedule: &Schedule,
-        earlier: Option<&Schedule>,
+        void: &HashSet<u64>,
         ledger: &mut Ledger,
     ) -> Result<GameLog> {
-        let reading = enter(&path, schedule, earlier, ledger)?;
+        let reading = enter(&path, schedule, void, ledger)?;
         let resume = || -> io::Result<File> {
             let mut whole = reading.whole;
-            if reading.is_stale {
-                rewrite(&path, schedule, earlier)?;
+            if reading.is_stale || !void.is_empty() {
+                rewrite(&path, schedule, void)?;
                 whole = path.metadata()?.len();
             }
             let mut file = files::continue_log(&path, whole)?;
@@ -71,18 +72,21 @@ impl GameLog {
     }
 }
 
-/// Enters the file's games in `ledger`, and refuses a file that cannot take more. It changes nothing.
+/// Enters the file's games in `ledger`, except at the places in `void`, and refuses a file that
+/// cannot take more. It changes nothing.
 pub(super) fn enter(
     path: &Path,
     schedule: &Schedule,
-    earlier: Option<&Schedule>,
+    void: &HashSet<u64>,
     ledger: &mut Ledger,
 ) -> Result<Reading> {
-    let reading = rows::read(path, schedule, earlier, &mut |game, moves, _| {
+    let reading = rows::read(path, schedule, &mut |game, moves, _| {
         if ledger.done()[game.fixture.index as usize] {
             return Err(RowError::Fault("repeats an earlier game"));
         }
-        ledger.add(&game, moves.as_bytes());
+        if !void.contains(&game.fixture.index) {
+            ledger.add(&game, moves);
+        }
         Ok(())
     })?;
     if let Some(column) = reading.foreign_column.as_deref().map(excerpt) {
@@ -92,11 +96,14 @@ pub(super) fn enter(
     Ok(reading)
 }
 
-fn rewrite(path: &Path, schedule: &Schedule, earlier: Option<&Schedule>) -> io::Result<()> {
-    files::replace(path, &path.with_file_name(DRAFT), |out| {
+fn rewrite(path: &Path, schedule: &Schedule, void: &HashSet<u64>) -> io::Result<()> {
+    files::replace(path, |out| {
         out.write_all(rows::header(schedule.design()).as_bytes())?;
         let mut text = csv::Writer::from_writer(out);
-        let copied = rows::read(path, schedule, earlier, &mut |game, moves, figures| {
+        let copied = rows::read(path, schedule, &mut |game, moves, figures| {
+            if void.contains(&game.fixture.index) {
+                return Ok(());
+            }
             let written = rows::write(&mut text, schedule.design(), &game, moves, figures);
             written.map_err(|error| RowError::Failure(error.into()))
         });

@@ -1,22 +1,27 @@
-//! `run.json` or `tune.json`: the resolved experiment and the builds that played it, which decide
-//! whether a run may be resumed or merged.
+//! `run.json` or `tune.json`: the resolved experiment, and the builds and files that played it.
+//! These decide whether a run may be resumed or merged.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 
+use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::MANIFEST;
-use crate::experiment::Design;
+use super::stored::visit_rows;
+use crate::experiment::{Design, OpeningDesign};
 use crate::files;
 use crate::memory::{self, Need};
 use crate::rules::{InputError, excerpt};
-use crate::tournament::Schedule;
+use crate::sources::{Digests, Owner, THIS_PROGRAM};
+use crate::tournament::{Ledger, Schedule};
 
 /// Raised whenever an older program would misread the folder, or number or seed its games otherwise.
-const FORMAT: u32 = 1;
+///
+/// Format 1 has no `files`, no `first_format`, and no level openings.
+const FORMAT: u32 = 2;
 /// Room for the specs of 400 agents in 400 games.
 const LARGEST: u64 = 128 << 20;
 
@@ -27,6 +32,34 @@ pub(crate) trait Subject: Clone + PartialEq + Serialize + DeserializeOwned {
 
     /// Checks that `new` would play these games, and perhaps more. Fails with the first difference.
     fn check_extended_by(&self, new: &Self) -> Result<(), String>;
+
+    /// Checks that the agents that both have are the same, as far as their specs tell.
+    fn check_same_agents(&self, new: &Self) -> Result<(), String>;
+
+    /// The openings of each game, by its name.
+    fn openings(&self) -> Vec<(&str, &OpeningDesign)>;
+
+    /// Gives the former default openings to the games that have today's and that `had_them` accepts.
+    fn keep_former_openings(&mut self, had_them: impl Fn(&str) -> bool);
+
+    /// Reads how far the run in `folder`, which has these settings, has got.
+    fn survey(&self, folder: &Path) -> Result<Survey>;
+}
+
+/// What a folder's games say about its run.
+pub(crate) struct Survey {
+    /// By game: the agents that have played it, and the empty name if any has.
+    pub played: BTreeMap<String, BTreeSet<String>>,
+    /// Whether it has all its games.
+    pub is_complete: bool,
+    /// Whether a sequential test has decided, so that more pairs would add nothing.
+    pub is_decided: bool,
+}
+
+impl Survey {
+    pub fn has_played(&self, (game, agent): Owner) -> bool {
+        self.played.get(game).is_some_and(|agents| agents.contains(agent))
+    }
 }
 
 impl Subject for Design {
@@ -37,11 +70,44 @@ impl Subject for Design {
         Schedule::new(self.clone()).map_err(|error| error.to_string())?;
         Design::check_extended_by(self, new)
     }
+
+    fn check_same_agents(&self, new: &Design) -> Result<(), String> {
+        Design::check_same_agents(self, new)
+    }
+
+    fn openings(&self) -> Vec<(&str, &OpeningDesign)> {
+        self.games.iter().map(|game| (game.label.name.as_str(), &game.openings)).collect()
+    }
+
+    fn keep_former_openings(&mut self, had_them: impl Fn(&str) -> bool) {
+        for game in self.games.iter_mut().filter(|game| had_them(&game.label.name)) {
+            game.openings = game.openings.as_named();
+        }
+    }
+
+    fn survey(&self, folder: &Path) -> Result<Survey> {
+        let schedule = Schedule::new(self.clone()).map_err(|error| error.at(folder.display()))?;
+        let (mut ledger, mut seen) = (Ledger::new(&schedule), BTreeSet::new());
+        visit_rows(folder, &schedule, &mut |game, moves, _| {
+            seen.extend(game.fixture.seats.map(|agent| (game.fixture.game, agent)));
+            if !ledger.done()[game.fixture.index as usize] {
+                ledger.add(&game, moves);
+            }
+            Ok(())
+        })?;
+        let mut played = BTreeMap::<_, BTreeSet<_>>::new();
+        for (game, agent) in seen {
+            let names = [self.agents[agent].name.clone(), String::new()];
+            played.entry(self.games[game].label.name.clone()).or_default().extend(names);
+        }
+        let is_decided = ledger.sequence().is_some_and(|test| test.is_decided());
+        Ok(Survey { played, is_complete: ledger.is_complete(), is_decided })
+    }
 }
 
 #[derive(Clone, PartialEq, Serialize)]
 pub(crate) struct Manifest<S = Design> {
-    format: u32,
+    pub(super) format: u32,
     #[serde(flatten)]
     pub history: History,
     #[serde(flatten)]
@@ -60,18 +126,35 @@ pub(crate) struct History {
     /// What was amiss during play and does not show in the games, such as crowded cores.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub warnings: BTreeSet<String>,
+    /// The format in which the run was begun.
+    #[serde(default = "first_of_all")]
+    first_format: u32,
+    /// What the agents are made of. It is not known of games that were stored in format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<Digests>,
+}
+
+fn first_of_all() -> u32 {
+    1
 }
 
 impl<S: Subject> Manifest<S> {
-    pub fn new(design: S, signature: String) -> Self {
+    pub fn new(design: S, signature: String, files: Digests) -> Self {
         let version = env!("CARGO_PKG_VERSION").to_owned();
         let (accepted_signatures, warnings) = Default::default();
-        let history = History { version, signature, accepted_signatures, warnings };
+        let history = History {
+            version,
+            signature,
+            accepted_signatures,
+            warnings,
+            first_format: FORMAT,
+            files: Some(files),
+        };
         Manifest { format: FORMAT, history, design }
     }
 
     /// The record in a folder, if it has one.
-    pub(super) fn read(folder: &Path) -> Result<Option<Self>, InputError> {
+    pub fn read(folder: &Path) -> Result<Option<Self>, InputError> {
         let unreadable = |error| InputError::new(format!("cannot read {}: {error}", S::FILE));
         let read = || {
             let Some(file) = files::open(&folder.join(S::FILE)).map_err(unreadable)? else {
@@ -102,15 +185,43 @@ impl<S: Subject> Manifest<S> {
             InputError::new(format!("{} is not a run's record: {cause}", S::FILE))
         };
         let Header { format } = serde_json::from_slice(json).map_err(damaged)?;
-        if format != FORMAT {
+        if !(1..=FORMAT).contains(&format) {
             let advice = if format > FORMAT { "; use a newer version of Torneio" } else { "" };
             return Err(InputError::new(format!(
-                "{} has format {format}, and this program reads format {FORMAT}{advice}",
+                "{} has format {format}, and this program reads formats 1 to {FORMAT}{advice}",
                 S::FILE
             )));
         }
         let history = serde_json::from_slice(json).map_err(damaged)?;
         Ok(Manifest { format, history, design: serde_json::from_slice(json).map_err(damaged)? })
+    }
+
+    /// Whether the run began when this game's openings were the default ones.
+    pub fn has_former_openings(&self, game: &str) -> bool {
+        self.history.first_format == 1
+            && self.design.openings().contains(&(game, &OpeningDesign::FORMER_DEFAULT))
+    }
+
+    /// The first file of `new` that differs from what has played in `folder`, in words. A rebuilt
+    /// program counts as the same if its signature is accepted.
+    pub(super) fn changed_file(
+        &self,
+        folder: &Path,
+        new: &Self,
+        accept_signature: bool,
+    ) -> Result<Option<String>> {
+        let (Some(old), Some(new)) = (&self.history.files, &new.history.files) else {
+            return Ok(None);
+        };
+        let mut changes =
+            old.changes(new).filter(|it| !accept_signature || it.file != THIS_PROGRAM).peekable();
+        let Some(survey) = changes.peek().map(|_| self.design.survey(folder)).transpose()? else {
+            return Ok(None);
+        };
+        Ok(changes.find(|change| survey.has_played(change.owner)).map(|change| match change.file {
+            THIS_PROGRAM => format!("{change} has been rebuilt since its games were played (--accept-signature says that it plays as before)"),
+            _ => format!("{change} has changed since its games were played"),
+        }))
     }
 
     /// This record once games from the builds of `other` have joined the run.
@@ -134,20 +245,32 @@ impl<S: Subject> Manifest<S> {
             own.accepted_signatures.push(signature.clone());
         }
         own.warnings.extend(other.warnings.iter().cloned());
-        Ok(self)
+        own.first_format = own.first_format.min(other.first_format);
+        Ok(Manifest { format: FORMAT, ..self })
     }
 
-    /// The record after `new` has continued this run, if it may.
+    /// The record after `new` has continued this run, which is in `folder`, if it may.
     pub(super) fn resumed_by(
         &self,
+        folder: &Path,
         new: &Self,
         accept_signature: bool,
-    ) -> Result<Self, InputError> {
-        self.design.check_extended_by(&new.design).map_err(|difference| {
-            InputError::new(format!(
-                "it holds a different experiment ({difference}); give --out another folder"
-            ))
+    ) -> Result<Self> {
+        let refusal = |cause| {
+            InputError::new(format!("{cause}; give --out another folder")).at(folder.display())
+        };
+        let checked = self.design.check_extended_by(&new.design);
+        checked.map_err(|difference| {
+            refusal(format!("it holds a different experiment ({difference})"))
         })?;
-        Manifest { design: new.design.clone(), ..self.clone() }.joined_by(new, accept_signature)
+        if let Some(change) = self.changed_file(folder, new, accept_signature)? {
+            bail!(refusal(change));
+        }
+        let mut record = Manifest { design: new.design.clone(), ..self.clone() };
+        if let Some(mut files) = new.history.files.clone() {
+            files.outputs.extend(record.history.files.into_iter().flat_map(|old| old.outputs));
+            record.history.files = Some(files);
+        }
+        Ok(record.joined_by(new, accept_signature).map_err(|error| error.at(folder.display()))?)
     }
 }

@@ -1,31 +1,37 @@
 //! A run's folder. Nothing in it is changed until it is known to belong to this experiment.
 
+mod choice;
 mod forfeits;
 mod game_log;
 mod manifest;
+mod migration;
 pub(crate) mod names;
+mod numbering;
 mod rows;
+mod same_files;
 mod shards;
 pub(crate) mod sheet;
 mod stored;
 pub(crate) mod tables;
 mod tuning_log;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+pub(crate) use choice::Choice;
 pub(crate) use game_log::GameLog;
-pub(crate) use manifest::{History, Manifest, Subject};
+pub(crate) use manifest::{History, Manifest, Subject, Survey};
 pub(crate) use rows::RowError;
+pub(crate) use same_files::SameFiles;
 pub(crate) use shards::Shards;
 pub(crate) use stored::StoredRun;
-pub(crate) use tuning_log::TuningLog;
+pub(crate) use tuning_log::{TuningLog, tuned_pairs};
 
 use crate::experiment::Design;
-use crate::files::{self, DRAFT, LOCK};
+use crate::files::{self, LOCK};
 use crate::rules::InputError;
 use crate::tournament::{Ledger, Schedule, Standings};
 
@@ -67,9 +73,10 @@ impl Folder {
         accept_signature: bool,
         schedule: &Schedule,
     ) -> Result<u64> {
-        let Some(stored) = inspect(path, manifest, accept_signature)? else { return Ok(0) };
-        let (earlier, mut ledger) = (Schedule::new(stored)?, Ledger::new(schedule));
-        game_log::enter(&path.join(GAMES), schedule, Some(&earlier), &mut ledger)?;
+        let mut ledger = Ledger::new(schedule);
+        if inspect(path, manifest, accept_signature)?.is_some() {
+            game_log::enter(&path.join(GAMES), schedule, &HashSet::new(), &mut ledger)?;
+        }
         Ok(ledger.finished())
     }
 
@@ -83,28 +90,29 @@ impl Folder {
         ledger: &mut Ledger,
     ) -> Result<GameLog> {
         self.resume(manifest, accept_signature, |stored| {
-            let earlier = stored.cloned().map(Schedule::new).transpose();
-            let earlier = earlier.map_err(|error| error.at(self.path.display()))?;
-            GameLog::open(self.path.join(GAMES), schedule, earlier.as_ref(), ledger)
+            let void = match stored.is_some_and(|stored| stored.format == 1) {
+                true => migration::last_failures(&self.path, schedule)?,
+                false => HashSet::new(),
+            };
+            GameLog::open(self.path.join(GAMES), schedule, &void, ledger)
         })
     }
 
-    /// Checks `manifest` against the folder's own and stores it. `open_log` is given the settings
-    /// that the folder had, if it had any.
+    /// Checks `manifest` against the folder's own and stores it. `open_log` is given the record
+    /// that the folder had, if it had one.
     fn resume<S: Subject, Log>(
         &self,
         manifest: &Manifest<S>,
         accept_signature: bool,
-        open_log: impl FnOnce(Option<&S>) -> Result<Log>,
+        open_log: impl FnOnce(Option<&Manifest<S>>) -> Result<Log>,
     ) -> Result<Log> {
         let Some(stored) = Manifest::read(&self.path)? else {
             self.store(manifest)?;
             return open_log(None);
         };
-        let record = stored.resumed_by(manifest, accept_signature);
-        let record = record.map_err(|error| error.at(self.path.display()))?;
-        // The old record is needed until no row has its numbers.
-        let log = open_log(Some(&stored.design))?;
+        let record = stored.resumed_by(&self.path, manifest, accept_signature)?;
+        // The log may yet be refused, and a kill before the new record leaves the old run whole.
+        let log = open_log(Some(&stored))?;
         if record != stored {
             self.store(&record)?;
         }
@@ -125,9 +133,20 @@ impl Folder {
         Ok(manifest.history.warnings)
     }
 
-    /// Where a file is written before it takes its name. What a kill leaves there is written over.
-    pub fn draft(&self) -> PathBuf {
-        self.path.join(DRAFT)
+    /// Records that the run's programs write these files themselves. `known` has those that are
+    /// recorded already.
+    pub fn keep_outputs<'a, S: Subject>(
+        &self,
+        outputs: impl Iterator<Item = &'a String>,
+        known: &mut BTreeSet<String>,
+    ) -> Result<()> {
+        if outputs.filter(|&file| !known.contains(file) && known.insert(file.clone())).count() == 0
+        {
+            return Ok(());
+        }
+        let mut manifest = Manifest::<S>::read(&self.path)?.context("the run's record has gone")?;
+        manifest.history.files.iter_mut().for_each(|files| files.outputs.extend(known.clone()));
+        self.store(&manifest)
     }
 
     /// Writes everything that follows from the games.
@@ -148,7 +167,7 @@ impl Folder {
 
     fn replace(&self, name: &str, contents: &[u8]) -> Result<()> {
         let path = self.path.join(name);
-        files::replace(&path, &self.draft(), |out| out.write_all(contents))
+        files::replace(&path, |out| out.write_all(contents))
             .with_context(|| format!("cannot write {}", path.display()))
     }
 }
@@ -158,19 +177,19 @@ pub(crate) fn inspect<S: Subject>(
     path: &Path,
     manifest: &Manifest<S>,
     accept_signature: bool,
-) -> Result<Option<S>, InputError> {
+) -> Result<Option<S>> {
     let here = |error: InputError| error.at(path.display());
     if path.exists() {
         refuse_foreign(path, S::FILE).map_err(|cause| here(InputError::new(cause)))?;
     }
     let Some(stored) = Manifest::read(path)? else { return Ok(None) };
-    stored.resumed_by(manifest, accept_signature).map_err(here)?;
+    stored.resumed_by(path, manifest, accept_signature)?;
     Ok(Some(stored.design))
 }
 
 fn refuse_foreign(path: &Path, manifest: &str) -> Result<(), String> {
     let names = fs::read_dir(path).map_err(unusable)?.flatten().map(|entry| entry.file_name());
-    let other = names.filter(|name| name != LOCK && name != DRAFT).min();
+    let other = names.filter(|name| name != LOCK && !files::is_draft(name)).min();
     // A run writes its manifest first, so one that is just starting is not taken for foreign.
     match other.filter(|_| !path.join(manifest).exists()) {
         Some(other) => Err(format!(

@@ -3,14 +3,15 @@
 use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::names::{escape, unescape};
+use super::numbering::Numbering;
 use super::sheet::{Sheet, real};
 use crate::experiment::Design;
 use crate::record::result;
 use crate::rules::{InputError, excerpt};
-use crate::tournament::{Cost, Ending, Finished, Fixture, Schedule};
+use crate::tournament::{Cost, Ending, Finished, Fixture, MAX_PAIRS, Schedule};
 
 #[rustfmt::skip]
 const COLUMNS: [&str; 15] = [
@@ -60,35 +61,26 @@ pub(crate) enum RowError {
 pub(super) struct Reading {
     /// The length of the file up to its last newline.
     pub whole: u64,
-    /// Whether the file must be written anew before it grows: a row has its id from the earlier
-    /// schedule, or another program has saved it.
+    /// Whether the file must be written anew before it grows: its rows are numbered for another
+    /// order of the agents or games, or another program has saved it.
     pub is_stale: bool,
     /// A column that the user added.
     pub foreign_column: Option<String>,
 }
 
-/// Reads the whole rows as games of `schedule`. Rows may be numbered by an `earlier` schedule,
-/// which this one extends. A missing file has no rows.
-pub(super) fn read(
-    path: &Path,
-    schedule: &Schedule,
-    earlier: Option<&Schedule>,
-    visit: &mut Visitor,
-) -> Result<Reading> {
+/// Reads the whole rows as games of `schedule`. A missing file has no rows.
+pub(super) fn read(path: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<Reading> {
     let reading = Sheet::open(path).map_err(anyhow::Error::from);
-    let reading = reading.and_then(|sheet| read_sheet(sheet, schedule, earlier, visit));
+    let reading = reading.and_then(|sheet| read_sheet(sheet, schedule, visit));
     reading.with_context(|| path.display().to_string())
 }
 
-fn read_sheet(
-    mut sheet: Sheet,
-    schedule: &Schedule,
-    earlier: Option<&Schedule>,
-    visit: &mut Visitor,
-) -> Result<Reading> {
+fn read_sheet(mut sheet: Sheet, schedule: &Schedule, visit: &mut Visitor) -> Result<Reading> {
     let columns = columns(schedule.design());
     let places: Vec<_> = columns.iter().map(|name| sheet.place(name)).collect::<Result<_, _>>()?;
-    let mut is_renumbered = false;
+    let mut numbering = Numbering::new(schedule);
+    // The first row whose id is not the schedule's. If later rows belie it, it was damaged.
+    let mut renumbered: Option<InputError> = None;
     while sheet.advance()? {
         let refusal = |fault: &str| {
             let advice = match sheet.is_resaved {
@@ -102,14 +94,18 @@ fn read_sheet(
         };
         let row = sheet.row().ok_or_else(|| refusal("has the wrong number of cells"))?;
         let cells = std::array::from_fn(|at| places.get(at).map_or("", |&place| row.get(place)));
-        let game = parse(cells, schedule).or_else(|fault| {
-            is_renumbered = true;
-            let adopted = earlier.and_then(|earlier| {
-                let game = parse(cells, earlier).ok()?;
-                Some(Finished { fixture: schedule.adopt(game.fixture, earlier)?, ..game })
-            });
-            adopted.ok_or_else(|| refusal(&fault))
-        })?;
+        let (id, fixture) = match identify(cells, schedule) {
+            Ok(fixture) => (fixture.id(), fixture),
+            Err(fault) => {
+                let found = identify_by_names(cells, schedule).ok_or_else(|| refusal(&fault))?;
+                renumbered.get_or_insert_with(|| refusal(&fault));
+                found
+            }
+        };
+        if !numbering.agrees(id, fixture) {
+            bail!(renumbered.unwrap_or_else(|| refusal("has another game's id")));
+        }
+        let game = parse(cells, fixture).map_err(|fault| refusal(&fault))?;
         let [_, _, _, _, _, _, _, _, moves, .., figures] = cells;
         visit(game, moves, figures).map_err(|error| match error {
             RowError::Fault(fault) => refusal(fault).into(),
@@ -119,20 +115,37 @@ fn read_sheet(
     let foreign = (0..sheet.header.len()).find(|place| !places.contains(place));
     Ok(Reading {
         whole: sheet.whole,
-        is_stale: is_renumbered || sheet.is_resaved || sheet.whole > 0 && sheet.header != columns,
+        is_stale: renumbered.is_some()
+            || sheet.is_resaved
+            || sheet.whole > 0 && sheet.header != columns,
         foreign_column: foreign.map(|place| sheet.header.swap_remove(place)),
     })
 }
 
-/// A fault finishes the sentence "line N…".
-fn parse(cells: [&str; COLUMNS.len() + 1], schedule: &Schedule) -> Result<Finished, String> {
-    let [id, game, pair, opening, first, second, result, ending, _, costs @ .., _] = cells;
-    let fault = |column: &str, cell: &str, why: &str| {
-        format!("has `{}` under `{column}`, which is {why}", excerpt(cell))
-    };
-    let whole = |column: &str, cell: &str| {
-        cell.parse::<u64>().map_err(|_| fault(column, cell, "not a whole number in plain digits"))
-    };
+type Cells<'a> = [&'a str; COLUMNS.len() + 1];
+
+/// Finishes the sentence "line N…", as do the errors of the functions below.
+fn fault(column: &str, cell: &str, why: &str) -> String {
+    format!("has `{}` under `{column}`, which is {why}", excerpt(cell))
+}
+
+fn whole(column: &str, cell: &str) -> Result<u64, String> {
+    cell.parse().map_err(|_| fault(column, cell, "not a whole number in plain digits"))
+}
+
+/// The id and the fixture of a row that is numbered for another order of the agents or games. An
+/// extension renumbers `games.csv` before it stores the new order, and may be killed in between.
+fn identify_by_names(cells: Cells, schedule: &Schedule) -> Option<(u64, Fixture)> {
+    let [id, game, pair, opening, first, second, ..] = cells;
+    let (id, pair, opening): (u64, u64, u64) =
+        (id.parse().ok()?, pair.parse().ok()?, opening.parse().ok()?);
+    let fixture = schedule.named(unescape(game), opening, [first, second].map(unescape))?;
+    (id.div_ceil(2) == pair && pair % MAX_PAIRS == opening % MAX_PAIRS).then_some((id, fixture))
+}
+
+/// The fixture that has a row's id, if the rest of the row agrees.
+fn identify(cells: Cells, schedule: &Schedule) -> Result<Fixture, String> {
+    let [id, game, pair, opening, first, second, ..] = cells;
     let fixture = schedule.find(whole("id", id)?);
     let fixture = fixture.ok_or_else(|| fault("id", id, "not a game of this experiment"))?;
     let [own_game, own_first, own_second] = names(schedule.design(), &fixture);
@@ -146,6 +159,11 @@ fn parse(cells: [&str; COLUMNS.len() + 1], schedule: &Schedule) -> Result<Finish
     if let Some((column, cell, _)) = agreements.into_iter().find(|agreement| !agreement.2) {
         return Err(fault(column, cell, "not what this experiment has for its id"));
     }
+    Ok(fixture)
+}
+
+fn parse(cells: Cells, fixture: Fixture) -> Result<Finished, String> {
+    let [_, _, _, _, _, _, result, ending, _, costs @ .., _] = cells;
     let outcome = result::read(result);
     let known_ending = Ending::ALL.into_iter().find(|known| known.name() == ending);
     let cost = |at: usize| {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::rows::RowError;
 use super::stored::visit_rows;
-use super::{Folder, GameLog, MANIFEST, Manifest, forfeits};
+use super::{Folder, GameLog, MANIFEST, Manifest, SameFiles, forfeits, inspect};
 use crate::console::output::grouped;
 use crate::experiment::{Design, Shard};
 use crate::memory;
@@ -42,7 +42,7 @@ impl Shards {
         let schedule =
             Schedule::new(manifest.design.clone()).map_err(|e| e.at(paths[0].display()))?;
         memory::require("the merged run", memory::to_rate_run(&schedule, schedule.len()), "")?;
-        let (mut folders, mut numbers) = (Vec::new(), Vec::new());
+        let (mut folders, mut numbers, mut files) = (Vec::new(), Vec::new(), SameFiles::default());
         for path in paths {
             let other = read(path)?;
             let Shard(number, of) = other.design.shard.unwrap_or(Shard(1, 1));
@@ -64,6 +64,7 @@ impl Shards {
             }
             manifest =
                 manifest.joined_by(&other, accept_signature).map_err(|e| e.at(path.display()))?;
+            files.join(path, &other, accept_signature)?;
             folders.push((
                 path.clone(),
                 Schedule::new(other.design).map_err(|e| e.at(path.display()))?,
@@ -73,6 +74,7 @@ impl Shards {
         if let Some(missing) = (1..=count).find(|number| !numbers.contains(number)) {
             bail!(InputError::new(format!("shard {missing}/{count} is missing")));
         }
+        manifest.history.files = files.into_digests();
         let mut shards = Shards { folders, manifest, schedule, digests: Vec::new() };
         shards.digests = shards.read_digests()?;
         Ok(shards)
@@ -113,20 +115,23 @@ impl Shards {
         Ok(digests)
     }
 
-    /// Refuses a folder that already has other games under the same ids.
-    pub fn check_target(&self, folder: &Path) -> Result<()> {
-        if Manifest::<Design>::read(folder)?
-            .is_some_and(|stored| stored.design == self.manifest.design)
-        {
-            visit_rows(folder, &self.schedule, &mut |game, moves, _| match self.digests
-                [game.fixture.index as usize]
-                == digest(&game, moves)
-            {
-                true => Ok(()),
-                false => Err(RowError::Fault("conflicts with the shards' game of that id")),
-            })?;
+    /// Refuses a folder that has any game that the shards do not have, move for move.
+    pub fn check_target(&self, folder: &Path, accept_signature: bool) -> Result<()> {
+        if inspect(folder, &self.manifest, accept_signature)?.is_none() {
+            return Ok(());
         }
-        Ok(())
+        let mut conflict = None;
+        visit_rows(folder, &self.schedule, &mut |game, moves, _| {
+            if self.digests[game.fixture.index as usize] != digest(&game, moves) {
+                conflict.get_or_insert(game.fixture.id());
+            }
+            Ok(())
+        })?;
+        let Some(id) = conflict else { return Ok(()) };
+        let cause = format!(
+            "its game {id} conflicts with the shards' game of that id; give --out another folder"
+        );
+        bail!(refusal(folder, cause))
     }
 
     /// Gives `folder` the shards' reasons for forfeits, besides those that it has.
@@ -142,7 +147,7 @@ impl Shards {
         for (path, schedule) in &self.folders {
             visit_rows(path, schedule, &mut |game, moves, figures| {
                 if !ledger.done()[game.fixture.index as usize] {
-                    ledger.add(&game, moves.as_bytes());
+                    ledger.add(&game, moves.as_ref());
                     batch.push(Played {
                         game,
                         moves: moves.to_owned(),

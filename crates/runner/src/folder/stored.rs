@@ -34,14 +34,8 @@ impl StoredRun {
     pub fn visit(&self, visit: &mut Visitor) -> Result<()> {
         visit_rows(&self.path, &self.schedule, visit)
     }
-
-    /// Whether a path, with its links followed, is a file that the run cannot make again.
-    pub fn depends_on(&self, file: &Path) -> bool {
-        let own = [GAMES, MANIFEST].map(|name| self.path.join(name).canonicalize());
-        own.iter().flatten().any(|own| own == file)
-    }
 }
 
 pub(super) fn visit_rows(folder: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<()> {
-    rows::read(&folder.join(GAMES), schedule, None, visit).map(drop)
+    rows::read(&folder.join(GAMES), schedule, visit).map(drop)
 }

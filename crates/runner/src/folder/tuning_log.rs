@@ -1,8 +1,9 @@
 //! `tune.csv`: a row for each pair of a tuning run, in order, with the values that it led to.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -13,16 +14,38 @@ use crate::experiment::Design;
 use crate::files;
 use crate::rules::InputError;
 use crate::text::Cells;
-use crate::tournament::{Played, Schedule};
+use crate::tournament::{MOST_FAILURES, Played, Schedule};
 use crate::tuning::{Score, Spsa, TuningDesign};
 
 const FILE: &str = "tune.csv";
 
-/// The open file, and the optimiser after the pairs in it.
+/// The open file, and the optimiser after the pairs that have been entered.
 pub(crate) struct TuningLog<'a> {
     path: PathBuf,
     file: File,
     spsa: Spsa<'a>,
+    /// The last pairs, if a program failed in each. They are kept out of the file, since they do
+    /// not count if the run is stopped for that program to be mended.
+    unsaved: VecDeque<Unsaved<'a>>,
+}
+
+struct Unsaved<'a> {
+    before: Spsa<'a>,
+    row: Vec<u8>,
+    games: Vec<Played>,
+}
+
+/// The number of pairs in a tuning folder.
+pub(crate) fn tuned_pairs(folder: &Path) -> Result<u64> {
+    let path = folder.join(FILE);
+    let count = || {
+        let (mut sheet, mut pairs) = (Sheet::open(&path)?, 0);
+        while sheet.advance()? {
+            pairs += 1;
+        }
+        Ok(pairs)
+    };
+    Ok(count().map_err(|error: InputError| error.at(path.display()))?)
 }
 
 impl Folder {
@@ -65,7 +88,7 @@ impl<'a> TuningLog<'a> {
         if sheet.whole == 0 {
             file.write_all(&line(columns)?)?;
         }
-        Ok(TuningLog { path, file, spsa })
+        Ok(TuningLog { path, file, spsa, unsaved: VecDeque::new() })
     }
 
     pub fn spsa(&self) -> &Spsa<'a> {
@@ -73,18 +96,31 @@ impl<'a> TuningLog<'a> {
     }
 
     /// Enters the next pair. A failure may leave half a row, which nothing must follow.
-    pub fn append(&mut self, score: Score) -> Result<()> {
-        let mut after = self.spsa.clone();
-        let row = line(enter(&mut after, score).iter().map(f64::to_string))?;
-        let written = self.file.write_all(&row);
-        written.with_context(|| format!("cannot write {}", self.path.display()))?;
-        self.spsa = after;
+    pub fn append(&mut self, design: &Design, score: Score, games: Vec<Played>) -> Result<()> {
+        let (before, has_failure) =
+            (self.spsa.clone(), games.iter().any(|it| it.failure().is_some()));
+        let row = line(enter(&mut self.spsa, score).iter().map(f64::to_string))?;
+        self.unsaved.push_back(Unsaved { before, row, games });
+        self.save(design, if has_failure { 2 * MOST_FAILURES as usize } else { 0 })
+    }
+
+    /// Writes all but the last `held` of the pairs that have been entered.
+    pub fn save(&mut self, design: &Design, held: usize) -> Result<()> {
+        for Unsaved { row, games, .. } in
+            self.unsaved.drain(..self.unsaved.len().saturating_sub(held))
+        {
+            forfeits::append(&self.path, design, &games)?;
+            let written = self.file.write_all(&row);
+            written.with_context(|| format!("cannot write {}", self.path.display()))?;
+        }
         Ok(())
     }
 
-    /// Records why a program failed in any of these games.
-    pub fn append_forfeits(&self, design: &Design, games: &[Played]) -> Result<()> {
-        forfeits::append(&self.path, design, games)
+    /// Goes back to the pairs that are in the file.
+    pub fn discard_unsaved(&mut self) {
+        if let Some(first) = self.unsaved.drain(..).next() {
+            self.spsa = first.before;
+        }
     }
 }
 

@@ -81,7 +81,14 @@ fn opening_files() {
     Target::new("opening files", 600, &seeds).with_words(LIST_WORDS).run_on_file(|path| {
         let mut openings = Openings::random(&game, 0, 1);
         openings.read_book(path)?;
-        assert!((1..5).all(|number| openings.get(number).unwrap().state().outcome().is_none()));
+        assert!(
+            (1..5).all(|number| openings
+                .get(number, number + 1)
+                .unwrap()
+                .state()
+                .outcome()
+                .is_none())
+        );
         Ok(())
     });
 }
@@ -90,7 +97,8 @@ fn opening_files() {
 fn read_and_rate(path: &Path) -> Result<(), InputError> {
     for (_, results) in import::read(&[path.to_owned()])?.results {
         for first_move in [false, true] {
-            let table = rate(&results, &RatingOptions { anchor: None, first_move }).unwrap();
+            let table =
+                rate(&results, &RatingOptions { first_move, ..Default::default() }).unwrap();
             let balance = table.ratings.iter().map(|line| line.wins as i64 - line.losses as i64);
             assert_eq!(balance.sum::<i64>(), 0);
             for line in &table.ratings {

@@ -130,6 +130,7 @@ impl Layout {
             false => known(columns.moves).filter(|moves| number(moves).is_none()),
         };
         Ok(Entry {
+            of_a_run: columns.of_a_run,
             game: unescape(cell(columns.game).unwrap_or_default()),
             seats: columns.seats.map(|column| unescape(row.get(column))),
             score: values::score(row.get(columns.result))?,

@@ -12,15 +12,17 @@ use crate::rating::{AgentId, GameResult, MOST_AGENTS, Results, Score};
 use crate::rules::spec::Spec;
 use crate::rules::{InputError, excerpt};
 use crate::text::{at_line, composed};
+use crate::tournament::MAX_GAMES;
 
-const MOST_ROWS: usize = 10_000_000;
+/// As many as a run can have.
+const MOST_ROWS: usize = MAX_GAMES as usize;
 /// A pipe does not tell its length, so memory is checked on the way.
 const ROWS_BETWEEN_CHECKS: usize = 1 << 17;
 /// The bytes that pairing a row and handing it over take, beyond those that hold it.
 const SPARE_PER_ROW: u64 = 64;
 const MOST_KINDS: usize = 1000;
 const MOST_PARTS: usize = 100_000;
-/// In bytes. `match` names an agent by its spec, and may add a number.
+/// In bytes. A sweep adds its values to a name, and each of the two may be as long as a spec.
 const LONGEST_NAME: usize = 2 * Spec::MAX_LEN;
 
 /// What the games of one opening, or of one pair, share.
@@ -43,6 +45,8 @@ impl Label {
 
 /// One game as a file gives it.
 pub(super) struct Entry<'a> {
+    /// Whether a run wrote it, so that its names are exact and mean nothing but themselves.
+    pub of_a_run: bool,
     pub game: &'a str,
     pub seats: [&'a str; 2],
     /// `None` if it is unfinished.
@@ -138,16 +142,21 @@ impl Games {
             memory::require(what, Need::used(SPARE_PER_ROW) * self.rows as u64, "")
                 .map_err(|error| error.to_string())?;
         }
-        let kind = self.kind(&composed(entry.game))?;
+        let kind = self.kind(&composed(entry.game), entry.of_a_run)?;
+        if entry.seats.iter().any(|&name| name.is_empty() || name == "?" && !entry.of_a_run) {
+            return Err("a player has no name".to_owned());
+        }
         let first = self.kinds[kind].agent(&composed(entry.seats[0]))?;
         let second = self.kinds[kind].agent(&composed(entry.seats[1]))?;
         let opening = entry.opening.map(|label| match label {
             Label::Name(name) => name,
+            // Runs with one seed have the same openings. To take others for the same is merely cautious.
+            Label::Number(number) if entry.of_a_run && number < 1 << 40 => u64::MAX << 40 | number,
             Label::Number(_) => self.local(label),
         });
         let pair = entry.pair.map(|label| self.local(label));
         let part = &mut self.part;
-        part.numbers_openings |= matches!(entry.opening, Some(Label::Number(_)));
+        part.numbers_openings |= !entry.of_a_run && matches!(entry.opening, Some(Label::Number(_)));
         let game = GameResult { first, second, score, opening, pair, moves: entry.moves };
         push_sparingly(&mut part.rows, (kind, game));
         let print = digest((kind, first, second, score as u8, entry.moves));
@@ -166,8 +175,8 @@ impl Games {
         }
     }
 
-    fn kind(&mut self, mut name: &str) -> Result<usize, String> {
-        if !name.is_empty() && number(name).is_some() {
+    fn kind(&mut self, mut name: &str, of_a_run: bool) -> Result<usize, String> {
+        if !of_a_run && !name.is_empty() && number(name).is_some() {
             (name, self.numbered_games) = ("", true);
         }
         if self.kinds.get(self.last_kind).is_none_or(|last| last.name != name) {
@@ -206,8 +215,7 @@ impl Games {
         if parts.iter().filter(|part| part.numbers_openings).count() > 1 {
             warnings.push(
                 "each file's numbered openings are taken to be its own; if the files share \
-                 openings, as the shards of a run may, merge them first, or the intervals may be \
-                 too narrow"
+                 openings, name those alike in all of them, as o1, o2…"
                     .to_owned(),
             );
         }
@@ -226,9 +234,7 @@ impl Kind {
         if let Some(&id) = self.agents.get(name) {
             return Ok(id);
         }
-        if matches!(name, "" | "?") {
-            return Err("a player has no name".to_owned());
-        }
+
         if self.agents.len() == MOST_AGENTS {
             let most = counted(MOST_AGENTS as u64, "player");
             return Err(format!("there are more than the limit of {most}"));

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use games::Games;
 
-use crate::folder::GAMES;
+use crate::folder::{GAMES, MANIFEST};
 use crate::rating::Results;
 use crate::rules::InputError;
 use crate::text::{Lines, unreadable};
@@ -43,7 +43,7 @@ pub(crate) fn read(paths: &[PathBuf]) -> Result<Import, InputError> {
     games.finish()
 }
 
-/// Pushes without doubling, so that reading as far as the limit on rows takes under 2 GB.
+/// Pushes without doubling, so that reading as far as the limit on rows takes little spare room.
 fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
     if items.len() == items.capacity() {
         items.reserve_exact(items.len() / 8 + 16);
@@ -53,7 +53,10 @@ fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
 
 fn read_file(path: &Path, games: &mut Games) -> Result<(), InputError> {
     let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().is_ok_and(|found| found.len() > LARGEST_FILE) {
+    // With figures, a run's games can take any room.
+    if !path.with_file_name(MANIFEST).exists()
+        && file.metadata().is_ok_and(|found| found.len() > LARGEST_FILE)
+    {
         let cause = format!("it is larger than the limit of {} GiB", LARGEST_FILE >> 30);
         return Err(InputError::new(cause));
     }

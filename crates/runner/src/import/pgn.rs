@@ -176,8 +176,19 @@ impl Reader<'_> {
         };
         let game = variant.filter(|name| !is_chess(name)).unwrap_or_default();
         let moves = moves.map(|moves| digest((start, moves)));
-        self.games
-            .add(Entry { game, seats, score, id: None, opening: None, pair: None, moves }, line)
+        self.games.add(
+            Entry {
+                of_a_run: false,
+                game,
+                seats,
+                score,
+                id: None,
+                opening: None,
+                pair: None,
+                moves,
+            },
+            line,
+        )
     }
 }
 

@@ -61,7 +61,9 @@ pub(crate) fn room_for_games(
         true => "most is for the ratings, so play fewer games or pairings",
         false => "give the agents a smaller `memory`, or fewer `threads`",
     };
-    Room::find_growing("even with one game at a time, the run", ratings, each, advice)
+    // One thread watches for pauses.
+    let shared = ratings + Need::thread(0);
+    Room::find_growing("even with one game at a time, the run", shared, each, advice)
 }
 
 /// What an agent holds. That of another program is unknown, as is that of one without `memory`.

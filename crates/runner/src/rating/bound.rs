@@ -11,6 +11,10 @@ use super::model::{Contrast, Model, value};
 
 const LIKELIHOOD_RATIO: f64 = 40.0;
 
+/// The log-likelihood by which a point of the profile may fall short.
+const ROUGH: f64 = 0.5;
+const FINE: f64 = 1e-5;
+
 /// The least plausible value of a contrast whose profile rises for ever towards `supremum`.
 pub(super) fn profile(
     model: &Model,
@@ -19,10 +23,11 @@ pub(super) fn profile(
     supremum: f64,
 ) -> Result<f64, RatingError> {
     let target = LIKELIHOOD_RATIO.ln();
-    let mut passed = false;
+    // Far from the root, a rough summit shows the way.
+    let (mut passed, mut slack) = (false, ROUGH);
     // Newton's method on a concave, rising function: once below the root it never passes it.
     for _ in 0..200 {
-        let summit = model.maximize(start, Some(contrast))?;
+        let summit = model.climb(start, Some(contrast), slack)?;
         let here = value(contrast, &summit.at);
         let fall = supremum - summit.height;
         // It crawls along the exponential tail, though, so it works on the logarithm of the fall
@@ -30,8 +35,10 @@ pub(super) fn profile(
         passed |= fall < target;
         let excess = if passed { fall - target } else { fall * (fall / target).ln() };
         let step = excess / summit.slope.max(1e-12);
-        if step.abs() < 1e-5 {
+        if slack == FINE && step.abs() < 1e-3 {
             return Ok(here + step);
+        } else if step.abs() < 0.3 {
+            slack = FINE;
         }
         let limit = 4.0 + here.abs();
         start = summit.at + summit.ridge * step.clamp(-limit, limit);

@@ -36,12 +36,11 @@ impl<'a> Fit<'a> {
             Model::new(tally.names.len(), terms, advantage == Some(Advantage::Finite))
         };
         let model = inner_model(Term::counted);
-        let at = model.maximize(model.origin(), None)?.at;
+        let at = model.maximize(model.origin())?.at;
         let spread = Spread::new(tally, groups, &model, &at)?;
         let has_sweeps = groups.pools.iter().any(|pool| pool.groups.len() > 1);
-        let weighted = has_sweeps
-            .then(|| inner_model(Term::weighted).maximize(at.clone(), None))
-            .transpose()?;
+        let weighted =
+            has_sweeps.then(|| inner_model(Term::weighted).maximize(at.clone())).transpose()?;
         Ok(Self { tally, groups, anchor, advantage, at, spread, weighted })
     }
 
@@ -55,17 +54,16 @@ impl<'a> Fit<'a> {
         let reference = pool.reference();
         let anchor = self.anchor.filter(|(anchor, _)| reference.contains(anchor));
         let mut contrast = vec![(agent, 1.0)];
-        let mut subjects = vec![agent];
-        if let Some((anchor, _)) = anchor {
-            contrast.push((anchor, -1.0));
-            subjects.push(anchor);
-        } else {
-            contrast.extend(reference.iter().map(|&other| (other, -1.0 / reference.len() as f64)));
+        match anchor {
+            Some((anchor, _)) => contrast.push((anchor, -1.0)),
+            None => contrast
+                .extend(reference.iter().map(|&other| (other, -1.0 / reference.len() as f64))),
         }
         let origin = reference[0];
         let estimate =
             match (self.groups.reaches(agent, origin), self.groups.reaches(origin, agent)) {
-                (true, true) => self.finite(&contrast, &subjects),
+                (true, true) if anchor.is_some() => self.finite(&contrast, &contrast),
+                (true, true) => self.finite(&contrast, &contrast[..1]),
                 (true, false) => self.lead_at_least(&contrast, agent, origin)?,
                 (false, true) => {
                     contrast.iter_mut().for_each(|(_, weight)| *weight = -*weight);
@@ -80,7 +78,8 @@ impl<'a> Fit<'a> {
     pub fn difference(&self, meeting: &Meeting) -> (Estimate, Option<f64>) {
         let (a, b) = meeting.agents();
         if self.groups.together(a, b) {
-            let estimate = self.finite(&[(a, 1.0), (b, -1.0)], &[a, b]);
+            let lead = [(a, 1.0), (b, -1.0)];
+            let estimate = self.finite(&lead, &lead);
             let ends = estimate.elo.zip(estimate.high);
             return (estimate, ends.and_then(|(elo, high)| superiority(elo, high - elo)));
         }
@@ -99,16 +98,17 @@ impl<'a> Fit<'a> {
     pub fn first_move(&self) -> Option<Estimate> {
         let seat = self.tally.names.len();
         self.advantage.map(|advantage| match advantage {
-            Advantage::Finite => self.finite(&[(seat, 1.0)], &[seat]),
+            Advantage::Finite => self.finite(&[(seat, 1.0)], &[(seat, 1.0)]),
             Advantage::AtLeast(low) => Estimate::at_least(ELO * low),
             Advantage::AtMost(high) => Estimate::at_least(-ELO * high).negated(),
             Advantage::Unknown => Estimate::default(),
         })
     }
 
-    fn finite(&self, contrast: &Contrast, subjects: &[usize]) -> Estimate {
+    /// `centred` is the same contrast as [`Spread::half_width`] takes it.
+    fn finite(&self, contrast: &Contrast, centred: &Contrast) -> Estimate {
         let elo = ELO * value(contrast, &self.at);
-        let half = ELO * self.spread.half_width(contrast, subjects);
+        let half = ELO * self.spread.half_width(centred);
         Estimate { elo: Some(elo), low: Some(elo - half), high: Some(elo + half) }
     }
 

@@ -5,6 +5,7 @@
 //! linked by any games form a *pool*.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use super::tally::{Cell, Tally};
 
@@ -27,7 +28,8 @@ impl Pool {
 }
 
 pub(super) struct Groups {
-    reach: Vec<Vec<bool>>,
+    /// By agent. The agents of a group share one row.
+    reach: Vec<Rc<[bool]>>,
     /// The largest first. An agent with no games is in none.
     pub pools: Vec<Pool>,
 }
@@ -36,6 +38,7 @@ impl Groups {
     pub fn new(tally: &Tally, anchor: Option<usize>) -> Self {
         let agents = tally.names.len();
         let mut scored = vec![Vec::new(); agents];
+        let mut conceded = vec![Vec::new(); agents];
         let mut met = vec![Vec::new(); agents];
         for meeting in &tally.meetings {
             let ((a, b), record) = (meeting.agents(), meeting.record());
@@ -43,11 +46,19 @@ impl Groups {
                 met[from].push(to);
                 if wins + record.draws > 0 {
                     scored[from].push(to);
+                    conceded[to].push(from);
                 }
             }
         }
-        let reach = (0..agents).map(|agent| reachable(&scored, agent)).collect();
-        let mut groups = Self { reach, pools: Vec::new() };
+        let mut reach: Vec<Option<Rc<[bool]>>> = vec![None; agents];
+        while let Some(agent) = reach.iter().position(Option::is_none) {
+            let (below, above) = (Rc::from(reachable(&scored, agent)), reachable(&conceded, agent));
+            let is_in_group = |below: &[bool], other: usize| below[other] && above[other];
+            for other in (0..agents).filter(|&other| is_in_group(&below, other)) {
+                reach[other] = Some(Rc::clone(&below));
+            }
+        }
+        let mut groups = Self { reach: reach.into_iter().flatten().collect(), pools: Vec::new() };
         let mut left: Vec<_> = (0..agents).filter(|&agent| !met[agent].is_empty()).collect();
         while let Some(&agent) = left.first() {
             let linked = reachable(&met, agent);
@@ -64,7 +75,7 @@ impl Groups {
     }
 
     pub fn together(&self, a: usize, b: usize) -> bool {
-        self.reaches(a, b) && self.reaches(b, a)
+        Rc::ptr_eq(&self.reach[a], &self.reach[b])
     }
 
     /// Whether the cell has games and lies within a group. Other games are fitted perfectly by an

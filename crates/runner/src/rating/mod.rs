@@ -18,8 +18,10 @@
 //! ```
 
 mod bound;
+mod covariance;
 mod fit;
 mod groups;
+mod information;
 mod interval;
 mod model;
 mod results;
@@ -29,6 +31,7 @@ mod tally;
 mod warnings;
 
 pub use results::{AgentId, GameResult, Results, Score};
+pub(crate) use table::ranked;
 pub use table::{Estimate, Pairing, Rating, Table};
 
 use fit::Fit;
@@ -48,6 +51,8 @@ pub struct RatingOptions {
     pub anchor: Option<(String, f64)>,
     /// Also fits an advantage for the first seat, the same in every game.
     pub first_move: bool,
+    /// Agents that are there to be beaten, so that it is no warning if they lose every game.
+    pub(crate) baselines: Vec<String>,
 }
 
 /// Why [`rate`] refused its input.
@@ -99,7 +104,7 @@ pub fn rate(results: &Results, options: &RatingOptions) -> Result<Table, RatingE
     let groups = Groups::new(&tally, anchor.map(|(agent, _)| agent));
     let fit = Fit::new(&tally, &groups, anchor, options.first_move)?;
     let mut table = Table::new(&tally, &groups, &fit)?;
-    table.warnings = warnings::collect(&tally, &groups, &fit);
+    table.warnings = warnings::collect(&tally, &groups, &fit, &options.baselines);
     Ok(table)
 }
 

@@ -2,10 +2,11 @@
 //!
 //! The parameters are in natural log-odds: one for each agent, then the first seat's advantage.
 
-use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
+use nalgebra::{DMatrix, DVector};
 
 use super::RatingError;
 use super::groups::reachable;
+use super::information::{Information, Link};
 use super::tally::Cell;
 
 /// Elo in one unit of log-odds.
@@ -100,50 +101,44 @@ impl Model {
         self.terms.iter().map(part).sum()
     }
 
-    /// The gradient and the Fisher information. The 1 added for each pin makes the matrix
-    /// invertible without changing the step or the variance of any [`Contrast`].
-    pub fn derivatives(&self, at: &DVector<f64>) -> (DVector<f64>, DMatrix<f64>) {
+    /// The gradient and the Fisher information.
+    pub fn derivatives(&self, at: &DVector<f64>) -> (DVector<f64>, Information<'_>) {
         let mut gradient = self.origin();
-        let mut information = DMatrix::zeros(at.len(), at.len());
-        for term in &self.terms {
-            let contrast = self.lead(term.first, term.second);
+        let link = |&Term { first, second, games, points }: &Term| {
+            let contrast = self.lead(first, second);
             let lead = value(&contrast, at);
-            let residual = term.points - term.games * expected(lead);
-            for (index, weight) in contrast {
-                gradient[index] += weight * residual;
-            }
-            add_outer(&mut information, &contrast, term.games * variance(lead));
-        }
-        for &pin in &self.pins {
-            information[(pin, pin)] += 1.0;
-        }
-        (gradient, information)
+            // These are `expected` and `variance`, from one exponential.
+            let odds = (-lead.abs()).exp();
+            let (favourite, underdog) = (1.0 / (1.0 + odds), odds / (1.0 + odds));
+            let residual = points - games * if lead > 0.0 { favourite } else { underdog };
+            contrast.iter().for_each(|&(index, weight)| gradient[index] += weight * residual);
+            Link { first, second, weight: games * favourite * underdog }
+        };
+        let links = self.terms.iter().map(link).collect();
+        (gradient, Information::new(links, (self.seat, self.seat_weight), &self.pins))
     }
 
-    /// Climbs from `at` to the maximum, keeping `held` at its present value. Where the supremum is
-    /// approached only at infinity, it stops once the likelihood is as good as there.
-    pub fn maximize(
+    /// The maximum, from `at`. Where the supremum is approached only at infinity, it stops once the
+    /// likelihood is as good as there.
+    pub fn maximize(&self, at: DVector<f64>) -> Result<Summit, RatingError> {
+        self.climb(at, None, 1e-9)
+    }
+
+    /// Climbs from `at`, keeping `held` at its present value, until a step promises to gain less
+    /// log-likelihood than about `slack`.
+    pub fn climb(
         &self,
         mut at: DVector<f64>,
         held: Option<&Contrast>,
+        slack: f64,
     ) -> Result<Summit, RatingError> {
+        // A rough summit needs only rough steps.
+        let tolerance = (1e3 * slack).clamp(1e-6, 1e-2);
         let mut height = self.log_likelihood(&at);
         for _ in 0..500 {
-            let (gradient, mut information) = self.derivatives(&at);
-            if let Some(held) = held {
-                // No step goes this way, so curvature added along it only steadies the solution.
-                add_outer(&mut information, held, 1.0);
-            }
-            let factors = factorize(information)?;
-            let mut step = factors.solve(&gradient);
-            let mut ridge = self.origin();
-            if let Some(held) = held {
-                held.iter().for_each(|&(index, weight)| ridge[index] += weight);
-                factors.solve_mut(&mut ridge);
-                ridge /= value(held, &ridge);
-                step -= &ridge * value(held, &step);
-            }
-            let arrived = gradient.dot(&step) < 1e-9;
+            let (gradient, information) = self.derivatives(&at);
+            let mut step = information.solve(&gradient, held, tolerance);
+            let arrived = gradient.dot(&step) < slack;
             // Where the likelihood is nearly linear, the full step is absurdly long.
             step *= ((4.0 + at.amax()) / step.amax()).min(1.0);
             for _ in 0..40 {
@@ -156,6 +151,8 @@ impl Model {
                 step /= 2.0;
             }
             if arrived {
+                let ridge =
+                    held.map_or_else(|| self.origin(), |held| information.ridge(held, tolerance));
                 return Ok(Summit { at, height, slope: gradient.dot(&ridge), ridge });
             }
         }
@@ -163,7 +160,7 @@ impl Model {
     }
 }
 
-/// The result of [`Model::maximize`].
+/// The result of [`Model::climb`].
 pub(super) struct Summit {
     pub at: DVector<f64>,
     /// The log-likelihood.
@@ -183,11 +180,4 @@ pub(super) fn add_outer(matrix: &mut DMatrix<f64>, contrast: &Contrast, scale: f
             entries[column * size + row] += scale * x * y;
         }
     }
-}
-
-/// Factors the information for a Newton step. The damping lets a matrix through that rounding has
-/// made singular; it shortens steps but does not move the maximum, so it is no prior.
-fn factorize(mut information: DMatrix<f64>) -> Result<Cholesky<f64, Dyn>, RatingError> {
-    information.set_diagonal(&information.diagonal().map(|entry| entry * (1.0 + 1e-12) + 1e-14));
-    information.cholesky().ok_or(RatingError::NoConvergence)
 }

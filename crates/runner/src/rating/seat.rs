@@ -22,7 +22,7 @@ impl Advantage {
         let cells: Vec<_> = tally.cells().filter(|cell| groups.is_inner(cell)).collect();
         let limit = |sign: f64| {
             let model = Model::new(agents, cells.iter().copied().map(Term::weighted), true);
-            let supremum = model.maximize(model.origin(), None)?.height;
+            let supremum = model.maximize(model.origin())?.height;
             Ok(sign * bound::profile(&model, &[(model.seat, sign)], model.origin(), supremum)?)
         };
         Ok(match (can_grow(agents, &cells, 1), can_grow(agents, &cells, -1)) {

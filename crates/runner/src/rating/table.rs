@@ -6,14 +6,14 @@ use serde::Serialize;
 
 use super::RatingError;
 use super::fit::Fit;
-use super::groups::Groups;
+use super::groups::{Groups, Pool};
 use super::tally::Tally;
 
 /// Everything that [`rate`](super::rate) found. No number in it is NaN or infinite.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Table {
-    /// Pool by pool, best first.
+    /// Pool by pool: the [ranked](Rating::ranked) agents, best first, and then the others.
     pub ratings: Vec<Rating>,
     /// Every two agents that met, from both sides, in the order of `ratings`.
     pub pairings: Vec<Pairing>,
@@ -57,6 +57,9 @@ pub struct Rating {
     pub losses: u64,
     /// Its connected pool, counted from 1. Ratings in different pools are not comparable.
     pub pool: usize,
+    /// Whether the games give it a place among its pool's agents: it has an Elo, or a bound that
+    /// lies beyond every Elo of the pool.
+    pub ranked: bool,
 }
 
 /// Two agents that met, from the side of one.
@@ -104,27 +107,53 @@ impl Estimate {
     }
 }
 
+/// For each estimate of one pool, whether it is [ranked](Rating::ranked).
+pub(crate) fn ranked(pool: &[Estimate]) -> Vec<bool> {
+    let finite = || pool.iter().filter_map(|estimate| estimate.elo);
+    let (least, most) = (finite().fold(f64::MAX, f64::min), finite().fold(f64::MIN, f64::max));
+    let is_ranked = |&Estimate { elo, low, high }: &Estimate| {
+        elo.is_some()
+            || low.is_some_and(|low| low >= most)
+            || high.is_some_and(|high| high <= least)
+    };
+    pool.iter().map(is_ranked).collect()
+}
+
+/// A pool's agents, with their estimates and whether they are ranked, in the table's order.
+fn lines_of(pool: &Pool, fit: &Fit) -> Result<Vec<(usize, Estimate, bool)>, RatingError> {
+    let mut agents = Vec::new();
+    for mut group in pool.groups.iter().cloned() {
+        group.sort_by_key(|&agent| Reverse(fit.strength(agent)));
+        agents.extend(group);
+    }
+    let estimate = |&agent: &usize| fit.rating(agent, pool).map(Estimate::rounded);
+    let estimates: Vec<_> = agents.iter().map(estimate).collect::<Result<_, _>>()?;
+    let flagged = estimates.iter().copied().zip(ranked(&estimates));
+    let mut lines: Vec<_> = agents
+        .into_iter()
+        .zip(flagged)
+        .map(|(agent, (known, ranked))| (agent, known, ranked))
+        .collect();
+    lines.sort_by_key(|&(.., ranked)| !ranked);
+    Ok(lines)
+}
+
 impl Table {
     /// The table without its warnings.
     pub(super) fn new(tally: &Tally, groups: &Groups, fit: &Fit) -> Result<Self, RatingError> {
         let mut lines = Vec::new();
         for (index, pool) in groups.pools.iter().enumerate() {
-            for mut group in pool.groups.iter().cloned() {
-                group.sort_by_key(|&agent| Reverse(fit.strength(agent)));
-                for agent in group {
-                    lines.push((agent, index + 1, fit.rating(agent, pool)?));
-                }
-            }
+            lines.extend(lines_of(pool, fit)?.into_iter().map(|line| (line, index + 1)));
         }
         let idle = (0..tally.names.len()).filter(|&agent| tally.records[agent].games() == 0);
         let idle = idle.zip(groups.pools.len() + 1..);
-        lines.extend(idle.map(|(agent, pool)| (agent, pool, Estimate::default())));
+        lines.extend(idle.map(|(agent, pool)| ((agent, Estimate::default(), false), pool)));
 
         let mut place = vec![0; lines.len()];
         let mut ratings = Vec::new();
-        for (agent, pool, estimate) in lines {
+        for ((agent, Estimate { elo, low, high }, ranked), pool) in lines {
             place[agent] = ratings.len();
-            let (Estimate { elo, low, high }, record) = (estimate.rounded(), tally.records[agent]);
+            let record = tally.records[agent];
             ratings.push(Rating {
                 agent: tally.names[agent].to_owned(),
                 elo,
@@ -135,6 +164,7 @@ impl Table {
                 draws: record.draws,
                 losses: record.losses,
                 pool,
+                ranked,
             });
         }
         Ok(Self {

@@ -9,7 +9,12 @@ use crate::console::output::counted;
 /// Lists of names, and warnings of one kind, are cut off after this many.
 const SHOWN: usize = 5;
 
-pub(super) fn collect(tally: &Tally, groups: &Groups, fit: &Fit) -> Vec<String> {
+pub(super) fn collect(
+    tally: &Tally,
+    groups: &Groups,
+    fit: &Fit,
+    baselines: &[String],
+) -> Vec<String> {
     let mut warnings = unrated(tally);
     if groups.pools.len() > 1 {
         let pools = groups.pools.iter().map(|pool| format!("({})", names(tally, pool.agents())));
@@ -19,7 +24,8 @@ pub(super) fn collect(tally: &Tally, groups: &Groups, fit: &Fit) -> Vec<String> 
             list(pools.collect()),
         ));
     }
-    let sweeps = groups.pools.iter().flat_map(|pool| sweeps(tally, groups, pool, fit.anchor));
+    let sweeps =
+        groups.pools.iter().flat_map(|pool| sweeps(tally, groups, pool, fit.anchor, baselines));
     warnings.extend(cut(sweeps, "agents or groups have no finite Elo"));
     warnings.extend(seats(tally, fit.advantage));
     let repeats = tally.meetings.iter().filter_map(|meeting| repeats(tally, meeting));
@@ -51,18 +57,26 @@ fn unrated(tally: &Tally) -> Vec<String> {
     warnings
 }
 
-/// One warning for each group of the pool that is off its scale.
+/// One warning for each group of the pool that is off its scale, except for a baseline that lost
+/// every game.
 fn sweeps(
     tally: &Tally,
     groups: &Groups,
     pool: &Pool,
     anchor: Option<(usize, f64)>,
+    baselines: &[String],
 ) -> Vec<String> {
     let reference = pool.reference();
     let anchor = anchor.filter(|(anchor, _)| reference.contains(anchor));
+    let is_news = |group: &&Vec<usize>| {
+        let record = tally.records[group[0]];
+        let is_baseline = baselines.iter().any(|name| name == tally.names[group[0]]);
+        *group != reference && !(record.losses == record.games() && is_baseline)
+    };
+    let off_scale: Vec<_> = pool.groups.iter().filter(is_news).collect();
     let mut warnings = Vec::new();
     // A lone agent's exact rating would pass for a measurement unless it is explained.
-    if reference.len() == 1 {
+    if reference.len() == 1 && !off_scale.is_empty() {
         let elo = anchor.map_or(0.0, |(_, elo)| elo);
         let mut warning = format!(
             "{}, so no difference from it is finite: it is fixed at {elo} Elo only to set the scale",
@@ -73,7 +87,7 @@ fn sweeps(
         }
         warnings.push(warning);
     }
-    for group in pool.groups.iter().filter(|&group| group != reference) {
+    for group in off_scale {
         let (agent, origin) = (group[0], reference[0]);
         let subject = if group.len() == 1 { "its Elo has" } else { "their Elo has" };
         let effect = match (groups.reaches(agent, origin), groups.reaches(origin, agent)) {
@@ -81,7 +95,8 @@ fn sweeps(
             (_, true) => "only an upper bound".to_owned(),
             _ => format!("no bound relative to {}", names(tally, reference.iter().copied())),
         };
-        warnings.push(format!("{}, so {subject} {effect}", cause(tally, groups, group)));
+        let cause = cause(tally, groups, group);
+        warnings.push(format!("{cause}, so {subject} {effect}; add closer opponents"));
     }
     warnings
 }
@@ -151,12 +166,11 @@ fn seats(tally: &Tally, advantage: Option<Advantage>) -> Option<String> {
 
 fn repeats(tally: &Tally, meeting: &Meeting) -> Option<String> {
     let games = meeting.record().games();
-    let merged = meeting.cells.iter().any(|cell| cell.copies > cell.record.games() as f64);
-    // On a small board a few single games coincide by chance, which changes no interval.
-    (merged || meeting.distinct * 10 < games * 9).then(|| {
+    // A few games coincide by chance, and the intervals allow for that.
+    (meeting.distinct * 10 < games * 9).then(|| {
         format!(
-            "{} played only {} in {games}; repeated pairs count once in the intervals, and more \
-             random opening moves would vary them",
+            "{} played only {} in {games}; repeated pairs count once in the intervals, so give \
+             them more varied openings",
             both(tally, meeting),
             counted(meeting.distinct, "distinct game"),
         )
@@ -170,7 +184,7 @@ fn openings(tally: &Tally) -> Vec<String> {
         let how = if drawn == pairs { " in two draws" } else { "" };
         format!(
             "every pair{whose} split 1-1{how} ({pairs} pairs): the openings decide the result, \
-             and may hide a difference in strength"
+             and may hide a difference in strength; try other openings or a larger board"
         )
     };
     let pairs: u64 = tally.meetings.iter().map(|meeting| meeting.pairs).sum();
@@ -189,7 +203,7 @@ fn openings(tally: &Tally) -> Vec<String> {
             (by_seat as f64 > usual).then(|| {
                 format!(
                     "the openings are one-sided: one seat won both games in {by_seat} of {pairs} \
-                     pairs between {}, so their interval rests on few pairs and may be too narrow",
+                     pairs between {}, so few pairs tell them apart; try more level openings",
                     both(tally, meeting),
                 )
             })

@@ -9,7 +9,7 @@ mod sgf_syntax;
 mod sgf_writer;
 pub(crate) mod words;
 
-pub(crate) use reading::{Opened, is_text_record, open};
+pub(crate) use reading::{Opened, open};
 
 use crate::rules::{InputError, Move, Outcome, Seat, State};
 

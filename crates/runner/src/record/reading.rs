@@ -57,11 +57,6 @@ pub(crate) fn open(
     Ok(opened)
 }
 
-/// Whether the file is one of our own records, of whichever version.
-pub(crate) fn is_text_record(path: &Path) -> bool {
-    text::read(path, LARGEST_FILE).is_ok_and(|text| has_signature(&text))
-}
-
 fn has_signature(text: &str) -> bool {
     text.lines().any(|line| own::cleaned(line).to_lowercase().starts_with(SIGNATURE))
 }

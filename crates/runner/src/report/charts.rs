@@ -24,13 +24,15 @@ pub(super) fn ratings(run: &Run, Pool { name, ratings }: &Pool) -> Plot {
     let across = Axis::linear("Elo, with 95% interval", plot::span(&estimates), 1.0);
     let rows = shown.len() as f64;
     let mut up = Axis::between("", [0.4 - rows, 0.6], 1.0);
-    let names = shown.iter().map(|rating| label(run.agent_name(rating.agent)));
+    let names = shown.iter().map(|rating| {
+        label(run.agent_name(rating.agent)) + if rating.is_ranked { "" } else { " (not ranked)" }
+    });
     up.ticks = (0..).map(|row| -f64::from(row)).zip(names).collect();
     let mut frame = Frame::new(&title, across, up, 20.0 + rows * (160.0 / rows).clamp(16.0, 28.0));
     for (row, &estimate) in (0..).zip(&estimates) {
         frame.draw(|canvas, frame| {
             let place = |elo| frame.place(elo, -f64::from(row));
-            plot::estimate(canvas, estimate, STYLES[0], place, [1.0, 0.0]);
+            plot::estimate(canvas, estimate, STYLES[0], place, [1.0, 0.0], frame.corners);
         });
     }
     frame.explain_arrows(&estimates);

@@ -8,21 +8,23 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::plot::Plot;
+use crate::files;
 
 const FOLDER: &str = "plots";
 const LONGEST_STEM: usize = 80;
 
 pub(super) struct Gallery {
     folder: PathBuf,
-    draft: PathBuf,
+
     stems: BTreeSet<String>,
 }
 
 impl Gallery {
-    pub fn open(run: &Path, draft: &Path) -> Result<Gallery> {
+    pub fn open(run: &Path) -> Result<Gallery> {
         let folder = run.join(FOLDER);
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        Ok(Gallery { folder, draft: draft.to_owned(), stems: BTreeSet::new() })
+        files::sweep(&folder);
+        Ok(Gallery { folder, stems: BTreeSet::new() })
     }
 
     /// Saves a plot. Gives its path from the run's folder, and its `<svg>` element.
@@ -36,9 +38,7 @@ impl Gallery {
         }
         let (svg, path) = (plot.svg(&signature(&stem)), self.path(&stem));
         // A run can have thousands of plots, all easily made again, so none waits for the disk.
-        fs::write(&self.draft, &svg)
-            .and_then(|()| fs::rename(&self.draft, &path))
-            .inspect_err(|_| _ = fs::remove_file(&self.draft))
+        files::replace_unsynced(&path, svg.as_bytes())
             .with_context(|| format!("cannot write {}", path.display()))?;
         Ok((format!("{FOLDER}/{stem}.svg"), svg))
     }

@@ -29,14 +29,14 @@ pub(crate) struct Made {
     pub warnings: Vec<String>,
 }
 
-/// Writes the report, each file by way of `draft`. It takes no lock, so it also serves a run that
-/// is still going on.
-pub(crate) fn make(folder: &Path, draft: &Path, registry: &Registry) -> Result<Made> {
+/// Writes the report. It takes no lock, so it also serves a run that is still going on.
+pub(crate) fn make(folder: &Path, registry: &Registry) -> Result<Made> {
     let run = Run::read(folder)?;
-    let mut gallery = Gallery::open(folder, draft)?;
+    files::sweep(folder);
+    let mut gallery = Gallery::open(folder)?;
     let html = page::render(&run, registry, &mut gallery)?;
     let page = folder.join("report.html");
-    files::replace(&page, draft, |out| out.write_all(html.as_bytes()))
+    files::replace(&page, |out| out.write_all(html.as_bytes()))
         .with_context(|| format!("cannot write {}", page.display()))?;
     Ok(Made { page, plots: gallery.close()?, games: run.finished(), warnings: run.faults })
 }

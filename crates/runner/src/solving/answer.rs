@@ -97,7 +97,7 @@ impl Answer {
     }
 
     /// What is proved of the position, as a clause.
-    pub(super) fn verdict(&self) -> String {
+    pub fn verdict(&self) -> String {
         match (self.proven, self.margin.flatten()) {
             (None, _) => "the winner is not known".to_owned(),
             (Some("draw"), _) => "it is a draw".to_owned(),

@@ -1,5 +1,8 @@
 //! A solver's table on disk. A table is valid for every position of its game, so its header names
 //! the game and not the position.
+//!
+//! A table cannot hold all that a larger one saved, so it never replaces that file. It is saved
+//! beside it, as `table.BYTES`, and a solver loads every file.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
@@ -7,13 +10,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use crate::files::{self, DRAFT, LOCK};
+use crate::files::{self, LOCK};
 use crate::rules::{InputError, excerpt};
 use crate::search::solve::Solver;
 
 const MAGIC: &str = "torneio checkpoint";
 /// Raised whenever an older program would misread the file.
-const FORMAT: &str = "1";
+const FORMAT: &str = "2";
 const NAMES: [&str; 2] = ["table", "table-without-swap"];
 
 /// A folder of tables that this process alone writes to, for as long as the value lives.
@@ -29,84 +32,152 @@ impl Checkpoints {
         let unusable = |error| refuse(&format!("cannot use it as a checkpoint folder: {error}"));
         let lock = fs::create_dir_all(path).and_then(|()| files::lock(path)).map_err(unusable)?;
         let lock = lock.ok_or_else(|| refuse("it is in use by another run"))?;
-        // This shows that the folder can be written, and clears what a killed run left.
-        let draft = path.join(DRAFT);
-        File::create(&draft).and_then(|_| fs::remove_file(&draft)).map_err(unusable)?;
+        // This shows that the folder can be written.
+        tempfile::tempfile_in(path).map_err(unusable)?;
         Ok(Checkpoints { path: path.to_owned(), plain, _lock: lock })
     }
 
     /// Whether `file`, a canonical path, is one that the folder needs for itself.
     pub fn owns(&self, file: &Path) -> bool {
-        let mut names = NAMES.into_iter().chain([LOCK, DRAFT]);
-        self.path.canonicalize().is_ok_and(|path| names.any(|name| path.join(name) == file))
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let is_own = name == LOCK || NAMES.iter().any(|table| is_table(&name, table));
+        is_own && self.path.canonicalize().ok().as_deref() == file.parent()
     }
 
     /// The table of the game with this short spec: the user's game, or its twin without swap.
     pub fn table(&self, game: &str, is_twin: bool) -> TableFile {
-        let header = [
-            (MAGIC, "format", FORMAT.to_owned()),
-            ("version", "program version", env!("CARGO_PKG_VERSION").to_owned()),
-            ("game", "game", game.to_owned()),
-            ("plain", "setting of --plain", self.plain.to_string()),
-        ];
-        TableFile { path: self.path.join(NAMES[usize::from(is_twin)]), header }
+        let (folder, name) = (self.path.clone(), NAMES[usize::from(is_twin)]);
+        TableFile { folder, name, game: game.to_owned(), plain: self.plain }
     }
 }
 
+/// Whether a file's name is `table`, or that with a size.
+fn is_table(name: &str, table: &str) -> bool {
+    let is_size =
+        |rest: &str| rest.strip_prefix('.').is_some_and(|size| size.parse::<u64>().is_ok());
+    name.strip_prefix(table).is_some_and(|rest| rest.is_empty() || is_size(rest))
+}
+
+/// The files of one game's table.
 pub(crate) struct TableFile {
+    folder: PathBuf,
+    name: &'static str,
+    game: String,
+    plain: bool,
+}
+
+/// One of those files, open where its entries begin.
+struct Saved {
     path: PathBuf,
-    /// For each line: its key, what a message calls it, and its value.
-    header: [(&'static str, &'static str, String); 4],
+    /// The size of the table that was saved.
+    table_bytes: u64,
+    input: BufReader<File>,
 }
 
 impl TableFile {
     pub fn exists(&self) -> bool {
-        self.path.exists()
+        self.paths().next().is_some()
     }
 
-    /// Fills the solver's table from the file, if there is one.
+    /// Fills the solver's table from the files, if there are any.
     pub fn load(&self, solver: &dyn Solver) -> Result<(), InputError> {
-        let cause = match File::open(&self.path).and_then(|file| self.read(file, solver)) {
-            Ok(None) => return Ok(()),
-            Ok(Some(difference)) => difference,
-            Err(error) => match error.kind() {
-                io::ErrorKind::NotFound => return Ok(()),
-                io::ErrorKind::UnexpectedEof => "it is damaged: it ends too soon".to_owned(),
-                io::ErrorKind::InvalidData => format!("it is damaged: {error}"),
-                _ => format!("cannot read it: {error}"),
-            },
-        };
-        let advice = "give --checkpoint another folder, or delete the file to start again";
-        Err(InputError::new(format!("{cause}; {advice}")).at(self.path.display()))
+        self.open_all()?.into_iter().try_for_each(|Saved { path, mut input, .. }| {
+            solver.load(&mut input).map_err(|error| refusal(&path, &error))
+        })
     }
 
-    /// Gives the first difference in the header, in words, if there is one.
-    fn read(&self, file: File, solver: &dyn Solver) -> io::Result<Option<String>> {
-        const LONGEST_LINE: u64 = 1 << 14;
-        let damaged = |cause: String| Err(io::Error::new(io::ErrorKind::InvalidData, cause));
-        let mut input = BufReader::with_capacity(1 << 18, file);
-        for (key, subject, here) in &self.header {
-            let mut line = Vec::new();
-            input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
-            let line = String::from_utf8_lossy(&line);
-            match line.strip_prefix(&format!("{key} ")).and_then(|rest| rest.strip_suffix('\n')) {
-                Some(there) if there == here => {}
-                Some(there) => {
-                    let there = excerpt(there);
-                    return Ok(Some(format!("the {subject} is `{there}` there, `{here}` here")));
-                }
-                None if *key == MAGIC => return Ok(Some("it is not a checkpoint".to_owned())),
-                None => return damaged(format!("its header has no `{key}`")),
+    /// Saves the solver's table, in place of the files whose work it had room for.
+    pub fn save(&self, solver: &dyn Solver) -> Result<()> {
+        let bytes = solver.progress().table_bytes;
+        let opened = self.paths().filter_map(|path| self.open(path).ok());
+        let (larger, absorbed): (Vec<_>, Vec<_>) =
+            opened.map(|saved| (saved.path, saved.table_bytes)).partition(|saved| saved.1 > bytes);
+        let path = match larger.is_empty() {
+            true => self.folder.join(self.name),
+            false => self.folder.join(format!("{}.{bytes}", self.name)),
+        };
+        let (version, TableFile { game, plain, .. }) = (env!("CARGO_PKG_VERSION"), self);
+        let written = files::replace(&path, |out| {
+            writeln!(out, "{MAGIC} {FORMAT}\nversion {version}\ngame {game}\nplain {plain}")?;
+            writeln!(out, "table {bytes}")?;
+            solver.save(out)
+        });
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+        absorbed.iter().filter(|old| old.0 != path).for_each(|old| _ = fs::remove_file(&old.0));
+        Ok(())
+    }
+
+    fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let own = entries.filter(|entry| is_table(&entry.file_name().to_string_lossy(), self.name));
+        own.map(|entry| entry.path())
+    }
+
+    /// The smallest comes first. It is the newest, and of equal entries the first is kept.
+    fn open_all(&self) -> Result<Vec<Saved>, InputError> {
+        let open = |path: PathBuf| self.open(path.clone()).map_err(|error| refusal(&path, &error));
+        let mut all: Vec<_> = self.paths().map(open).collect::<Result<_, _>>()?;
+        all.sort_by_key(|saved| saved.table_bytes);
+        Ok(all)
+    }
+
+    /// A sound file that is not this table's fails with [`io::ErrorKind::InvalidInput`].
+    fn open(&self, path: PathBuf) -> io::Result<Saved> {
+        let mut input = BufReader::with_capacity(1 << 18, File::open(&path)?);
+        let foreign = |cause: String| io::Error::new(io::ErrorKind::InvalidInput, cause);
+        let differs = |subject: &str, there: &str, here: &str| {
+            foreign(format!("the {subject} is `{}` there, `{here}` here", excerpt(there)))
+        };
+        let format =
+            field(&mut input, MAGIC).map_err(|_| foreign("it is not a checkpoint".into()))?;
+        if !["1", FORMAT].contains(&format.as_str()) {
+            return Err(differs("format", &format, FORMAT));
+        }
+        // The version of the program is there for people alone.
+        field(&mut input, "version")?;
+        let plain = self.plain.to_string();
+        for (key, subject, here) in
+            [("game", "game", &self.game), ("plain", "setting of --plain", &plain)]
+        {
+            let there = field(&mut input, key)?;
+            if there != *here {
+                return Err(differs(subject, &there, here));
             }
         }
-        solver.load(&mut input).map(|()| None)
+        let table_bytes = if format == FORMAT {
+            field(&mut input, "table")?.parse().map_err(|_| damaged("table"))?
+        } else {
+            // In format 1 the second word of the entries counts the table's buckets of 64 bytes.
+            let mut words = [[0; 8]; 2];
+            input.read_exact(words.as_flattened_mut())?;
+            input.seek_relative(-16)?;
+            u64::from_le_bytes(words[1]).saturating_mul(64)
+        };
+        Ok(Saved { path, table_bytes, input })
     }
+}
 
-    pub fn save(&self, solver: &dyn Solver) -> Result<()> {
-        files::replace(&self.path, &self.path.with_file_name(DRAFT), |out| {
-            self.header.iter().try_for_each(|(key, _, value)| writeln!(out, "{key} {value}"))?;
-            solver.save(out)
-        })
-        .with_context(|| format!("cannot write {}", self.path.display()))
-    }
+/// The value on the next line of a header, which must have this key.
+fn field(input: &mut impl BufRead, key: &str) -> io::Result<String> {
+    const LONGEST_LINE: u64 = 1 << 14;
+    let mut line = Vec::new();
+    input.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    let line = String::from_utf8_lossy(&line);
+    let value = line.strip_prefix(&format!("{key} ")).and_then(|rest| rest.strip_suffix('\n'));
+    value.map(str::to_owned).ok_or_else(|| damaged(key))
+}
+
+fn damaged(key: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, format!("its header has no `{key}`"))
+}
+
+fn refusal(path: &Path, error: &io::Error) -> InputError {
+    let cause = match error.kind() {
+        io::ErrorKind::InvalidInput => error.to_string(),
+        io::ErrorKind::UnexpectedEof => "it is damaged: it ends too soon".to_owned(),
+        io::ErrorKind::InvalidData => format!("it is damaged: {error}"),
+        _ => format!("cannot read it: {error}"),
+    };
+    let advice = "give --checkpoint another folder, or delete the file to start again";
+    InputError::new(format!("{cause}; {advice}")).at(path.display())
 }

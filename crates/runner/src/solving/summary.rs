@@ -59,7 +59,7 @@ impl fmt::Display for Summary {
             file.iter().try_for_each(|file| writeln!(f, "{name:<10}{file}"))?;
         }
         if let Some(cause) = self.stopped {
-            let cause = if cause == "time" { "at the time limit" } else { "by Ctrl-C" };
+            let cause = if cause == "time" { "at the time limit" } else { "by an interruption" };
             writeln!(f, "stopped   {cause}; only what is proved is shown")?;
         }
         let rules = if self.plain { ", with the rules alone" } else { "" };

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
+use super::pauses::Pauses;
+
 const TICK: Duration = Duration::from_millis(100);
 
 pub(crate) struct Crew<'a> {
@@ -14,13 +16,20 @@ pub(crate) struct Crew<'a> {
     interrupt: &'a AtomicBool,
     /// Set after an interruption or a failure. A job must then end soon.
     pub stop: AtomicBool,
+    pub(super) pauses: Pauses,
 }
 
 impl<'a> Crew<'a> {
     pub fn new(threads: usize, interrupt: &'a AtomicBool) -> Result<Crew<'a>> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.with_context(|| format!("cannot start {threads} threads"))?;
-        Ok(Crew { pool, interrupt, stop: AtomicBool::new(false) })
+        let pauses = Pauses::watch().context("cannot start a thread")?;
+        Ok(Crew { pool, interrupt, stop: AtomicBool::new(false), pauses })
+    }
+
+    /// Whether the user has asked to stop.
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupt.load(Relaxed)
     }
 
     /// Begins the jobs in order, and waits for all. The calling thread gives `attend` each result,
@@ -47,7 +56,7 @@ impl<'a> Crew<'a> {
                     Err(RecvTimeoutError::Timeout) => attend(None),
                     Err(RecvTimeoutError::Disconnected) => break,
                 };
-                self.stop.fetch_or(self.interrupt.load(Relaxed), Relaxed);
+                self.stop.fetch_or(self.is_interrupted(), Relaxed);
                 if news.is_err() && status.is_ok() {
                     self.stop.store(true, Relaxed);
                     status = news;

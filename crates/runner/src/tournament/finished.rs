@@ -1,7 +1,7 @@
 //! What is kept of a finished game.
 
 use super::Fixture;
-use crate::rules::Outcome;
+use crate::rules::{Outcome, Seat};
 use crate::search::{Fault, FaultKind};
 
 /// A finished game, without its moves.
@@ -14,6 +14,23 @@ pub(crate) struct Finished {
     pub costs: [Cost; 2],
 }
 
+impl Finished {
+    /// The agent that lost, unless the game was drawn.
+    pub fn loser(&self) -> Option<usize> {
+        Seat::BOTH
+            .into_iter()
+            .find(|&seat| self.outcome.sign(seat) < 0)
+            .map(|seat| self.fixture.seats[seat])
+    }
+
+    /// The moves that the agents chose, which follow the opening.
+    pub fn chosen_moves(&self) -> usize {
+        // The turn on which a game was lost other than by the rules has a cost, but no move.
+        let unplayed = u64::from(self.ending != Ending::Normal);
+        self.costs[0].moves.saturating_add(self.costs[1].moves).saturating_sub(unplayed) as usize
+    }
+}
+
 /// A finished game with its moves.
 pub(crate) struct Played {
     pub game: Finished,
@@ -23,6 +40,14 @@ pub(crate) struct Played {
     pub figures: String,
     /// The loser's own account of a move that it did not make.
     pub fault: Option<Box<Fault>>,
+}
+
+impl Played {
+    /// The agent that broke down in this game, and its account of that. To resign is no failure.
+    pub fn failure(&self) -> Option<(usize, &Fault)> {
+        let fault = self.fault.as_deref().filter(|fault| fault.kind != FaultKind::Resign)?;
+        Some((self.game.loser()?, fault))
+    }
 }
 
 /// Why a game ended.

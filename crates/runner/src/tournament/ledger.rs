@@ -1,5 +1,8 @@
 //! What is remembered of finished games: enough to skip them and to rate them, but not their moves.
 
+use std::collections::BTreeMap;
+
+use super::level::LEVEL_OPENINGS;
 use super::sequence::Sequence;
 use super::standings::Upkeep;
 use super::{Cost, Finished, Schedule, Standings};
@@ -15,12 +18,14 @@ pub(crate) struct Ledger<'a> {
     sequence: Option<Sequence>,
 }
 
-/// One game's results. The other fields are by agent.
+/// One game's results. The vectors are by agent.
 struct Account {
     results: Results,
     ids: Vec<AgentId>,
     costs: Vec<Cost>,
     forfeits: Vec<u64>,
+    /// The moves of the level openings, by their numbers.
+    openings: BTreeMap<u64, String>,
 }
 
 impl<'a> Ledger<'a> {
@@ -34,6 +39,7 @@ impl<'a> Ledger<'a> {
                 ids,
                 costs: vec![Cost::default(); agents],
                 forfeits: vec![0; agents],
+                openings: BTreeMap::new(),
             }
         };
         Ledger {
@@ -46,7 +52,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Enters a game that is not yet here.
-    pub fn add(&mut self, game: &Finished, moves: &[u8]) {
+    pub fn add(&mut self, game: &Finished, moves: &str) {
         let Finished { fixture, outcome, ending, costs } = *game;
         self.done[fixture.index as usize] = true;
         self.finished += 1;
@@ -56,6 +62,14 @@ impl<'a> Ledger<'a> {
             account.costs[agent].add(costs[seat]);
             account.forfeits[agent] += u64::from(ending.is_forfeit() && outcome.sign(seat) < 0);
         }
+        if self.schedule.design().games[fixture.game].openings.level {
+            account.openings.entry((fixture.opening - 1) % LEVEL_OPENINGS + 1).or_insert_with(
+                || {
+                    let moves: Vec<&str> = moves.split_ascii_whitespace().collect();
+                    moves[..moves.len().saturating_sub(game.chosen_moves())].join(" ")
+                },
+            );
+        }
         let [first, second] = fixture.seats.map(|agent| account.ids[agent]);
         let score = match outcome {
             Outcome::Win(Seat::First) => Score::FirstWins,
@@ -63,7 +77,7 @@ impl<'a> Ledger<'a> {
             Outcome::Win(Seat::Second) => Score::SecondWins,
         };
         let (opening, pair, moves) =
-            (Some(fixture.opening), Some(fixture.pair()), Key::of(&moves).low());
+            (Some(fixture.opening), Some(fixture.pair()), Key::of(&moves.as_bytes()).low());
         account.results.add(GameResult { first, second, score, opening, pair, moves: Some(moves) });
         self.sequence.iter_mut().for_each(|sequence| sequence.add(game, moves));
     }
@@ -71,6 +85,11 @@ impl<'a> Ledger<'a> {
     /// Whether each fixture has been played, by its place in the schedule.
     pub fn done(&self) -> &[bool] {
         &self.done
+    }
+
+    /// The level openings that a game has been played from, with their numbers.
+    pub fn openings(&self, game: usize) -> &BTreeMap<u64, String> {
+        &self.games[game].openings
     }
 
     /// The number of games entered.
@@ -93,11 +112,15 @@ impl<'a> Ledger<'a> {
         for (game, account) in design.games.iter().zip(&self.games) {
             let (name, first) = (&game.label.name, standings.ratings.len());
             if !design.self_play {
-                let options = RatingOptions { anchor: design.anchor.clone(), first_move: false };
+                let random =
+                    design.agents.iter().zip(&game.specs).filter(|(_, spec)| *spec == "random");
+                let baselines = random.map(|(agent, _)| agent.name.clone()).collect();
+                let options =
+                    RatingOptions { anchor: design.anchor.clone(), first_move: false, baselines };
                 let table = match rate(&account.results, &options) {
                     Err(RatingError::UnknownAnchor { .. }) => {
                         standings.warnings.push(format!("{name}: the anchor has not played yet"));
-                        rate(&account.results, &RatingOptions::default())
+                        rate(&account.results, &RatingOptions { anchor: None, ..options })
                     }
                     table => table,
                 };
@@ -112,7 +135,7 @@ impl<'a> Ledger<'a> {
                 design.agents.iter().zip(&account.forfeits).filter(|(_, count)| **count > 0);
             standings.warnings.extend(forfeits.map(|(agent, count)| {
                 format!(
-                    "{name}: {} forfeited {count} of its games; see `ending` in games.csv",
+                    "{name}: {} forfeited {count} of its games; see `ending` in games.csv, and a program's reasons in forfeits.jsonl",
                     agent.name
                 )
             }));

@@ -1,10 +1,13 @@
-//! The moves that start each pair: from a file, at random, or both, and perhaps filtered.
+//! The moves that start each pair: level ones by default; or else from a file, at random, or both,
+//! and perhaps filtered.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use super::book::Book;
+use super::level::LevelOpenings;
 use super::line::Line;
 use crate::experiment::OpeningDesign;
 use crate::memory;
@@ -27,6 +30,8 @@ pub(crate) struct Openings {
     seed: u64,
     book: Option<Book>,
     filter: Option<Filter>,
+    /// If there are these, the other settings are not used.
+    level: Option<LevelOpenings>,
 }
 
 struct Filter {
@@ -51,7 +56,36 @@ impl Openings {
     /// Openings of uniformly random moves.
     pub fn random(game: &Loaded<Ruleset>, plies: u64, seed: u64) -> Openings {
         let identity = Key::stable(&("opening", &game.spec.short));
-        Openings { rules: game.item.clone(), identity, plies, seed, book: None, filter: None }
+        Openings {
+            rules: game.item.clone(),
+            identity,
+            plies,
+            seed,
+            book: None,
+            filter: None,
+            level: None,
+        }
+    }
+
+    /// The default openings.
+    pub fn level(game: &Loaded<Ruleset>, seed: u64) -> Result<Openings, InputError> {
+        let plain = Openings::random(game, 0, seed);
+        Ok(Openings { level: Some(LevelOpenings::new(&game.item, seed, plain.identity)?), ..plain })
+    }
+
+    /// Says how a run has already begun the games of this opening.
+    pub fn remember(&self, number: u64, moves: &str) {
+        self.level.iter().for_each(|level| level.remember(number, moves));
+    }
+
+    /// The time that has gone into finding level openings.
+    pub fn spent(&self) -> Duration {
+        self.level.as_ref().map_or(Duration::ZERO, LevelOpenings::spent)
+    }
+
+    /// The agent that filters the openings.
+    pub fn filter(&self) -> Option<&Loaded<Recipe>> {
+        self.filter.as_ref().map(|filter| &filter.agent)
     }
 
     /// Puts a file's lines, in turn, before the random moves.
@@ -87,6 +121,7 @@ impl Openings {
 
     pub fn design(&self) -> OpeningDesign {
         OpeningDesign {
+            level: self.level.is_some(),
             plies: self.plies,
             file: self.book.as_ref().map(|book| book.digest.clone()),
             filter: self.filter.as_ref().map(|filter| filter.agent.spec.full.clone()),
@@ -98,13 +133,16 @@ impl Openings {
         let Some(book) = &self.book else { return Vec::new() };
         let reused = (self.plies == 0 && pairs > book.lines.len() as u64).then(|| {
             let lines = book.lines.len();
-            format!("{pairs} pairs reuse the file's {lines} openings, so the intervals hold for those openings only")
+            format!("{pairs} pairs reuse the file's {lines} openings, so the intervals hold for those openings only; add openings, or opening plies")
         });
         book.warnings.iter().cloned().chain(reused).collect()
     }
 
-    /// The game after this opening, which never ends it.
-    pub fn get(&self, number: u64) -> Result<Line, InputError> {
+    /// The game after this opening, which never ends it. `next` is the one that will be wanted next.
+    pub fn get(&self, number: u64, next: u64) -> Result<Line, InputError> {
+        if let Some(level) = &self.level {
+            return Ok(self.line_of(&level.get(number, next)));
+        }
         let Some(filter) = &self.filter else { return self.draw(number, MOST_DRAWS) };
         let found = || filter.found.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(moves) = found().get(&number) {

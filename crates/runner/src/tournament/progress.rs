@@ -14,17 +14,26 @@ pub(crate) struct Progress {
     logged: Instant,
     resumed: u64,
     planned: u64,
+    threads: u32,
+    has_told_of_openings: bool,
 }
 
 impl Progress {
     pub fn start(resumed: u64, planned: u64, threads: usize, may_stop: bool) -> Progress {
-        let (games, threads) =
-            (counted(planned - resumed, "game"), counted(threads as u64, "thread"));
+        let (games, on) = (counted(planned - resumed, "game"), counted(threads as u64, "thread"));
         let limit = if may_stop { "up to " } else { "" };
-        output::note(format_args!("Playing {limit}{games} on {threads}"));
+        output::note(format_args!("Playing {limit}{games} on {on}"));
         let style = ProgressStyle::with_template("{wide_bar} {msg}").expect("a valid template");
         let bar = ProgressBar::new(planned).with_style(style).with_finish(ProgressFinish::AndClear);
-        Progress { bar, began: Instant::now(), logged: Instant::now(), resumed, planned }
+        Progress {
+            bar,
+            began: Instant::now(),
+            logged: Instant::now(),
+            resumed,
+            planned,
+            threads: threads as u32,
+            has_told_of_openings: false,
+        }
     }
 
     /// `llr` is where a sequential test stands.
@@ -35,6 +44,19 @@ impl Progress {
         } else if self.logged.elapsed() >= LOG_INTERVAL {
             self.logged = Instant::now();
             output::note(self.describe(finished, llr));
+        }
+    }
+
+    /// Says once that quick games wait for their openings, on which the threads have `spent` so long.
+    pub fn weigh_openings(&mut self, spent: Duration) {
+        const WORTH_TELLING: Duration = Duration::from_secs(3);
+        let elapsed = self.began.elapsed();
+        if !self.has_told_of_openings
+            && elapsed > WORTH_TELLING
+            && 2 * spent > elapsed * self.threads
+        {
+            self.has_told_of_openings = true;
+            self.bar.suspend(|| output::note("Finding level openings takes most of the time; --opening-plies N plays plain random ones"));
         }
     }
 

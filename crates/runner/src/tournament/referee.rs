@@ -6,22 +6,24 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::line::Line;
+use super::pauses::Pauses;
 use super::roster::Roster;
-use super::{Cost, Ending, Figures, Finished, Fixture, Played};
+use super::{Cost, Crew, Ending, Figures, Finished, Fixture, Played};
 use crate::experiment::Plan;
 use crate::rules::{Key, Outcome, Seat};
 use crate::search::{Agent, Clock, Fault, Loaded, Random, Recipe, Turn};
+use crate::sources;
 
 /// Plays one thread's games.
 pub(crate) struct Referee<'a> {
     plan: &'a Plan,
     roster: Roster,
-    stop: &'a AtomicBool,
+    crew: &'a Crew<'a>,
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(plan: &'a Plan, stop: &'a AtomicBool) -> Referee<'a> {
-        Referee { plan, roster: Roster::default(), stop }
+    pub fn new(plan: &'a Plan, crew: &'a Crew) -> Referee<'a> {
+        Referee { plan, roster: Roster::default(), crew }
     }
 
     /// The finished game, or `None` if the stop flag cut it short.
@@ -36,19 +38,39 @@ impl<'a> Referee<'a> {
         recipes: &[Loaded<Recipe>],
         fixture: Fixture,
     ) -> Result<Option<Played>> {
-        let arena = &self.plan.games[fixture.game];
+        loop {
+            let played = self.attempt(recipes, fixture)?;
+            if played.is_some() || self.crew.stop.load(Relaxed) {
+                return Ok(played);
+            }
+        }
+    }
+
+    /// Gives `None` if the game was stopped, or spoilt by a pause of the whole process.
+    fn attempt(&mut self, recipes: &[Loaded<Recipe>], fixture: Fixture) -> Result<Option<Played>> {
+        let (arena, Crew { stop, pauses, .. }) = (&self.plan.games[fixture.game], self.crew);
         let name = &self.plan.schedule.design().games[fixture.game].label.name;
-        let mut line = arena.openings.get(fixture.opening).map_err(|error| error.at(name))?;
+        let next = fixture.opening + self.plan.schedule.design().shard.map_or(1, |shard| shard.1);
+        let mut line = arena.openings.get(fixture.opening, next).map_err(|error| error.at(name))?;
         let mut seats = Seats {
             streams: self.streams(fixture),
             clocks: fixture.seats.map(|agent| recipes[agent].item.clock()),
             agents: self.roster.seat(recipes, fixture),
             costs: Default::default(),
             figures: self.plan.schedule.design().figures.then(String::new),
+            pauses,
+            depends_on_time: fixture.seats.iter().any(|&agent| {
+                recipes[agent].item.is_timed() || sources::is_program(&recipes[agent].spec)
+            }),
         };
         for seat in Seat::BOTH {
-            let ready = seats.prepare(seat, self.stop);
-            if self.stop.load(Relaxed) {
+            let began = seats.depends_on_time.then(Instant::now);
+            let ready = seats.prepare(seat, stop);
+            let was_paused = |began| pauses.within(began..Instant::now()).is_some();
+            if stop.load(Relaxed)
+                || ready.is_err() && (self.crew.is_interrupted() || began.is_some_and(was_paused))
+            {
+                stop.fetch_or(self.crew.is_interrupted(), Relaxed);
                 return Ok(None);
             }
             let agent = &self.plan.schedule.design().agents[fixture.seats[seat]].name;
@@ -56,8 +78,8 @@ impl<'a> Referee<'a> {
         }
         let is_random = |agent: usize| recipes[agent].spec.short == "random";
         let end = match fixture.seats.into_iter().all(is_random) && seats.figures.is_none() {
-            true => seats.finish_at_random(&mut line, self.stop),
-            false => seats.finish(&mut line, self.stop, Instant::now),
+            true => seats.finish_at_random(&mut line, stop),
+            false => seats.finish(&mut line, stop, Instant::now),
         };
         // A game that ends early is lost by the seat that is still to move.
         let fault = line.state().to_move().and_then(|seat| seats.agents[seat].take_fault());
@@ -88,6 +110,10 @@ struct Seats<'a> {
     clocks: [Option<Clock>; 2],
     costs: [Cost; 2],
     figures: Option<String>,
+    pauses: &'a Pauses,
+    /// Whether a pause can change the moves. Other programs are not paused with us, and have
+    /// deadlines.
+    depends_on_time: bool,
 }
 
 impl Drop for Seats<'_> {
@@ -112,8 +138,10 @@ impl Seats<'_> {
     ) -> Option<(Outcome, Ending)> {
         let began = Instant::now();
         let end = self.finish(line, stop, || began);
-        let (spent, moves) =
-            (began.elapsed().as_nanos() as u64, self.costs[0].moves + self.costs[1].moves);
+        let ended = Instant::now();
+        let spent = (ended - began - self.pauses.within(began..ended).unwrap_or_default())
+            .as_nanos() as u64;
+        let moves = self.costs[0].moves + self.costs[1].moves;
         self.costs.iter_mut().for_each(|cost| cost.nanoseconds = spent * cost.moves / moves.max(1));
         end
     }
@@ -134,7 +162,13 @@ impl Seats<'_> {
             turn.other_clock = self.clocks[seat.other()];
             let decision = self.agents[seat].choose(line.state(), turn);
             let began = std::mem::replace(&mut last_reading, now());
-            let spent = last_reading - began;
+            let mut spent = last_reading - began;
+            if let Some(paused) = self.pauses.within(began..last_reading) {
+                if self.depends_on_time {
+                    return None;
+                }
+                (spent, last_reading) = (spent - paused, now());
+            }
             // A search that was cut short may have chosen otherwise, even on the game's last move.
             if stop.load(Relaxed) {
                 return None;
@@ -186,18 +220,23 @@ mod tests {
         let experiment =
             Experiment { games: entries("hex:swap=none"), agents, ..Experiment::default() };
         let plan = experiment.plan(&registry, None).unwrap();
-        Referee::new(&plan, &AtomicBool::new(stop)).play(plan.schedule.get(index).unwrap()).unwrap()
+        let interrupt = AtomicBool::new(false);
+        let crew = Crew::new(1, &interrupt).unwrap();
+        crew.stop.store(stop, Relaxed);
+        Referee::new(&plan, &crew).play(plan.schedule.get(index).unwrap()).unwrap()
     }
 
     #[test]
     fn an_illegal_move_loses_from_either_seat() {
-        for (index, winner, moves) in [(0, Seat::Second, 2), (1, Seat::First, 3)] {
+        for (index, winner) in [(0, Seat::Second), (1, Seat::First)] {
             let played = echo_against_random(index, false).unwrap();
             assert_eq!(
                 (played.game.outcome, played.game.ending),
                 (Outcome::Win(winner), Ending::Illegal)
             );
-            assert_eq!(played.moves.split(' ').count(), moves);
+            // The seat that is to move after the recorded moves is the one that lost.
+            assert_eq!(played.moves.split(' ').count() % 2, index as usize);
+            assert!(played.game.chosen_moves() <= 1);
         }
     }
 

@@ -9,7 +9,7 @@ const MAX_AGENTS: usize = 400;
 /// The most pairs for each pairing and game.
 pub(crate) const MAX_PAIRS: u64 = 10_000_000;
 /// The ratings of so many take 2 GB.
-const MAX_GAMES: u64 = 20_000_000;
+pub(crate) const MAX_GAMES: u64 = 20_000_000;
 
 /// The pairings that each game has numbers for.
 const PAIRING_SLOTS: u64 = 100_000;
@@ -130,12 +130,6 @@ impl Schedule {
             opening: opening + 1,
             seats,
         })
-    }
-
-    /// The fixture that has the same game, opening and agents as one of `earlier`.
-    pub fn adopt(&self, old: Fixture, earlier: &Schedule) -> Option<Fixture> {
-        let agents = old.seats.map(|at| earlier.design.agents[at].name.as_str());
-        self.named(&earlier.design.games[old.game].label.name, old.opening, agents)
     }
 
     /// The fixture of this game, opening and agents by seat, if the schedule has it.

@@ -83,11 +83,19 @@ impl fmt::Display for Standings {
                     .flat_map(|_| ["time/move", "nodes/move", "forfeits"])
                     .map(String::from),
             );
-            for rating in ratings {
+            let (ranked, unranked): (Vec<_>, Vec<_>) =
+                ratings.iter().partition(|it| it.line.ranked);
+            for rating in ranked.iter().chain(&unranked) {
                 let upkeep = rating.upkeep.into_iter().flat_map(Upkeep::cells);
                 rows.push(row(&rating.line).into_iter().chain(upkeep).collect());
             }
-            writeln!(f, "{game}\n{}", output::table(1, rows))?;
+            writeln!(f, "{game}")?;
+            for (index, line) in output::table(1, rows).lines().enumerate() {
+                if index == 1 + ranked.len() {
+                    writeln!(f, "  Not ranked, as the games do not say where they stand:")?;
+                }
+                writeln!(f, "{line}")?;
+            }
             // With two agents the question is their difference, which is twice either rating.
             let head_to_head = self.pairings.iter().find(|pairing| pairing.game == *game);
             if let (2, Some(InGame { line, .. })) = (ratings.len(), head_to_head) {
@@ -103,7 +111,11 @@ impl fmt::Display for Standings {
 
 fn row(rating: &Rating) -> [String; 8] {
     let &Rating { elo, low, high, games, wins, draws, losses, .. } = rating;
-    let [elo, interval] = estimate(elo, low, high);
+    let [elo, interval] = match (rating.ranked, low, high) {
+        (false, Some(low), _) => ["?".to_owned(), format!("{} or more", whole(low))],
+        (false, _, Some(high)) => ["?".to_owned(), format!("{} or less", whole(high))],
+        _ => estimate(elo, low, high),
+    };
     let score = match games {
         0 => "-".to_owned(),
         _ => format!("{:.1}%", 50.0 * (2 * wins + draws) as f64 / games as f64),
@@ -112,12 +124,15 @@ fn row(rating: &Rating) -> [String; 8] {
     [rating.agent.clone(), elo, interval, score, games, wins, draws, losses]
 }
 
-/// A value and its interval in words. Where the games give only a bound, that stands for the value.
-pub(crate) fn estimate(elo: Option<f64>, low: Option<f64>, high: Option<f64>) -> [String; 2] {
-    let whole = |elo: f64| match elo.round() as i64 {
+fn whole(elo: f64) -> String {
+    match elo.round() as i64 {
         0 => "0".to_owned(),
         elo => format!("{elo:+}"),
-    };
+    }
+}
+
+/// A value and its interval in words. Where the games give only a bound, that stands for the value.
+pub(crate) fn estimate(elo: Option<f64>, low: Option<f64>, high: Option<f64>) -> [String; 2] {
     let (value, interval) = match (elo.map(whole), low.map(whole), high.map(whole)) {
         (Some(elo), ..) if low == high => (elo, "sets the scale".to_owned()),
         (Some(elo), Some(low), Some(high)) => (elo, format!("{low} to {high}")),

@@ -10,16 +10,16 @@ use super::{Fixture, Played};
 use crate::console::output;
 use crate::experiment::Plan;
 use crate::rules::Seat;
-use crate::search::FaultKind;
 
 /// An agent that fails so many games in a row stops the run.
-const MOST_FAILURES: u32 = 10;
+pub(crate) const MOST_FAILURES: u32 = 10;
 
 /// The vectors are by agent.
 pub(crate) struct Steward<'a> {
     plan: &'a Plan,
     playing: Mutex<Vec<u32>>,
     freed: Condvar,
+    /// How many games in a row it has failed.
     failures: Vec<AtomicU32>,
     first_failures: Vec<Once>,
 }
@@ -63,12 +63,15 @@ impl<'a> Steward<'a> {
 
     /// Counts a game towards its agents' failures in a row, and fails if one has too many. An
     /// agent's first failure is told at once, since its author is most likely waiting for the cause.
-    pub fn review(&self, Played { game, fault, .. }: &Played) -> Result<()> {
-        let failure = fault.as_ref().filter(|fault| fault.kind != FaultKind::Resign);
+    pub fn review(&self, played: &Played) -> Result<()> {
+        let game = &played.game;
         for seat in Seat::BOTH {
             let agent = game.fixture.seats[seat];
             let count = &self.failures[agent];
-            if let Some(fault) = failure.filter(|_| game.outcome.sign(seat) < 0) {
+            if game.costs[seat].moves > 0 {
+                self.plan.games[game.fixture.game].files[agent].game_ended();
+            }
+            if let Some((_, fault)) = played.failure().filter(|failure| failure.0 == agent) {
                 let name = &self.plan.schedule.design().agents[agent].name;
                 self.first_failures[agent].call_once(|| {
                     output::note(format!(
@@ -76,13 +79,22 @@ impl<'a> Steward<'a> {
                     ));
                 });
                 if count.fetch_add(1, Relaxed) + 1 >= MOST_FAILURES {
-                    bail!("`{name}` failed {MOST_FAILURES} games in a row; in the last, {fault}");
+                    bail!(
+                        "`{name}` failed {MOST_FAILURES} games in a row, which are not kept; in the last, {fault}"
+                    );
                 }
-            } else if game.costs[seat].moves > 0 && count.load(Relaxed) > 0 {
+            } else if game.costs[seat].moves > 0
+                && (1..MOST_FAILURES).contains(&count.load(Relaxed))
+            {
                 count.store(0, Relaxed);
             }
         }
         Ok(())
+    }
+
+    /// Whether the agent has failed a game, and has not since got through one.
+    pub fn is_failing(&self, agent: usize) -> bool {
+        self.failures[agent].load(Relaxed) > 0
     }
 
     fn playing(&self) -> MutexGuard<'_, Vec<u32>> {

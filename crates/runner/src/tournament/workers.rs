@@ -7,6 +7,10 @@
 //!
 //! Under a sequential test, games are saved in the schedule's order instead, and those past the
 //! deciding pair are dropped.
+//!
+//! A game that a program fails is saved only once that program has got through another, or the run
+//! has reached its end. So a run that is stopped for a broken program keeps none of its failures,
+//! and the mended program plays those games.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -26,14 +30,21 @@ const FULL_BATCH: usize = 256;
 type Batch = Mutex<Vec<Played>>;
 
 /// Plays the fixtures that `ledger` lacks, until it is complete or `interrupt` is set, and enters
-/// each in `log` and `ledger`.
+/// each in `log` and `ledger`. It calls `at_tick` a few times a second.
 pub(crate) fn play(
     plan: &Plan,
     log: &GameLog,
     ledger: &mut Ledger,
     threads: usize,
     interrupt: &AtomicBool,
+    mut at_tick: impl FnMut() -> Result<()>,
 ) -> Result<()> {
+    for (game, arena) in plan.games.iter().enumerate() {
+        ledger
+            .openings(game)
+            .iter()
+            .for_each(|(&number, moves)| arena.openings.remember(number, moves));
+    }
     let crew = Crew::new(threads, interrupt)?;
     let mut progress = Progress::start(
         ledger.finished(),
@@ -42,23 +53,26 @@ pub(crate) fn play(
         ledger.sequence().is_some(),
     );
     let (resumed, ledger) = (ledger.done().to_vec(), Mutex::new(ledger));
-    let (stop, held) = (&crew.stop, plan.schedule.design().sprt.map(|_| Mutex::default()));
+    let held = plan.schedule.design().sprt.map(|_| Mutex::default());
     let steward = Steward::new(plan);
-    let run = &Run { plan, log, ledger, resumed, held, steward, next: AtomicU64::new(0), stop };
+    let (failed, next) = Default::default();
+    let run = &Run { plan, log, ledger, resumed, held, steward, failed, next, crew: &crew };
     let batches: Vec<Batch> = (0..threads).map(|_| Batch::default()).collect();
     let save_all = || batches.iter().try_for_each(|batch| run.save(batch));
 
     let attend = |ended: Option<()>| {
-        ended.map_or_else(save_all, Ok)?;
+        ended.map_or_else(|| at_tick().and_then(|()| save_all()), Ok)?;
         let (finished, llr) = {
             let ledger = lock(&run.ledger);
             (ledger.finished(), ledger.sequence().and_then(|test| test.path.last().copied()))
         };
         progress.show(finished, llr);
+        progress.weigh_openings(plan.games.iter().map(|game| game.openings.spent()).sum());
         Ok(())
     };
     let status = crew.run(&batches, |batch| run.work(batch), attend);
-    status.and(save_all())
+    let is_at_end = status.is_ok() && !crew.is_interrupted();
+    status.and(run.release(&batches[0], |_| is_at_end)).and(save_all())
 }
 
 #[derive(Default)]
@@ -78,32 +92,51 @@ struct Run<'a, 'plan> {
     /// Under a sequential test: finished games that wait for earlier ones.
     held: Option<Mutex<Held>>,
     steward: Steward<'a>,
+    /// Games that a program failed, until it is known not to be broken.
+    failed: Mutex<Vec<Played>>,
     next: AtomicU64,
-    stop: &'a AtomicBool,
+    crew: &'a Crew<'a>,
 }
 
 impl Run<'_, '_> {
     fn work(&self, batch: &Batch) -> Result<()> {
-        let mut referee = Referee::new(self.plan, self.stop);
+        let mut referee = Referee::new(self.plan, self.crew);
         while let Some(fixture) = self.next_fixture() {
-            let Some(_permit) = self.steward.admit(fixture, self.stop) else { break };
+            let Some(_permit) = self.steward.admit(fixture, &self.crew.stop) else { break };
             let Some(played) = referee.play(fixture)? else { break };
-            // The game that stops the run is saved like those before it.
-            let verdict = self.steward.review(&played);
-            if let Some(held) = &self.held {
-                self.save_in_order(&mut lock(held), played)?;
-                verdict?;
-                continue;
+            // The signal that stops the run may have ended a program too.
+            if played.failure().is_some() && self.crew.is_interrupted() {
+                break;
             }
-            let mut games = lock(batch);
-            games.push(played);
-            verdict?;
-            if games.len() >= FULL_BATCH {
-                drop(games);
-                self.save(batch)?;
+            let was_failing = fixture.seats.iter().any(|&agent| self.steward.is_failing(agent));
+            self.steward.review(&played)?;
+            match played.failure() {
+                Some(_) => lock(&self.failed).push(played),
+                None => self.keep(batch, played)?,
+            }
+            if was_failing {
+                self.release(batch, |agent| !self.steward.is_failing(agent))?;
             }
         }
         Ok(())
+    }
+
+    /// Keeps the failed games of the agents that `is_sound` accepts.
+    fn release(&self, batch: &Batch, is_sound: impl Fn(usize) -> bool) -> Result<()> {
+        let is_due = |played: &mut Played| played.game.loser().is_some_and(&is_sound);
+        let due: Vec<_> = lock(&self.failed).extract_if(.., is_due).collect();
+        due.into_iter().try_for_each(|played| self.keep(batch, played))
+    }
+
+    fn keep(&self, batch: &Batch, played: Played) -> Result<()> {
+        if let Some(held) = &self.held {
+            return self.save_in_order(&mut lock(held), played);
+        }
+        let mut games = lock(batch);
+        games.push(played);
+        let is_full = games.len() >= FULL_BATCH;
+        drop(games);
+        if is_full { self.save(batch) } else { Ok(()) }
     }
 
     fn next_fixture(&self) -> Option<Fixture> {
@@ -126,11 +159,11 @@ impl Run<'_, '_> {
                     return Ok(());
                 };
                 self.log.append(self.plan.schedule.design(), std::slice::from_ref(&next))?;
-                ledger.add(&next.game, next.moves.as_bytes());
+                ledger.add(&next.game, next.moves.as_ref());
             }
             held.first_missing += 1;
         }
-        self.stop.store(true, Relaxed);
+        self.crew.stop.store(true, Relaxed);
         Ok(())
     }
 
@@ -141,7 +174,7 @@ impl Run<'_, '_> {
         self.log.append(self.plan.schedule.design(), &batch)?;
         let mut ledger = lock(&self.ledger);
         for played in batch.iter() {
-            ledger.add(&played.game, played.moves.as_bytes());
+            ledger.add(&played.game, played.moves.as_ref());
         }
         drop(ledger);
         batch.clear();

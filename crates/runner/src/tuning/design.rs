@@ -1,10 +1,14 @@
 //! A tuning run as plain data. It fixes every pair, and the run's folder stores it.
 
+use std::path::Path;
+
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::session::SIDES;
 use super::{Parameter, Spsa, Steps};
 use crate::experiment::{OpeningDesign, same};
-use crate::folder::Subject;
+use crate::folder::{Subject, Survey, tuned_pairs};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TuningDesign {
@@ -34,13 +38,13 @@ impl Subject for TuningDesign {
             design.options.iter().map(|option| option.name.clone()).collect()
         };
         same("the game", &self.game, &new.game)?;
-        same("the agent", &self.agent, &new.agent)?;
+        self.check_same_agents(new)?;
         same("the list of options", &names(self), &names(new))?;
         for (old, new) in self.options.iter().zip(&new.options) {
             same(format_args!("option `{}`", new.name), old, new)?;
         }
         same("`seed`", &self.seed, &new.seed)?;
-        same("the choice of openings", &self.openings, &new.openings)?;
+        self.openings.check_same(&new.openings, "the tuning")?;
         same("`spread`", &self.steps.spread, &new.steps.spread)?;
         same("`rate`", &self.steps.rate, &new.steps.rate)?;
         same("`batch`", &self.steps.batch, &new.steps.batch)?;
@@ -48,5 +52,26 @@ impl Subject for TuningDesign {
             same("`pairs`, which may only grow,", &self.pairs, &new.pairs)?;
         }
         Ok(())
+    }
+
+    fn check_same_agents(&self, new: &TuningDesign) -> Result<(), String> {
+        same("the agent", &self.agent, &new.agent)
+    }
+
+    fn openings(&self) -> Vec<(&str, &OpeningDesign)> {
+        vec![(&self.game, &self.openings)]
+    }
+
+    fn keep_former_openings(&mut self, had_them: impl Fn(&str) -> bool) {
+        if had_them(&self.game) {
+            self.openings = self.openings.as_named();
+        }
+    }
+
+    fn survey(&self, folder: &Path) -> Result<Survey> {
+        let pairs = tuned_pairs(folder)?;
+        let owners = SIDES.into_iter().chain([""]).map(String::from).collect();
+        let played = (pairs > 0).then(|| (self.game.clone(), owners)).into_iter().collect();
+        Ok(Survey { played, is_complete: pairs >= self.pairs, is_decided: false })
     }
 }

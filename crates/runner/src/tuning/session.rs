@@ -12,10 +12,11 @@ use crate::experiment::{Entry, Experiment, Plan, Terms};
 use crate::folder::TuningLog;
 use crate::rules::{InputError, Seat};
 use crate::search::{Loaded, Recipe, Registry};
+use crate::sources::{Digests, Watch};
 use crate::tournament::{Crew, Played, Progress, Referee, Steward};
 
 /// The agents of the plan, in its order.
-const SIDES: [&str; 2] = ["plus", "minus"];
+pub(super) const SIDES: [&str; 2] = ["plus", "minus"];
 
 pub(crate) struct Session<'a> {
     pub design: TuningDesign,
@@ -60,33 +61,57 @@ impl<'a> Session<'a> {
         Ok(session)
     }
 
+    /// Reads the files that the agent is made of. The game is known by its full spec, as in the design.
+    pub fn digests(&self) -> Digests {
+        self.plan.digests(self.registry, |game| &game.spec)
+    }
+
+    /// Takes the openings of `design`, which differs only by having the former default ones.
+    pub fn follow_openings(&mut self, design: &TuningDesign) -> Result<(), InputError> {
+        let mut of_plan = self.plan.schedule.design().clone();
+        of_plan.games[0].openings = design.openings.clone();
+        self.design = design.clone();
+        self.plan.follow_openings(of_plan)
+    }
+
     /// The agent's spec with these values for the tuned options.
     pub fn spec_with(&self, values: &[f64]) -> String {
         self.agent.spec_with(&self.design.options, values)
     }
 
     /// Plays the pairs that `log` lacks, until it has all or `interrupt` is set. They are entered
-    /// in the order of their numbers, whichever thread finishes first.
-    pub fn play(&self, log: &mut TuningLog, threads: usize, interrupt: &AtomicBool) -> Result<()> {
+    /// in the order of their numbers, whichever thread finishes first. It calls `at_tick` a few
+    /// times a second.
+    pub fn play(
+        &self,
+        log: &mut TuningLog,
+        threads: usize,
+        interrupt: &AtomicBool,
+        mut at_tick: impl FnMut() -> Result<()>,
+    ) -> Result<()> {
         let (crew, steward) = (Crew::new(threads, interrupt)?, Steward::new(&self.plan));
         let (stop, planned) = (&crew.stop, self.design.pairs);
         let mut progress = Progress::start(2 * log.spsa().pairs(), 2 * planned, threads, false);
         while log.spsa().pairs() < planned && !stop.load(Relaxed) {
             let spsa = log.spsa().clone();
             let batch: Vec<u64> = (spsa.pairs() + 1..=spsa.batch_end().min(planned)).collect();
-            let work = |&pair: &u64| Ok((pair, self.play_pair(&spsa, pair, &steward, stop)?));
+            let work = |&pair: &u64| Ok((pair, self.play_pair(&spsa, pair, &steward, &crew)?));
             let mut waiting = BTreeMap::new();
             crew.run(&batch, work, |finished| {
+                at_tick()?;
                 waiting.extend(finished);
                 while let Some(Some(games)) = waiting.remove(&(log.spsa().pairs() + 1)) {
-                    log.append_forfeits(self.plan.schedule.design(), &games)?;
-                    log.append(score(&games))?;
+                    log.append(self.plan.schedule.design(), score(&games), games)?;
                 }
                 progress.show(2 * log.spsa().pairs(), None);
                 Ok(())
             })?;
         }
-        Ok(())
+        // The signal that stops the run may have ended a program too.
+        if crew.is_interrupted() {
+            log.discard_unsaved();
+        }
+        log.save(self.plan.schedule.design(), 0)
     }
 
     /// Both games, or `None` if the stop flag cut them short.
@@ -95,10 +120,12 @@ impl<'a> Session<'a> {
         spsa: &Spsa,
         pair: u64,
         steward: &Steward,
-        stop: &AtomicBool,
+        crew: &Crew,
     ) -> Result<Option<Vec<Played>>> {
-        let recipes = self.recipes(&spsa.sides(pair))?;
-        let (mut referee, mut games) = (Referee::new(&self.plan, stop), Vec::new());
+        let (recipes, stop) = (self.recipes(&spsa.sides(pair))?, &crew.stop);
+        // Each pair reads the agent's files anew.
+        self.plan.files().try_for_each(Watch::check).map_err(anyhow::Error::msg)?;
+        let (mut referee, mut games) = (Referee::new(&self.plan, crew), Vec::new());
         for fixture in (2 * pair - 2..2 * pair).filter_map(|place| self.plan.schedule.get(place)) {
             let permit = steward.admit(fixture, stop).filter(|_| !stop.load(Relaxed));
             let Some(_permit) = permit else { return Ok(None) };

@@ -33,6 +33,19 @@ fn a_table_serves_again_with_other_settings_and_positions() {
 }
 
 #[test]
+fn a_smaller_table_leaves_the_work_of_a_larger_one() {
+    let desk = Desk::new();
+    let solve =
+        |memory: &str| format!("solve dots:size=2x3 --plain --memory {memory} --checkpoint saved");
+    let first = desk.json(&solve("16MB"))["nodes"].as_u64().unwrap();
+    let large = desk.files("saved")["table"].clone();
+    desk.command(&format!("{} --time 50ms", solve("8KB"))).output().unwrap();
+    assert!(desk.files("saved")["table"] == large);
+    assert!(desk.json(&solve("16MB"))["nodes"].as_u64().unwrap() < first / 20);
+    assert_eq!(Vec::from_iter(desk.files("saved").into_keys()), [".lock", "table"]);
+}
+
+#[test]
 fn short_runs_add_up_to_the_answer() {
     let desk = Desk::new();
     let solve = "solve hex:size=4,swap=none --all --plain --memory 16MB --checkpoint saved";
@@ -97,8 +110,7 @@ fn damage_to_either_table_is_refused_and_nothing_is_written() {
     for (name, good) in names.into_iter().zip(files()) {
         let flipped = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();
         for (bytes, fault) in [
-            (flipped("torneio checkpoint ".len()), "format is `3`"),
-            (flipped("torneio checkpoint 1\nversion ".len()), "program version"),
+            (flipped("torneio checkpoint ".len()), "format is `0`"),
             (flipped(good.len() / 2), "damaged"),
             (good[..good.len() - 1].to_vec(), "damaged"),
             (good[..30].to_vec(), "damaged"),

@@ -112,7 +112,7 @@ fn ten_failures_in_a_row_stop_the_run() {
     let desk = desk();
     let said = stderr(&desk, &format!("{MATCH} ugi:cmd=sh_mock_exit random --threads 1"), 1);
     assert_says(&said, &["10 games in a row", "out of cheese"]);
-    assert_eq!(endings(&desk).len(), 10);
+    assert_eq!(endings(&desk).len(), 0);
 }
 
 #[test]

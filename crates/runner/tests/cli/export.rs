@@ -17,7 +17,10 @@ impl Desk {
 #[test]
 fn an_example_has_its_position_whole_moves_and_the_movers_result() {
     let desk = Desk::new();
-    desk.text("match amazons:size=6 uct:playouts=400,temperature=1 --pairs 1 --figures --out run");
+    let agent = "uct:playouts=400,temperature=1";
+    desk.text(&format!(
+        "match amazons:size=6 {agent} --opening-plies 2 --pairs 1 --figures --out run"
+    ));
     let examples = desk.examples("run");
     assert!(examples[1]["opening"] == true && examples[1].get("nodes").is_none());
     let third = &examples[2];
@@ -69,7 +72,7 @@ fn records_go_to_the_output_a_file_or_a_folder() {
     assert_eq!(fs::read_dir(desk.path("each")).unwrap().count(), 8);
     assert!(desk.read("each/1.txt").contains("second: a#2"));
     desk.refuses("export run --format text --out each", &["not empty"]);
-    desk.refuses("export run --format text --out run/games.csv", &["of the run"]);
+    desk.refuses("export run --format text --out run/games.csv", &["run's folder"]);
     desk.refuses("export run --format text --json", &["--out"]);
     desk.refuses("export each --format text", &["run.json"]);
 }

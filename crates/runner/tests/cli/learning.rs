@@ -10,7 +10,8 @@ fn the_weights_depend_on_the_seed_alone_and_an_agent_plays_by_them() {
     for game in ["amazons", "hex", "ouri"] {
         let games = if game == "hex" { 1 } else { 4 };
         let learn = |flags: &str| {
-            let line = format!("learn {game} --generations 2 --games {games} --out w {flags}");
+            let line =
+                format!("learn {game} --generations 2 --games {games} --out w --force {flags}");
             assert_keys(&desk.json(&line), "file generations positions loss");
             fs::read(desk.path("w")).unwrap()
         };
@@ -24,13 +25,32 @@ fn the_weights_depend_on_the_seed_alone_and_an_agent_plays_by_them() {
 }
 
 #[test]
+fn the_same_command_goes_on_from_its_file() {
+    let (desk, learn) = (Desk::new(), "learn ouri --games 2 --out w --generations");
+    desk.json(&format!("{learn} 2"));
+    let weights = || fs::read(desk.path("w")).unwrap();
+    let (before, again) = (weights(), desk.json(&format!("{learn} 2")));
+    assert_eq!([&again["generations"], &again["positions"]], [2, 0]);
+    assert_eq!(weights(), before);
+    assert_eq!(desk.json(&format!("{learn} 3"))["generations"], 3);
+    assert_ne!(weights(), before);
+
+    desk.write("origin", before);
+    desk.refuses(&format!("{learn} 4 --from origin"), &["other weights", "--force"]);
+    desk.refuses("learn hex --out w", &["not weights of hex"]);
+    let branch = "learn ouri --games 2 --from origin --out branch --generations 1";
+    desk.json(branch);
+    assert_eq!(desk.json(branch)["positions"], 0);
+}
+
+#[test]
 fn what_cannot_be_learned_or_read_is_refused() {
     let desk = Desk::new();
     desk.refuses("learn dots --out w", &["amazons, hex, ouri", "`dots`"]);
     desk.refuses("learn ouri --out no/w", &["cannot write no/w"]);
     desk.refuses("learn ouri --from none --out w", &["none", "cannot read"]);
     desk.json("learn ouri --generations 1 --games 1 --out w");
-    desk.refuses("analyze hex --agent mcts:weights=w", &["torneio weights 1 hex"]);
+    desk.refuses("analyze hex --agent mcts:weights=w", &["not weights of hex"]);
 
     let whole = fs::read(desk.path("w")).unwrap();
     let mut flipped = whole.clone();

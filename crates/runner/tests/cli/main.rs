@@ -12,20 +12,27 @@ mod kills;
 mod learning;
 #[cfg(target_os = "linux")]
 mod memory;
+mod openings;
 mod oversize;
+mod overwriting;
 mod pipes;
 mod playing;
 mod positions;
 mod proofs;
+#[cfg(unix)]
+mod provenance;
 mod rate;
 mod rate_files;
 mod record_files;
+mod released;
 mod reports;
 mod resuming;
 mod self_play;
 mod sequential;
 mod serving;
 mod shards;
+#[cfg(unix)]
+mod signals;
 mod solving;
 mod spreadsheets;
 mod sprt;

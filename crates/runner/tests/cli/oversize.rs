@@ -88,7 +88,7 @@ fn a_checkpoint_with_more_entries_than_its_table_had_room_for() {
     let solve = "solve pawns:size=2x5 --memory 16MiB --checkpoint kept";
     desk.text(solve);
     let saved = std::fs::read(desk.path("kept/table")).unwrap();
-    let header: usize = saved.split_inclusive(|&byte| byte == b'\n').take(4).map(<[u8]>::len).sum();
+    let header: usize = saved.split_inclusive(|&byte| byte == b'\n').take(5).map(<[u8]>::len).sum();
     let one_bucket = [&saved[..header + 8], &1u64.to_le_bytes(), &[0; 24 * 100]].concat();
     desk.write("kept/table", one_bucket);
     desk.refuses(solve, &["table: it is damaged: it has too many entries"]);

@@ -136,7 +136,7 @@ fn a_run_gives_its_own_table_and_its_names_come_back() {
         }
     }
     assert!(desk.read("again/elo.csv").contains(",'=1+1,"));
-    desk.refuses("rate run --out run", &["holds a run"]);
+    desk.refuses("rate run --out run", &["run's folder"]);
 
     let games = desk.read("run/games.csv");
     assert_warns(&rate(&games[..games.len() - 5], ""), "may be cut short");

@@ -84,7 +84,7 @@ fn a_finished_game_has_a_winner_and_no_move() {
 #[test]
 fn the_time_limit_gives_no_guess_and_no_proof() {
     let desk = Desk::new();
-    desk.write("old.proof", "mine");
+    desk.write("old.proof", "torneio proof 1");
     let stopped = desk.stopped(&format!("{HOPELESS} --time 50ms --svg map.svg --proof old.proof"));
     for key in ["winner", "proven", "best", "optimal", "proof"] {
         assert_eq!(stopped.get(key), Some(&Value::Null), "{key}");
@@ -92,7 +92,7 @@ fn the_time_limit_gives_no_guess_and_no_proof() {
     assert_eq!((&stopped["stopped"], &stopped["bounds"]), (&json!("time"), &json!([-1, 1])));
     assert!(stopped["moves"].as_array().unwrap().iter().all(|found| found["result"] == "unknown"));
     assert!(desk.read("map.svg").contains("not known"));
-    assert_eq!(desk.read("old.proof"), "mine");
+    assert_eq!(desk.read("old.proof"), "torneio proof 1");
     assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2);
 
     let stopped = desk.stopped("solve dots:size=5 --plain --time 0s --memory 4MB");
@@ -105,7 +105,7 @@ fn the_time_limit_gives_no_guess_and_no_proof() {
 fn bad_flags_and_paths_are_refused_before_the_search() {
     let desk = Desk::new();
     std::fs::create_dir(desk.path("folder")).unwrap();
-    desk.write("file", "mine");
+    desk.write("file", "torneio proof 1");
     for (flags, fault) in [
         ("--svg missing/map.svg", "missing/map.svg"),
         ("--proof folder", "not an ordinary file"),

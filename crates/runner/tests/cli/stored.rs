@@ -82,31 +82,22 @@ fn tables_are_probed_verified_and_built_on() {
     assert_eq!(desk.json("table verify ouri")["seeds"], 4);
 }
 
-/// A checkpoint is only a cache. It holds for one version of the program and its keys.
 #[test]
-fn a_checkpoint_is_used_or_else_refused_as_another_builds() {
+fn a_checkpoint_is_used() {
     let desk = desk();
-    let before = desk.files("checkpoint")["table"].clone();
-    let output = desk.command(&format!("{SOLVE} --json")).output().unwrap();
-    if let Ok(solved) = serde_json::from_slice::<Value>(&output.stdout) {
-        let fresh = desk.json(&SOLVE.replace(" checkpoint", " fresh"));
-        assert_eq!(solved["winner"], "first");
-        assert!(solved["nodes"].as_u64() < fresh["nodes"].as_u64());
-    } else {
-        let said = String::from_utf8(output.stderr).unwrap();
-        assert!(said.contains("program version") || said.contains("keyed in another"), "{said}");
-        assert!(desk.files("checkpoint")["table"] == before);
-    }
+    let (solved, fresh) = (desk.json(SOLVE), desk.json(&SOLVE.replace(" checkpoint", " fresh")));
+    assert_eq!(solved["winner"], "first");
+    assert!(solved["nodes"].as_u64() < fresh["nodes"].as_u64());
 }
 
 #[test]
 fn a_newer_format_is_refused_by_every_reader() {
     let desk = desk();
     for name in ["run/run.json", "shard-2/run.json", "tuning/tune.json"] {
-        desk.write(name, desk.read(name).replace(r#""format": 1"#, r#""format": 2"#));
+        desk.write(name, desk.read(name).replace(r#""format": 1"#, r#""format": 9"#));
     }
     for (name, place, version) in
-        [("tables/ouri-cnjm-own-01.table", 8, 2), ("checkpoint/table", 19, b'2')]
+        [("tables/ouri-cnjm-own-01.table", 8, 2), ("checkpoint/table", 19, b'9')]
     {
         let mut bytes = std::fs::read(desk.path(name)).unwrap();
         bytes[place] = version;
@@ -121,12 +112,12 @@ fn a_newer_format_is_refused_by_every_reader() {
         "export run --format text",
         TUNE,
     ] {
-        desk.refuses(line, &["format 2", "newer version"]);
+        desk.refuses(line, &["format 9", "newer version"]);
     }
     for line in ["table verify ouri", "table probe ouri", "table build ouri --seeds 3"] {
         desk.refuses(line, &["own-01.table", "format"]);
     }
-    desk.refuses(SOLVE, &["format is `2` there"]);
+    desk.refuses(SOLVE, &["format is `9` there"]);
     let mut after = desk.files("");
     after.retain(|name, _| !name.ends_with(".lock"));
     assert!(after == before);

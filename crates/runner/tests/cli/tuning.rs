@@ -91,7 +91,7 @@ fn a_folder_with_another_run_is_left_alone() {
         ("0..1", "0..2", "option `temperature`"),
         ("--pairs 5", "--pairs 4", "may only grow"),
         ("--out", "--seed 2 --out", "`seed`"),
-        ("--out", "--opening-plies 1 --out", "openings"),
+        ("--out", "--opening-plies 1 --out", "`opening_plies`"),
         ("--out", "--rate 0.2 --out", "`rate`"),
     ] {
         desk.refuses(&same.replace(old, new), &[phrase]);

@@ -112,3 +112,23 @@ impl Dice {
         }
     }
 }
+
+/// Players whose true ratings have a deviation of 300, paired at random in each round.
+pub fn sparse(players: usize, rounds: usize, seed: u64) -> Results {
+    let (mut dice, mut results) = (Dice::new(seed), Results::default());
+    let mut normal = || (0..12).map(|_| dice.below(1001) as f64 / 1000.0).sum::<f64>() - 6.0;
+    let mut field: Vec<_> = (0..players).map(|at| (format!("p{at}"), 300.0 * normal())).collect();
+    for _ in 0..rounds {
+        (1..players).for_each(|index| field.swap(index, dice.below(index + 1)));
+        for [(first, own), (second, other)] in field.as_chunks().0 {
+            add(
+                &mut results,
+                first,
+                second,
+                dice.game(expected_score(own - other), 0.0),
+                [None; 3],
+            );
+        }
+    }
+    results
+}

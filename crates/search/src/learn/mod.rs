@@ -24,6 +24,7 @@ pub(crate) use weights::{Shape, Weights};
 
 use crate::Random;
 use fit::Model;
+use weights::Lineage;
 
 /// What can be learned in one game.
 pub(crate) struct Subject {
@@ -70,7 +71,7 @@ pub struct Learner {
     weights: Option<Arc<Weights>>,
     /// The lessons of the last few generations.
     remembered: Vec<Vec<Lesson>>,
-    done: u32,
+    lineage: Lineage,
 }
 
 impl Learner {
@@ -89,7 +90,8 @@ impl Learner {
             )));
         };
         let plan = Plan { generations: 8, games: subject.games, seed: 1 };
-        Ok(Learner { subject, plan, model: None, weights: None, remembered: Vec::new(), done: 0 })
+        let (remembered, lineage) = Default::default();
+        Ok(Learner { subject, plan, model: None, weights: None, remembered, lineage })
     }
 
     /// About the most bytes that the plan's lessons take: those remembered, and those being played.
@@ -100,20 +102,37 @@ impl Learner {
 
     /// Goes on from the weights in a file, and not from nothing.
     pub fn start_from(&mut self, file: &Path) -> Result<(), InputError> {
-        let weights = Weights::open(&self.subject.shape, file)?;
+        let (weights, _) = Weights::open(&self.subject.shape, file)?;
+        self.lineage = weights.as_origin();
         (self.model, self.weights) = (None, Some(Arc::new(weights)));
         Ok(())
     }
 
+    /// Goes on from a file that an earlier learner wrote, whose generations count towards the
+    /// plan. After [`Learner::start_from`], the file must descend from those weights.
+    pub fn resume(&mut self, file: &Path) -> Result<(), InputError> {
+        let (weights, lineage) = Weights::open(&self.subject.shape, file)?;
+        if self.weights.is_some() && lineage.origin != self.lineage.origin {
+            return Err(InputError::new("it was learned from other weights").at(file.display()));
+        }
+        (self.model, self.weights, self.lineage) = (None, Some(Arc::new(weights)), lineage);
+        Ok(())
+    }
+
+    /// The generations of the plan that are done.
+    pub fn done(&self) -> u32 {
+        self.lineage.generations
+    }
+
     /// The file of the weights so far, which the option `weights` of an agent reads.
     pub fn file(&self) -> Option<Vec<u8>> {
-        self.weights.as_ref().map(|weights| weights.to_bytes(&self.subject.shape))
+        self.weights.as_ref().map(|weights| weights.to_bytes(&self.subject.shape, self.lineage))
     }
 
     /// Plays the next generation on the current rayon pool, and fits it. Returns `None`, and
     /// changes nothing, once the plan is done or if `is_stopped` says so.
     pub fn advance(&mut self, is_stopped: impl Fn() -> bool + Sync) -> Option<Generation> {
-        let number = Some(self.done + 1).filter(|&next| next <= self.plan.generations)?;
+        let number = self.done().checked_add(1).filter(|&next| next <= self.plan.generations)?;
         let stream = |index: u32| Random::new(self.plan.seed, Key::stable(&(number, index)));
         let play = |index| {
             (!is_stopped()).then(|| (self.subject.play)(self.weights.as_ref(), &mut stream(index)))
@@ -132,7 +151,7 @@ impl Learner {
         model.fit(&mut lessons, &mut dice);
         let patterns = lesson::pattern_strengths(&lessons, shape.patterns);
         self.weights = Some(Arc::new(Weights { network: model.network(), patterns }));
-        self.done = number;
+        self.lineage.generations = number;
         Some(generation)
     }
 }

@@ -1,7 +1,8 @@
 //! Learned weights, and their file.
 //!
-//! The file is the line `torneio weights 1 GAME`, then little-endian 16-bit numbers (the network's
-//! and the patterns'), then the CRC-32 of all that.
+//! The file is the line `torneio weights 2 GAME`; the two numbers of its [`Lineage`], in 32 bits
+//! each; the network's and the patterns' numbers, in 16 bits each; and the CRC-32 of all that. All
+//! are little-endian. Version 1 has no lineage.
 
 use std::io::Read;
 use std::path::Path;
@@ -12,6 +13,8 @@ use torneio_rules::spec::Options;
 
 use super::network::{HIDDEN, Network};
 
+const VERSION: u32 = 2;
+
 /// The sizes of one game's weights, and those that the program comes with.
 pub(crate) struct Shape {
     pub game: &'static str,
@@ -19,6 +22,15 @@ pub(crate) struct Shape {
     pub patterns: usize,
     built_in: &'static [u8],
     loaded: OnceLock<Arc<Weights>>,
+}
+
+/// How a file of weights was learned, so that the same command can go on with it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Lineage {
+    /// The checksum of the weights that learning began from, or 0.
+    pub origin: u32,
+    /// The generations since.
+    pub generations: u32,
 }
 
 #[derive(Debug)]
@@ -47,32 +59,33 @@ impl Shape {
     ) -> Result<Option<Arc<Weights>>, InputError> {
         let help = "A file that `torneio learn` wrote, in place of the built-in weights";
         if let Some(path) = options.optional::<String>("weights", help)? {
-            let weights = Weights::open(self, Path::new(&path))?;
+            let (weights, _) = Weights::open(self, Path::new(&path))?;
             return Ok(is_needed.then(|| Arc::new(weights)));
         }
         let parse =
-            || Weights::from_bytes(self, self.built_in).expect("built-in weights are whole");
+            || Weights::from_bytes(self, self.built_in).expect("built-in weights are whole").0;
         let built_in = || self.loaded.get_or_init(|| Arc::new(parse())).clone();
         Ok(is_needed.then(|| preset.unwrap_or_else(built_in)))
     }
 
-    fn header(&self) -> String {
-        format!("torneio weights 1 {}\n", self.game)
+    fn header(&self, version: u32) -> String {
+        format!("torneio weights {version} {}\n", self.game)
     }
 
     pub(super) fn network_numbers(&self) -> usize {
         (self.inputs as usize + 2) * HIDDEN
     }
 
-    fn file_bytes(&self) -> usize {
-        self.header().len() + 2 * (self.network_numbers() + self.patterns) + 4
+    fn file_bytes(&self, version: u32) -> usize {
+        let lineage = if version == 1 { 0 } else { size_of::<Lineage>() };
+        self.header(version).len() + lineage + 2 * (self.network_numbers() + self.patterns) + 4
     }
 }
 
 impl Weights {
-    pub(super) fn open(shape: &Shape, path: &Path) -> Result<Weights, InputError> {
+    pub(super) fn open(shape: &Shape, path: &Path) -> Result<(Weights, Lineage), InputError> {
         let mut bytes = Vec::new();
-        let most = shape.file_bytes() as u64 + 1;
+        let most = shape.file_bytes(VERSION) as u64 + 1;
         std::fs::File::open(path)
             .and_then(|file| file.take(most).read_to_end(&mut bytes))
             .map_err(|error| format!("cannot read it: {error}"))
@@ -80,25 +93,48 @@ impl Weights {
             .map_err(|fault| InputError::new(fault).at(path.display()))
     }
 
-    fn from_bytes(shape: &Shape, bytes: &[u8]) -> Result<Weights, String> {
-        let header = shape.header();
-        if !bytes.starts_with(header.as_bytes()) {
-            return Err(format!("it does not begin with `{}`", header.trim()));
-        }
+    fn from_bytes(shape: &Shape, bytes: &[u8]) -> Result<(Weights, Lineage), String> {
+        let is_its = |&version: &u32| bytes.starts_with(shape.header(version).as_bytes());
+        let Some(version) = (1..=VERSION).find(is_its) else {
+            let (game, header) = (shape.game, shape.header(VERSION));
+            return Err(format!(
+                "it is not weights of {game} in a known format, which begin as `{}`",
+                header.trim()
+            ));
+        };
         let whole = bytes.split_last_chunk().filter(|(body, sum)| {
-            bytes.len() == shape.file_bytes() && crc32fast::hash(body).to_le_bytes() == **sum
+            bytes.len() == shape.file_bytes(version) && crc32fast::hash(body).to_le_bytes() == **sum
         });
         let (body, _) = whole.ok_or("it is damaged: its length or checksum is wrong")?;
-        let pairs = body[header.len()..].as_chunks().0.iter();
+        let body = &body[shape.header(version).len()..];
+        let (lineage, body) = body.split_at(if version == 1 { 0 } else { size_of::<Lineage>() });
+        let pairs = body.as_chunks().0.iter();
         let mut numbers: Vec<i16> = pairs.copied().map(i16::from_le_bytes).collect();
         let patterns = numbers.split_off(shape.network_numbers());
-        Ok(Weights { network: Network::new(&numbers), patterns })
+        let weights = Weights { network: Network::new(&numbers), patterns };
+        let lineage = match *lineage.as_chunks().0 {
+            [origin, generations] => Lineage {
+                origin: u32::from_le_bytes(origin),
+                generations: u32::from_le_bytes(generations),
+            },
+            _ => weights.as_origin(),
+        };
+        Ok((weights, lineage))
     }
 
-    pub(super) fn to_bytes(&self, shape: &Shape) -> Vec<u8> {
-        let mut bytes = shape.header().into_bytes();
-        let numbers = self.network.numbers().chain(self.patterns.iter().copied());
-        bytes.extend(numbers.flat_map(i16::to_le_bytes));
+    /// The lineage of learning that begins from these weights. They are known by their checksum.
+    pub(super) fn as_origin(&self) -> Lineage {
+        Lineage { origin: crc32fast::hash(&Vec::from_iter(self.bytes())), generations: 0 }
+    }
+
+    fn bytes(&self) -> impl Iterator<Item = u8> {
+        self.network.numbers().chain(self.patterns.iter().copied()).flat_map(i16::to_le_bytes)
+    }
+
+    pub(super) fn to_bytes(&self, shape: &Shape, lineage: Lineage) -> Vec<u8> {
+        let mut bytes = shape.header(VERSION).into_bytes();
+        bytes.extend([lineage.origin, lineage.generations].into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend(self.bytes());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }

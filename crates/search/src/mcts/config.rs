@@ -152,6 +152,14 @@ impl Techniques {
         self.eval.is_some() && self.lookahead
     }
 
+    /// The children that the root starts with. Where each child costs a simulation before any is
+    /// visited again, the root widens like any node: a small budget that was spread over every
+    /// move would choose among them by chance.
+    pub fn root_width(&self) -> usize {
+        let widening = self.widening.filter(|_| !self.evaluates_children() && self.rave.is_none());
+        widening.map_or(usize::MAX, |widening| widening.width as usize)
+    }
+
     /// Whether a node's children are put in order by knowledge, and not at random.
     pub fn ranks(&self) -> bool {
         self.priors.is_some() || self.lookahead || self.widening.is_some()

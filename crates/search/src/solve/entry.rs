@@ -36,7 +36,7 @@ impl Numbers {
 /// From bit 0: the least and the most that the position is worth (8 bits each, offset by 128); the
 /// need that the numbers are for (8, likewise); the logarithm of the work spent (6, zero only in
 /// an empty entry); the two numbers (12 each, zero if there are none); and the low bits of its
-/// bucket in the full-grown table (10).
+/// home in the table (10).
 ///
 /// The numbers are rounded, but the bounds, on which answers rest, are exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,15 +79,15 @@ impl Entry {
         (self.0 >> 24 & 63) as u32
     }
 
-    /// The low bits of the entry's bucket in the full-grown table.
+    /// The low bits of the entry's home: see [`Table`](super::table::Table).
     #[inline]
     pub fn home(self) -> usize {
         (self.0 >> (64 - HOME_BITS)) as usize
     }
 
     #[inline]
-    pub fn at_home(self, bucket: usize) -> Entry {
-        Entry(self.0 & u64::MAX >> HOME_BITS | (bucket as u64) << (64 - HOME_BITS))
+    pub fn at_home(self, home: usize) -> Entry {
+        Entry(self.0 & u64::MAX >> HOME_BITS | (home as u64) << (64 - HOME_BITS))
     }
 
     /// Whether the mover gets at least `need`, if the bounds say.

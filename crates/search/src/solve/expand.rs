@@ -1,5 +1,7 @@
 //! Turning a position into its open children, best first.
 
+use std::sync::atomic::AtomicBool;
+
 use torneio_rules::{Game, History, Seat, Step};
 
 use super::entry::Numbers;
@@ -31,6 +33,21 @@ pub(super) fn movers_need<G: Game>(game: &G, position: &G::Position, seat: Seat,
     if game.mover(position) == seat { need } else { game.stakes().stride() - need }
 }
 
+/// The theory's quick look at an unfinished position, unless the solver is stopped before that.
+#[inline(always)]
+pub(super) fn judge<G: Game, T: Theory<G>>(
+    game: &G,
+    theory: &mut T,
+    (position, history): (&G::Position, &History),
+    need: i32,
+    stop: &AtomicBool,
+) -> Verdict {
+    match theory.get_ready(game, position, stop) {
+        true => theory.judge_after(game, position, history, need),
+        false => Verdict::Open(Outlook::BLANK),
+    }
+}
+
 /// Whether `seat` gets `need` from `position`, if the rules or the theory's quick look say; and
 /// otherwise the question for its mover, once it is simplified. The history is part of the key, so
 /// that a result that rests on a repetition is never used on another path.
@@ -41,6 +58,7 @@ pub(super) fn glance<G: Game, T: Theory<G>>(
     (position, history): (&mut G::Position, &History),
     seat: Seat,
     need: i32,
+    stop: &AtomicBool,
 ) -> Glance {
     if game.outcome(position).is_none() {
         theory.simplify(game, position);
@@ -49,7 +67,7 @@ pub(super) fn glance<G: Game, T: Theory<G>>(
         return Glance::Answered(game.stakes().value(outcome, game.score(position), seat) >= need);
     }
     let need = movers_need(game, position, seat, need);
-    match theory.judge_after(game, position, history, need) {
+    match judge(game, theory, (position, history), need, stop) {
         Verdict::Decided(ruling) => {
             Glance::Answered(ruling.reached == (game.mover(position) == seat))
         }
@@ -104,11 +122,12 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         if let Some(ruling) = kit.theory.candidates(game, position, need, &mut kit.candidates) {
             return Some(ruling.reached);
         }
+        let stop = self.leash.stop;
         let (first, mover, ply) = (kit.children.len(), game.mover(position), self.line.len());
         for &Candidate { step, priority } in &kit.candidates {
             let mut next = *position;
             game.play(&mut next, step, &mut kit.history);
-            match glance(game, &mut kit.theory, (&mut next, &kit.history), mover, need) {
+            match glance(game, &mut kit.theory, (&mut next, &kit.history), mover, need, stop) {
                 Glance::Answered(true) => {
                     kit.experience.learn(ply, mover, step, true);
                     return Some(true);

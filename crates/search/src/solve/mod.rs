@@ -20,6 +20,7 @@ mod audit;
 mod depth_first;
 mod entry;
 mod expand;
+mod numbering;
 mod proof_number;
 mod root;
 mod snapshot;
@@ -60,16 +61,27 @@ pub struct Settings {
     pub plain: bool,
     /// The threads that search together.
     pub threads: usize,
-    /// The bytes of the table and the theory's caches together.
+    /// The bytes of the table, the theory's caches and the writing of a proof together.
     pub memory: u64,
     /// A folder of endgame tables, for a game that has them.
     pub tables: Option<PathBuf>,
+    /// The folder of the proof, if one will be written. An eighth of `memory` is then kept for
+    /// numbering its positions, and those that do not fit go to a nameless file there. Otherwise
+    /// such a file is in the system's temporary folder.
+    pub proof_folder: Option<PathBuf>,
 }
 
 impl Settings {
     /// The game's own method and theory, on one thread.
     pub fn with_memory(memory: u64) -> Settings {
-        Settings { method: None, plain: false, threads: 1, memory, tables: None }
+        Settings {
+            method: None,
+            plain: false,
+            threads: 1,
+            memory,
+            tables: None,
+            proof_folder: None,
+        }
     }
 }
 
@@ -121,6 +133,8 @@ pub struct Progress {
     pub nodes: u64,
     /// The moves settled, and their number, while each move is being solved.
     pub moves: Option<[usize; 2]>,
+    /// The size of the table, once it has grown in full.
+    pub table_bytes: u64,
     /// The share of the table in use, from a sample.
     pub table_use: f64,
     /// A bound on the chance that the table has so far mistaken one position for another.
@@ -166,7 +180,7 @@ pub trait Solver: Send + Sync {
     /// Writes what the table knows, with a checksum. It may be called while the solver works.
     fn save(&self, out: &mut dyn Write) -> io::Result<()>;
 
-    /// Reads what a solver of the same game, program version and `plain` setting saved; its
+    /// Adds to the table what a solver of the same game and `plain` setting saved; its
     /// memory, method and threads may have differed. Damage gives [`io::ErrorKind::InvalidData`]
     /// or [`io::ErrorKind::UnexpectedEof`], and leaves the table empty.
     fn load(&self, input: &mut dyn Read) -> io::Result<()>;

@@ -8,6 +8,7 @@ use std::thread;
 use torneio_rules::{Game, GameState, InputError, Move, Outcome, Seat, State, moves};
 
 use super::expand::Experience;
+use super::numbering::Space;
 use super::table::{Table, WAYS};
 use super::team::Team;
 use super::worker::{Kit, Leash, STACK_BYTES, Shared};
@@ -25,8 +26,12 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
     let fingerprint = snapshot::fingerprint(game, &mut theory);
     let mut style = theory.style();
     style.method = settings.method.unwrap_or(style.method);
+    let proof_space = match &settings.proof_folder {
+        Some(folder) => Space { memory: settings.memory / 8, folder: Some(folder.clone()) },
+        None => Space::default(),
+    };
     let shared = Shared {
-        table: Table::new(settings.memory.saturating_sub(caches))?,
+        table: Table::new(settings.memory.saturating_sub(caches + proof_space.memory))?,
         style,
         parallel: settings.threads > 1,
         nodes: 0.into(),
@@ -47,6 +52,7 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
     Ok(Box::new(Typed {
         game: game.clone(),
         fingerprint,
+        proof_space,
         shared,
         kits: Mutex::new(kits),
         moves: Mutex::default(),
@@ -60,6 +66,7 @@ fn typed<G: Game>(state: &dyn State) -> &GameState<G> {
 struct Typed<G, T> {
     game: G,
     fingerprint: u64,
+    proof_space: Space,
     shared: Shared,
     kits: Mutex<Vec<Kit<T>>>,
     /// See [`Progress::moves`].
@@ -267,7 +274,7 @@ impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
         stop: &AtomicBool,
     ) -> io::Result<()> {
         self.with_team(state, stop, |team, state| {
-            strategy::write(team, state.position(), value, out)
+            strategy::write(team, state.position(), value, &self.proof_space, out)
         })
     }
 
@@ -276,6 +283,7 @@ impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
         Progress {
             nodes: self.shared.nodes.load(Relaxed),
             moves: *self.moves.lock().unwrap_or_else(PoisonError::into_inner),
+            table_bytes: self.shared.table.bytes(),
             table_use: self.shared.table.use_sample(),
             collision_chance: comparisons / 2f64.powi(64),
         }

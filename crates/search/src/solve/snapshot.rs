@@ -1,7 +1,8 @@
 //! Saving the table and reading it back.
 //!
-//! All is in little-endian words of 64 bits: a fingerprint of the keys; the number of buckets; for
-//! each entry its bucket, its check and itself; all ones; and the CRC-32 of what went before.
+//! All is in little-endian words of 64 bits: a fingerprint of the keys; the number of equal ranges
+//! into which their low halves are divided; for each entry its range, its check and itself; all
+//! ones; and the CRC-32 of what went before.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 
@@ -48,11 +49,12 @@ pub(super) fn save(table: &Table, fingerprint: u64, out: &mut dyn Write) -> io::
     };
     let least_work = least_work_saved(table);
     write(fingerprint)?;
-    write(table.full_len() as u64)?;
-    for (home, slot) in table.entries() {
+    let (ranges, entries) = table.ranges();
+    write(ranges)?;
+    for (range, slot) in entries {
         let (check, entry) = slot.read();
         if entry.work() >= least_work {
-            [home as u64, check, entry.0].into_iter().try_for_each(&mut write)?;
+            [range, check, entry.0].into_iter().try_for_each(&mut write)?;
         }
     }
     write(END)?;
@@ -61,7 +63,6 @@ pub(super) fn save(table: &Table, fingerprint: u64, out: &mut dyn Write) -> io::
 }
 
 pub(super) fn load(table: &Table, fingerprint: u64, input: &mut dyn Read) -> io::Result<()> {
-    table.make_room(u64::MAX);
     read_into(table, fingerprint, input)
         .inspect_err(|_| table.entries().for_each(|(_, slot)| slot.write(0, Entry(0))))
 }
@@ -77,28 +78,20 @@ fn read_into(table: &Table, fingerprint: u64, input: &mut dyn Read) -> io::Resul
     if read(&mut checksum)? != fingerprint {
         return damaged("its positions are keyed in another way");
     }
-    let saved_buckets = read(&mut checksum)?;
+    let ranges = read(&mut checksum)?;
+    table.expect_ranges(ranges);
     // An entry may go to many buckets here, so only a bound on their number bounds the work.
     for count in 0u64.. {
         match read(&mut checksum)? {
             END => break,
-            index if index >= saved_buckets => return damaged("an entry lies outside the table"),
-            _ if count / WAYS as u64 >= saved_buckets => return damaged("it has too many entries"),
+            index if index >= ranges => return damaged("an entry lies outside the table"),
+            _ if count / WAYS as u64 >= ranges => return damaged("it has too many entries"),
             index => {
                 let (check, entry) = (read(&mut checksum)?, Entry(read(&mut checksum)?));
-                restore(table, [index, saved_buckets], check, entry);
+                table.adopt([index, ranges], check, entry);
             }
         }
     }
     let expected = u64::from(checksum.clone().finalize());
     if read(&mut checksum)? == expected { Ok(()) } else { damaged("its checksum is wrong") }
-}
-
-/// A bucket stands for a range of keys. In a table of another size that range may span several
-/// buckets, and the entry goes to each.
-fn restore(table: &Table, [index, saved_buckets]: [u64; 2], check: u64, entry: Entry) {
-    let scale = |edge: u64| u128::from(edge) * table.full_len() as u128;
-    let first = scale(index) / u128::from(saved_buckets);
-    let end = scale(index + 1).div_ceil(saved_buckets.into());
-    (first..end).for_each(|home| table.restore(home as usize, check, entry));
 }

@@ -1,11 +1,11 @@
 //! Writing the strategies that prove a value, in the form that [`torneio_rules::proof`] checks.
 
-use std::collections::HashMap;
 use std::io::{self, BufWriter, Write};
 
 use torneio_rules::{Game, Key, Move, Seat, moves};
 
 use super::expand::movers_need;
+use super::numbering::{Numbering, Space};
 use super::team::Team;
 use super::{Candidate, Rule, Theory, Verdict};
 
@@ -13,13 +13,14 @@ pub(super) fn write<G: Game, T: Theory<G>>(
     team: &mut Team<G, T>,
     root: &G::Position,
     value: i32,
+    space: &Space,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     for (seat, need) in [(Seat::First, value), (Seat::Second, -value)] {
         if need > -team.game.stakes().most() {
             writeln!(out, "claim {seat} {need}")?;
-            Writer { team, out: &mut out, seat, need, numbers: HashMap::new() }
+            Writer { team, out: &mut out, seat, need, numbers: Numbering::new(space) }
                 .prove(root, None)?;
             writeln!(out, "end")?;
         }
@@ -34,7 +35,7 @@ struct Writer<'a, 'b, G, T, W> {
     out: &'a mut W,
     seat: Seat,
     need: i32,
-    numbers: HashMap<[u64; 2], u64>,
+    numbers: Numbering<'a>,
 }
 
 /// An opponent's move, and the rule that says that it need not be answered, if there is one.
@@ -47,14 +48,14 @@ impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
             return Ok(());
         }
         let key: Key = game.key(position).with(game.history_key(position, &self.team.history));
-        if let Some(number) = self.numbers.get(&[key.low(), key.high()]) {
+        if let Some(number) = self.numbers.get(key)? {
             return writeln!(self.out, "={number}");
         }
         let candidates = match excuse.map_or_else(|| self.consult(position), Err) {
             Ok(candidates) => candidates,
             Err(rule) => return writeln!(self.out, "!{rule}"),
         };
-        self.numbers.insert([key.low(), key.high()], self.numbers.len() as u64 + 1);
+        self.numbers.add(key)?;
         let notation = |played| {
             let mut text = String::new();
             game.write_move(position, played, &mut text);

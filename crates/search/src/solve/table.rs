@@ -45,8 +45,16 @@ pub(super) type Bucket = [Slot; WAYS];
 #[derive(Debug)]
 pub(super) struct Table {
     buckets: Pages<Bucket>,
-    /// How many times it can still double.
-    halvings: AtomicU32,
+    /// A key's *home* is its bucket in an imaginary table of at least 1 GiB, or 1,024 times this
+    /// one if that is less. Entries remember their homes, so they find their places again when the
+    /// table grows, or when a larger one loads them.
+    homes: usize,
+    /// What a home is shifted right by to give its bucket. It falls as the table grows.
+    shift: AtomicU32,
+    /// The shift of the full-grown table.
+    last_shift: u32,
+    /// The low bits of the homes that mean nothing, since entries came from a file without them.
+    blur: AtomicU32,
     growing: Mutex<()>,
 }
 
@@ -54,43 +62,43 @@ impl Table {
     pub fn new(bytes: u64) -> Result<Table, InputError> {
         let buckets = Pages::<Bucket>::for_table(bytes)?;
         let halvings = (size_of_val(&*buckets) >> 20).checked_ilog2().unwrap_or(0).min(HOME_BITS);
-        Ok(Table { buckets, halvings: halvings.into(), growing: Mutex::new(()) })
+        let last_shift = HOME_BITS - halvings;
+        let (homes, shift) = (buckets.len() << last_shift, HOME_BITS.into());
+        Ok(Table { buckets, homes, shift, last_shift, blur: 0.into(), growing: Mutex::new(()) })
     }
 
-    /// The buckets of the full-grown table.
-    pub fn full_len(&self) -> usize {
-        self.buckets.len()
+    /// The size of the full-grown table.
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&*self.buckets) as u64
     }
 
     /// The buckets in use.
     pub fn active(&self) -> &[Bucket] {
-        &self.buckets[..self.full_len().div_ceil(1 << self.halvings.load(Relaxed))]
+        &self.buckets[..self.homes.div_ceil(1 << self.shift.load(Relaxed))]
     }
 
-    /// The slots in use, each with its bucket in the full-grown table, from the last.
+    /// The slots in use, each with its home, from the last.
     pub fn entries(&self) -> impl Iterator<Item = (usize, &Slot)> {
-        let halvings = self.halvings.load(Relaxed);
+        let shift = self.shift.load(Relaxed);
         self.active().iter().enumerate().rev().flat_map(move |(index, bucket)| {
             bucket.iter().filter(|slot| slot.read().1.work() > 0).map(move |slot| {
-                let home = index << halvings | slot.read().1.home() & ((1 << halvings) - 1);
-                (home.min(self.full_len() - 1), slot)
+                let home = index << shift | slot.read().1.home() & ((1 << shift) - 1);
+                (home.min(self.homes - 1), slot)
             })
         })
     }
 
     /// Grows until `entries` fill at most half of it, if it can.
     pub fn make_room(&self, entries: u64) {
-        let old = self.halvings.load(Relaxed);
-        let fits =
-            |halvings: &u32| (self.full_len() >> halvings) as u64 * WAYS as u64 / 2 >= entries;
-        if old == 0 || fits(&old) {
+        let old = self.shift.load(Relaxed);
+        let fits = |shift: &u32| (self.homes >> shift) as u64 * WAYS as u64 / 2 >= entries;
+        if old == self.last_shift || fits(&old) {
             return;
         }
         let Ok(_alone) = self.growing.try_lock() else { return };
         // Entries only move up, and so never onto one that has yet to move.
-        let (moving, new) =
-            (self.entries(), (0..old.saturating_sub(1)).rev().find(fits).unwrap_or(0));
-        self.halvings.fetch_min(new, Relaxed);
+        let (moving, mut shifts) = (self.entries(), (self.last_shift..old - 1).rev());
+        self.shift.fetch_min(shifts.find(fits).unwrap_or(self.last_shift), Relaxed);
         for (home, slot) in moving {
             let (check, entry) = slot.read();
             slot.write(0, Entry(0));
@@ -98,8 +106,35 @@ impl Table {
         }
     }
 
-    /// Puts back an entry whose bucket in the full-grown table is `home`.
-    pub fn restore(&self, home: usize, check: u64, entry: Entry) {
+    /// The number of ranges into which the entries divide the keys, and each entry with its range.
+    pub fn ranges(&self) -> (u64, impl Iterator<Item = (u64, &Slot)>) {
+        let blur = self.blur.load(Relaxed);
+        let entries = self.entries().map(move |(home, slot)| ((home >> blur) as u64, slot));
+        ((self.homes >> blur) as u64, entries)
+    }
+
+    /// Grows to its full size, to take the entries of a table that had so many ranges of keys.
+    pub fn expect_ranges(&self, ranges: u64) {
+        self.make_room(u64::MAX);
+        let is_known = |blur: &u32| ((self.homes >> blur) as u64) < ranges.saturating_mul(2);
+        self.blur
+            .fetch_max((0..self.last_shift).find(is_known).unwrap_or(self.last_shift), Relaxed);
+    }
+
+    /// Takes an entry whose key lies in this one of so many `ranges`. If the range spans several
+    /// buckets, the entry goes to each.
+    pub fn adopt(&self, [range, ranges]: [u64; 2], check: u64, entry: Entry) {
+        let scale = |edge: u64| u128::from(edge) * self.homes as u128;
+        let first = (scale(range) / u128::from(ranges)) as usize;
+        let last = scale(range + 1).div_ceil(ranges.into()) as usize - 1;
+        let shift = self.last_shift;
+        for bucket in first >> shift..=last >> shift {
+            let (from, to) = (first.max(bucket << shift), last.min(((bucket + 1) << shift) - 1));
+            self.restore(from.midpoint(to), check, entry);
+        }
+    }
+
+    fn restore(&self, home: usize, check: u64, entry: Entry) {
         let (slot, _) = place(self.bucket_at(home), check);
         if slot.read().1.work() < entry.work() {
             slot.write(check, entry.at_home(home));
@@ -108,12 +143,12 @@ impl Table {
 
     #[inline]
     fn home(&self, key: Key) -> usize {
-        ((u128::from(key.low()) * self.full_len() as u128) >> 64) as usize
+        ((u128::from(key.low()) * self.homes as u128) >> 64) as usize
     }
 
     #[inline]
     fn bucket_at(&self, home: usize) -> &Bucket {
-        &self.buckets[home >> self.halvings.load(Relaxed)]
+        &self.buckets[home >> self.shift.load(Relaxed)]
     }
 
     #[inline]
@@ -145,7 +180,7 @@ impl Table {
     pub fn use_sample(&self) -> f64 {
         let sample = &self.active()[..self.active().len().min(1024)];
         let used = sample.iter().flatten().filter(|slot| slot.read().1.work() > 0).count();
-        used as f64 / ((sample.len() * WAYS) << self.halvings.load(Relaxed)) as f64
+        used as f64 / ((sample.len() * WAYS) << (self.shift.load(Relaxed) - self.last_shift)) as f64
     }
 }
 
@@ -178,6 +213,23 @@ mod tests {
             assert!(keys().all(|(key, reached)| table.get(key).answer(1) == Some(reached)));
             assert_eq!(table.entries().count(), 3000);
         }
-        assert_eq!(table.active().len(), table.full_len());
+        assert_eq!(size_of_val(table.active()) as u64, table.bytes());
+    }
+
+    #[test]
+    fn a_much_larger_table_adopts_each_entry_about_once() {
+        let keys = || (0..3000u64).map(|number| Key::stable(&number));
+        let mut table = Table::new(2 << 20).unwrap();
+        keys().for_each(|key| table.put(key, 1, Numbers::settled(true), 1));
+        for bytes in [64 << 20, 1 << 20, 37_000_000] {
+            let (next, (ranges, entries)) = (Table::new(bytes).unwrap(), table.ranges());
+            next.expect_ranges(ranges);
+            for (range, (check, entry)) in entries.map(|(range, slot)| (range, slot.read())) {
+                next.adopt([range, ranges], check, entry);
+            }
+            assert!(keys().all(|key| next.get(key).answer(1) == Some(true)), "{bytes}");
+            assert!(next.entries().count() < 3200, "{bytes}");
+            table = next;
+        }
     }
 }

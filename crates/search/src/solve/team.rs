@@ -5,7 +5,7 @@ use std::thread;
 
 use torneio_rules::{Game, History, Move, Seat, Step};
 
-use super::expand::{Glance, glance};
+use super::expand::{Glance, glance, judge};
 use super::worker::{Kit, Leash, Question, STACK_BYTES, Shared, Worker};
 use super::{Candidate, Theory, Verdict};
 
@@ -35,7 +35,7 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
     }
 
     pub fn judge(&mut self, position: &G::Position, need: i32) -> Verdict {
-        self.kits[0].theory.judge_after(self.game, position, &self.history, need)
+        judge(self.game, &mut self.kits[0].theory, (position, &self.history), need, self.leash.stop)
     }
 
     pub fn after(&mut self, position: &G::Position, step: Step) -> G::Position {
@@ -68,7 +68,8 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
     }
 
     fn glance(&mut self, position: &mut G::Position, seat: Seat, need: i32) -> Glance {
-        glance(self.game, &mut self.kits[0].theory, (position, &self.history), seat, need)
+        let (theory, stop) = (&mut self.kits[0].theory, self.leash.stop);
+        glance(self.game, theory, (position, &self.history), seat, need, stop)
     }
 
     fn search(

@@ -1,5 +1,7 @@
 //! What a solver may know about a game beyond its rules.
 
+use std::sync::atomic::AtomicBool;
+
 use torneio_rules::{Game, History, InputError, Key, Step};
 
 use super::{Method, Settings};
@@ -125,6 +127,13 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
     #[inline]
     fn banked(&self, _game: &G, _position: &G::Position) -> i32 {
         0
+    }
+
+    /// Does any slow work that judging this position needs, such as building a table. It gives up,
+    /// and returns false, soon after `stop` is set; the position is then not judged.
+    #[inline]
+    fn get_ready(&mut self, _game: &G, _position: &G::Position, _stop: &AtomicBool) -> bool {
+        true
     }
 
     /// A quick look, taken at every position that the solver generates.

@@ -15,7 +15,7 @@ pub(super) const STACK_BYTES: usize = 64 << 20;
 /// What ends a search without an answer, besides its budget of nodes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leash<'a> {
-    stop: &'a AtomicBool,
+    pub stop: &'a AtomicBool,
     until: Option<Instant>,
     /// Longer lines are left unanswered, which keeps the recursion within its stack.
     longest_line: usize,
@@ -89,7 +89,7 @@ pub(super) struct Worker<'a, G, T> {
     pub kit: &'a mut Kit<T>,
     pub line: Vec<Question>,
     pub lookups: u64,
-    leash: Leash<'a>,
+    pub leash: Leash<'a>,
     /// Set once another thread has the answer.
     done: &'a AtomicBool,
     budget: u64,

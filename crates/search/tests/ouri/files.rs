@@ -23,7 +23,7 @@ fn threads_change_no_byte_and_the_files_verify() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
     for (game, spec) in GAMES {
         let directory = tempfile::tempdir().unwrap();
-        let crew = Crew { parallel: true, ..Crew::ALONE };
+        let crew = Crew::of_pool(&|_| {});
         let mut folder = pool.install(|| build(game, directory.path(), 8, crew));
         assert_eq!(folder.verify(true, Crew::ALONE), Ok(()), "{spec}");
         let in_memory = Endgames::in_memory(game, 8);

@@ -12,7 +12,7 @@ use anyhow::{Context as _, Result};
 use super::Context;
 use super::position::{Position, PositionArgs};
 use crate::drawing;
-use crate::files::Target;
+use crate::files::Kind;
 use crate::rules::bits::Bits;
 use crate::rules::dots::{Dots, Lattice};
 use crate::rules::{InputError, State};
@@ -55,7 +55,8 @@ impl Args {
             let endgame = Endgame::read(self.parts.as_deref().unwrap_or_default());
             return context.print(&endgame.map_err(|error| error.at("--parts"))?);
         };
-        let target = self.svg.as_deref().map(Target::check).transpose()?;
+        let guard = context.guard(self.position.as_ref().map_or(&[], PositionArgs::inputs));
+        let target = self.svg.as_deref().map(|svg| guard.target(svg, Kind::Picture)).transpose()?;
         let Board { position: Position { game, state }, lattice, free } = board;
         let analysis = Analysis::of(lattice, free, self.budget);
         let mut report = Report::new(game.spec.full, &*state, analysis, self.budget);

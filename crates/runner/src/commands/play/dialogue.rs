@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result};
 
+use super::saving::Saver;
 use super::sitting::Sitting;
 use super::{advice, view};
 use crate::console::input;
@@ -26,6 +27,7 @@ const COMMANDS: [(&str, &str); 9] = [
 
 pub(super) struct Dialogue<'a> {
     pub sitting: &'a mut Sitting,
+    pub saver: Saver<'a>,
     pub coloured: bool,
     /// Whether to speak on standard error, and leave standard output to JSON.
     pub aside: bool,
@@ -133,11 +135,11 @@ impl Dialogue<'_> {
         self.say(&format!("{who} {text}{again}. {effect}"));
     }
 
-    fn save(&self, name: &str) {
+    fn save(&mut self, name: &str) {
         if name.is_empty() {
             return self.say("Name a file, as in `save game.txt`.");
         }
-        match self.sitting.save(Path::new(name)) {
+        match self.saver.save(&self.sitting.record(), Path::new(name)) {
             Ok(()) => self.say(&format!("Saved. `torneio play --record {name}` resumes it.")),
             Err(error) => self.say(&format!("Not saved: {error:#}.")),
         }

@@ -2,6 +2,7 @@
 
 mod advice;
 mod dialogue;
+mod saving;
 mod sitting;
 mod view;
 
@@ -77,9 +78,10 @@ impl Args {
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
         let random = Random::seeded(self.seed.unwrap_or_else(now));
 
+        let saver = saving::Saver::new(context.guard(self.position.inputs()), &record);
         let mut sitting = Sitting::new(record, state, seat, name, &recipe.item, random);
         let coloured = drawing::wants_colour() && !context.json;
-        Dialogue { sitting: &mut sitting, coloured, aside: context.json }
+        Dialogue { sitting: &mut sitting, saver, coloured, aside: context.json }
             .run(io::stdin().lock())?;
         if !context.json {
             return Ok(());

@@ -1,11 +1,9 @@
 //! A game between a person and an agent, apart from how it is shown.
 
-use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use crate::files::Target;
 use crate::record::{self, Record};
 use crate::rules::{Move, Outcome, Seat, Square, State};
 use crate::search::{Agent, Clock, Decision, Random, Recipe, Turn};
@@ -140,17 +138,5 @@ impl Sitting {
             result: self.outcome(),
             ending: self.outcome().map(|_| ending.to_owned()),
         }
-    }
-
-    /// Writes a text record, or SGF if the name asks for it. It replaces only a text record.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let is_sgf = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("sgf"));
-        let text = if is_sgf { self.record().to_sgf()? } else { self.record().to_text() };
-        let target = Target::check(path)?;
-        let is_free = !path.metadata().is_ok_and(|found| found.len() > 0);
-        let name = path.display();
-        ensure!(is_free || record::is_text_record(path), "{name} exists; choose another name");
-        let written = target.write(|out| out.write_all(text.as_bytes()));
-        written.with_context(|| format!("cannot write {name}"))
     }
 }

@@ -11,6 +11,7 @@ use summary::Summary;
 
 use super::Context;
 use crate::console::output;
+use crate::folder::{GAMES, Manifest, SameFiles};
 use crate::rating::{self, RatingError, RatingOptions, Results, Table};
 use crate::rules::{InputError, excerpt};
 use crate::text::composed;
@@ -47,12 +48,31 @@ fn anchor(text: &str) -> Result<(String, f64), &'static str> {
     text.rsplit_once('=').and_then(parse).ok_or("write a name and its Elo, such as baseline=0")
 }
 
+/// Refuses to pool runs in which one name stands for agents that are made of different files.
+fn check_same_files(paths: &[PathBuf]) -> Result<()> {
+    let folder_of = |path: &PathBuf| match path.ends_with(GAMES) {
+        true => path.with_file_name("."),
+        false => path.clone(),
+    };
+    let record = |folder: PathBuf| Some((<Manifest>::read(&folder).ok()??, folder));
+    let runs: Vec<_> = paths.iter().map(folder_of).filter_map(record).collect();
+    // This spares most ratings a second reading of their games.
+    if runs.windows(2).all(|two| two[0].0.history.files == two[1].0.history.files) {
+        return Ok(());
+    }
+    let mut files = SameFiles::default();
+    runs.iter().try_for_each(|(manifest, folder)| files.join(folder, manifest, true))
+}
+
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
+        check_same_files(&self.files)?;
         let import::Import { results, mut warnings } = import::read(&self.files)?;
+        let prepare = |out| saving::prepare(out, context.guard(&self.files));
+        let targets = self.out.as_deref().map(prepare).transpose()?;
         let need = memory::to_rate(results.iter().map(|(_, results)| results));
         memory::require("rating these results", need, "rate fewer players or games at once")?;
-        let targets = self.out.as_deref().map(saving::prepare).transpose()?;
+
         let tables = self.fit(results)?;
         for (game, table) in &tables {
             let prefix = if game.is_empty() { String::new() } else { format!("{game}: ") };
@@ -67,8 +87,12 @@ impl Args {
 
     /// Each game's table. The anchor has to play in only one of them.
     fn fit(&self, results: Vec<(String, Results)>) -> Result<Vec<(String, Table)>> {
-        let options = RatingOptions { anchor: self.anchor.clone(), first_move: self.first_move };
-        let unanchored = RatingOptions { anchor: None, ..options };
+        let unanchored = RatingOptions {
+            anchor: None,
+            first_move: self.first_move,
+            baselines: vec!["random".to_owned()],
+        };
+        let options = RatingOptions { anchor: self.anchor.clone(), ..unanchored.clone() };
         let (mut tables, mut misses) = (Vec::new(), Vec::new());
         let games = results.len();
         for (game, results) in results {

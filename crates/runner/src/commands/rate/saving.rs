@@ -5,20 +5,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::files::Target;
-use crate::folder::MANIFEST;
+use crate::files::{Guard, Kind, Target};
 use crate::folder::tables::{elo, pairings};
 use crate::rating::Table;
 use crate::rules::InputError;
 use crate::tournament::Standings;
 
-pub(super) fn prepare(folder: &Path) -> Result<[Target; 2], InputError> {
-    let refuse = |cause: String| InputError::new(cause).at(folder.display());
-    if folder.join(MANIFEST).exists() {
-        return Err(refuse("it holds a run and its tables; give --out another folder".to_owned()));
-    }
-    fs::create_dir_all(folder).map_err(|error| refuse(format!("cannot make it: {error}")))?;
-    Ok([Target::check(&folder.join("elo.csv"))?, Target::check(&folder.join("pairings.csv"))?])
+pub(super) fn prepare(folder: &Path, guard: Guard) -> Result<[Target; 2], InputError> {
+    let unmade = |error| InputError::new(format!("cannot make it: {error}")).at(folder.display());
+    fs::create_dir_all(folder).map_err(unmade)?;
+    let target = |name, kind| guard.target(&folder.join(name), kind);
+    Ok([target("elo.csv", Kind::Ratings)?, target("pairings.csv", Kind::Pairings)?])
 }
 
 pub(super) fn write(targets: &[Target; 2], tables: &[(String, Table)]) -> Result<()> {

@@ -14,7 +14,7 @@ use super::table::as_ouri;
 use crate::console::interrupt::{self, OutOfTime};
 use crate::console::output;
 use crate::drawing;
-use crate::files::Target;
+use crate::files::{Kind, Target};
 use crate::memory::{self, Need, Room};
 use crate::rules::InputError;
 use crate::rules::spec::{Bytes, OptionValue, Spec};
@@ -46,7 +46,7 @@ pub(super) struct Args {
     /// Stop after this long, such as `90s` or `8h`, with what is proved [default: no limit]
     #[arg(long, value_name = "T", value_parser = read::<Duration>)]
     time: Option<Duration>,
-    /// The memory for the table and the caches [default: 1GiB, or what is free if that is less]
+    /// The memory for the table, the caches and a proof [default: 1GiB, or what is free if that is less]
     #[arg(long, value_name = "SIZE", value_parser = read_memory)]
     memory: Option<Bytes>,
     /// The threads that search together
@@ -96,14 +96,15 @@ fn read_memory(text: &str) -> Result<Bytes, String> {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let root = self.position.load(&context.registry)?;
-        let mut work = self.work(&root)?;
+        let mut work = self.work()?;
         if self.tables.is_some() {
             as_ouri(&*root.state).map_err(|error| error.at("--tables"))?;
         }
         let twin = without_swap(&root, work.scope, &context.registry)?;
         let folder = self.checkpoint.as_ref().map(|path| Checkpoints::claim(path, self.plain));
         let folder = folder.transpose()?;
-        let [proof, svg] = self.targets(folder.as_ref())?;
+        let [proof, svg] = self.targets(context, folder.as_ref())?;
+        work.settings.proof_folder = proof.as_ref().and_then(|it| it.path.parent()).map(Into::into);
         let table_of = |position: &Position, is_twin| {
             folder.as_ref().map(|folder| folder.table(&position.game.spec.short, is_twin))
         };
@@ -136,10 +137,10 @@ impl Args {
     }
 
     /// The bytes for the table, and the threads that fit beside it.
-    fn size(&self, is_ouri: bool) -> Result<(u64, usize), InputError> {
-        // One thread waits for the search, another may save the checkpoint, and a third may wait
-        // for Ouri's tables. The last thread to start does without an arena if there is no room.
-        let further = u64::from(self.checkpoint.is_some()) + u64::from(is_ouri);
+    fn size(&self) -> Result<(u64, usize), InputError> {
+        // One thread waits for the search, and another may save the checkpoint. The last thread to
+        // start does without an arena if there is no room.
+        let further = u64::from(self.checkpoint.is_some());
         let watchers = Need::mapped(memory::STACK) + Need::thread(memory::STACK) * further;
         let each = Need::thread(SOLVER_STACK);
         let bytes = self.memory.map_or_else(
@@ -154,8 +155,8 @@ impl Args {
         Ok((bytes, room.limit(self.threads.into(), "thread")))
     }
 
-    fn work(&self, root: &Position) -> Result<Work, InputError> {
-        let (bytes, threads) = self.size(as_ouri(&*root.state).is_ok())?;
+    fn work(&self) -> Result<Work, InputError> {
+        let (bytes, threads) = self.size()?;
         let mut settings = Settings::with_memory(bytes);
         (settings.plain, settings.threads) = (self.plain, threads);
         settings.tables.clone_from(&self.tables);
@@ -168,8 +169,14 @@ impl Args {
     }
 
     /// The files for the proof and the map.
-    fn targets(&self, folder: Option<&Checkpoints>) -> Result<[Option<Target>; 2], InputError> {
-        let [proof, svg] = [&self.proof, &self.svg].map(|path| path.as_deref().map(Target::check));
+    fn targets(
+        &self,
+        context: &Context,
+        folder: Option<&Checkpoints>,
+    ) -> Result<[Option<Target>; 2], InputError> {
+        let guard = context.guard(self.position.inputs());
+        let [proof, svg] = [(&self.proof, Kind::Proof), (&self.svg, Kind::Picture)]
+            .map(|(path, kind)| path.as_deref().map(|path| guard.target(path, kind)));
         let targets = [proof.transpose()?, svg.transpose()?];
         let refuse = |target: &Target, cause| Err(InputError::new(cause).at(target.name.display()));
         let is_taken = |target: &&Target| folder.is_some_and(|folder| folder.owns(&target.path));

@@ -1,19 +1,16 @@
 //! The solves of one command, which share a time limit and take turns with the memory.
 
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use crate::commands::position::Position;
-use crate::commands::table::as_ouri;
+
+use crate::console::output;
 use crate::files::Target;
 use crate::rules::State;
 use crate::rules::proof::Header;
-use crate::search::solve::{Method, Scope, Settings, Solution, Solver};
+use crate::search::solve::{Method, Scope, Settings, Solver};
 use crate::solving::{Answer, Summary, TableFile, Watch};
 
 pub(super) struct Work {
@@ -43,22 +40,17 @@ impl Work {
         proof: Option<&Target>,
     ) -> Result<Summary> {
         let (game, state, scope) = (&position.game.spec.full, &*position.state, self.scope);
-        let shared: Arc<dyn Solver> = self.solver(position, table)?.into();
-        let Settings { plain, tables, .. } = &self.settings;
-        let (solver, builds_tables) =
-            (&*shared, !plain && tables.is_none() && as_ouri(state).is_ok());
-        let solve = |stop: &_| match builds_tables {
-            true => solve_or_leave(Arc::clone(&shared), state.fork(), scope, stop),
-            false => Ok(Some(solver.solve(state, scope, stop))),
-        };
+        let solver = &*self.solver(position, table)?;
+        let solve = |stop: &_| solver.solve(state, scope, stop);
         let (solution, seconds) =
             self.watch.run(&position.game.spec.short, solver, table, solve)?;
-        let solution = solution.context("cannot start a thread")?;
         let (answer, progress) =
-            (Answer::new(game, state, scope, solution.as_ref()), solver.progress());
+            (Answer::new(game, state, scope, Some(&solution)), solver.progress());
 
         let mut written = None;
         if let (Some(target), Some(value)) = (proof, answer.value()) {
+            // Should the process not outlive a large proof, the result has been told.
+            output::note(format_args!("Solved: {}. Writing the proof", answer.verdict()));
             let header = header(position, value);
             let write = |stop: &_| {
                 target.write(|out| {
@@ -94,31 +86,6 @@ impl Work {
         }
         None
     }
-}
-
-/// Solves on a thread that is left behind if it does not heed `stop`, as it does not while it
-/// builds an Ouri table in memory.
-fn solve_or_leave(
-    solver: Arc<dyn Solver>,
-    state: Box<dyn State>,
-    scope: Scope,
-    stop: &AtomicBool,
-) -> io::Result<Option<Solution>> {
-    const TICK: Duration = Duration::from_millis(5);
-    const PATIENCE: Duration = Duration::from_millis(200);
-    let ((sender, solved), own_stop) =
-        (mpsc::channel(), Arc::new(AtomicBool::new(stop.load(Relaxed))));
-    let heard = Arc::clone(&own_stop);
-    std::thread::Builder::new()
-        .spawn(move || _ = sender.send(solver.solve(&*state, scope, &heard)))?;
-    while !stop.load(Relaxed) {
-        match solved.recv_timeout(TICK) {
-            Err(RecvTimeoutError::Timeout) => {}
-            ended => return Ok(ended.ok()),
-        }
-    }
-    own_stop.store(true, Relaxed);
-    Ok(solved.recv_timeout(PATIENCE).ok())
 }
 
 /// The moves are kept apart from the position, whose text does not hold a game's history.

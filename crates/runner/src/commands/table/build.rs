@@ -50,7 +50,7 @@ impl Args {
                 if is_new {
                     bar.set_message(output::counted(seeds.into(), "seed"));
                     let table = folder.build_next(crew)?;
-                    files::replace(&path, &directory.join(files::DRAFT), |out| table.write(out))
+                    files::replace(&path, |out| table.write(out))
                         .with_context(|| format!("cannot write {}", path.display()))?;
                     if bar.is_hidden() && seeds >= NOTED_FROM {
                         output::note(format_args!("Wrote {}", path.display()));

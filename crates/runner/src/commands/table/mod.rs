@@ -89,7 +89,8 @@ impl Job {
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {msg:<10}")?;
         let bar = ProgressBar::new(positions).with_style(style);
         let bar = bar.with_finish(ProgressFinish::AndClear);
-        let crew = Crew { parallel: pool.current_num_threads() > 1, advance: &|n| bar.inc(n) };
+        let advance = |positions| bar.inc(positions);
+        let crew = pool.install(|| Crew::of_pool(&advance));
         pool.install(|| work(crew, &bar))
     }
 }

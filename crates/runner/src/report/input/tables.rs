@@ -5,6 +5,7 @@ use super::reader::Reader;
 use crate::experiment::Design;
 use crate::folder::sheet;
 pub(crate) use crate::rating::Estimate;
+use crate::rating::ranked;
 use crate::rules::InputError;
 
 /// The most agents down and across a cross-table.
@@ -20,6 +21,8 @@ pub(crate) struct Rating {
     /// through others, so their ratings are not comparable.
     pub pool: usize,
     pub estimate: Estimate,
+    /// See [`ranked`](crate::rating::Rating::ranked).
+    pub is_ranked: bool,
     pub games: u64,
     pub wins: u64,
     pub draws: u64,
@@ -87,6 +90,7 @@ pub(super) fn ratings(
             agent,
             pool: 0,
             estimate: estimate([elo, low, high]),
+            is_ranked: false,
             games: games.parse().ok()?,
             wins: wins.parse().ok()?,
             draws: draws.parse().ok()?,
@@ -100,7 +104,7 @@ pub(super) fn ratings(
     Ok(ratings)
 }
 
-/// Also gives each rating its pool.
+/// Also gives each rating its pool, and puts the unranked last in theirs.
 pub(super) fn crosses(
     reader: &mut Reader,
     design: &Design,
@@ -130,7 +134,10 @@ pub(super) fn crosses(
         }
         Some(())
     })?;
-    ratings.iter_mut().zip(&leaders).for_each(|(rated, leaders)| number_pools(rated, leaders));
+    for (rated, leaders) in ratings.iter_mut().zip(&leaders) {
+        number_pools(rated, leaders);
+        rated.chunk_by_mut(|a, b| a.pool == b.pool).for_each(rank);
+    }
     Ok(crosses)
 }
 
@@ -144,6 +151,12 @@ fn number_pools(ratings: &mut [Rating], leaders: &[usize]) {
             seen.extend((rating.pool == seen.len()).then_some(leader));
         }
     }
+}
+
+fn rank(pool: &mut [Rating]) {
+    let estimates: Vec<_> = pool.iter().map(|rating| rating.estimate).collect();
+    pool.iter_mut().zip(ranked(&estimates)).for_each(|(rating, is)| rating.is_ranked = is);
+    pool.sort_by_key(|rating| !rating.is_ranked);
 }
 
 impl Cross {

@@ -48,9 +48,10 @@ pub(super) fn games(run: &Run) -> Table {
     let Design { games, shard, sprt, .. } = run.design();
     let pairings = run.stored.schedule.pairings() as u64;
     let row = |(game, played): (&GameDesign, &Totals)| {
-        let OpeningDesign { plies, file, filter, margin } = &game.openings;
+        let OpeningDesign { level, plies, file, filter, margin } = &game.openings;
         let settings = [
-            ("plies", Some(plies.to_string())),
+            ("level", level.then(|| "chosen by a search".to_owned())),
+            ("plies", (!level).then(|| plies.to_string())),
             ("file", file.clone()),
             ("filter", filter.clone()),
             ("margin", margin.map(|margin| margin.to_string())),

@@ -48,7 +48,9 @@ pub(super) fn ratings(run: &Run, game: usize) -> Table {
     let has_pools = run.ratings[game].iter().any(|rating| rating.pool > 0);
     let row = |rating: &Rating| {
         let Rating { games, wins, draws, losses, .. } = *rating;
-        let [elo, interval] = written(rating.estimate).map(Cell::number);
+        let [elo, interval] = written(rating.estimate);
+        let elo = if rating.is_ranked { elo } else { "not ranked".to_owned() };
+        let [elo, interval] = [elo, interval].map(Cell::number);
         let mut row = vec![Cell::text(run.agent_name(rating.agent)), elo.class("key"), interval];
         row.extend([games, wins, draws, losses].map(|count| Cell::number(grouped(count))));
         let nodes = rating.nodes_per_move.map(|nodes| grouped(nodes.round() as u64));
@@ -63,7 +65,11 @@ pub(super) fn ratings(run: &Run, game: usize) -> Table {
     let ratings = &run.ratings[game];
     let note = match ratings.iter().all(|rating| rating.estimate.elo.is_some()) {
         true => "",
-        false => "Where the games give no finite Elo, “above” or “below” is a 97.5% bound.",
+        false => {
+            "Where the games give no finite Elo, “above” or “below” is a 97.5% bound, and the \
+                  Elo may lie any way beyond it. An agent whose bound does not place it above or below \
+                  the others is not ranked, and stands last."
+        }
     };
     Table::new("Ratings and costs", head, ratings.iter().map(row).collect(), note)
 }

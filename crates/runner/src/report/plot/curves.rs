@@ -58,7 +58,14 @@ impl Series {
             }
         }
         for dot in &self.dots {
-            estimate(canvas, dot.estimate, style, |elo| place(dot, elo), [0.0, -1.0]);
+            estimate(
+                canvas,
+                dot.estimate,
+                style,
+                |elo| place(dot, elo),
+                [0.0, -1.0],
+                frame.corners,
+            );
         }
     }
 }
@@ -97,7 +104,7 @@ impl Frame {
             self.footnote(
                 0.0,
                 SMALL,
-                "An arrow starts at a 97.5% bound: the games give no finite Elo.",
+                "An arrow starts at a 97.5% bound: the Elo may lie anywhere along it, or beyond.",
             );
         }
     }

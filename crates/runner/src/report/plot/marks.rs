@@ -3,8 +3,6 @@
 use crate::drawing::canvas::{Canvas, INK, PAPER, Point};
 use crate::report::input::Estimate;
 
-const ARROW: f64 = 26.0;
-
 /// The look of a series. Any two differ in marker and in dashes, and not only in colour.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
@@ -49,10 +47,11 @@ pub(crate) fn span(estimates: &[Estimate]) -> Vec<f64> {
     let (least, most) =
         (values.iter().copied().reduce(f64::min), values.iter().copied().reduce(f64::max));
     let room = (0.12 * most.zip(least).map_or(0.0, |(most, least)| most - least)).max(20.0);
+    // An arrow passes every other value, so that it is not taken to end among them.
     for known in estimates {
         match (known.low, known.high) {
-            (Some(low), None) => values.push(low + room),
-            (None, Some(high)) => values.push(high - room),
+            (Some(_), None) => values.extend(most.map(|most| most + room)),
+            (None, Some(_)) => values.extend(least.map(|least| least - room)),
             _ => {}
         }
     }
@@ -60,13 +59,15 @@ pub(crate) fn span(estimates: &[Estimate]) -> Vec<f64> {
 }
 
 /// Draws a value as a marker and its interval as a bar. A lone bound is an arrow from the bound
-/// towards where the value lies. `place` locates an Elo, and `rising` is the direction of more.
+/// to the edge of the `area`, since the value may lie anywhere that way. `place` locates an Elo,
+/// and `rising` is the direction of more.
 pub(crate) fn estimate(
     canvas: &mut Canvas,
     Estimate { elo, low, high }: Estimate,
     style: Style,
     place: impl Fn(f64) -> Point,
     rising: Point,
+    area: [Point; 2],
 ) {
     let moved = |[x, y]: Point, along: f64, aside: f64| {
         [x + along * rising[0] + aside * rising[1], y + along * rising[1] + aside * rising[0]]
@@ -79,7 +80,10 @@ pub(crate) fn estimate(
         }
         (Some(end), None) | (None, Some(end)) => {
             let way = if low.is_some() { 1.0 } else { -1.0 };
-            let tip = moved(end, way * ARROW, 0.0);
+            let far = moved(end, way * 1e6, 0.0);
+            let tip = [0, 1].map(|axis| {
+                far[axis].max(area[0][axis].min(end[axis])).min(area[1][axis].max(end[axis]))
+            });
             line(&cap(end));
             line(&[moved(tip, -6.0 * way, -4.0), tip, moved(tip, -6.0 * way, 4.0)]);
             // Having no marker, it shows its series by its dashes.

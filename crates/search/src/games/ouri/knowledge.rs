@@ -91,6 +91,7 @@ impl Knowledge<Ouri> for OuriKnowledge {
             Some(directory) => Some(Endgames::open(*game, Path::new(&directory), seeds)?),
             None => Some(Endgames::in_memory(*game, seeds)),
         };
+        self.endgames.iter().flat_map(Endgames::files).for_each(|file| options.depend_on(file));
         if let Some(endgames) = self.endgames.as_ref().filter(|_| Timing::is_given(options)) {
             endgames.build_now();
         }

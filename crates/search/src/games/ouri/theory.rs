@@ -1,5 +1,7 @@
 //! What the solver knows of Ouri.
 
+use std::sync::atomic::AtomicBool;
+
 use torneio_rules::ouri::{Houses, MAJORITY, Ouri, Position, total};
 use torneio_rules::{Game, History, InputError, Key, Step};
 
@@ -44,6 +46,11 @@ impl Theory<Ouri> for OuriTheory {
         let seeds = (0..=SEEDS_IN_MEMORY).rfind(fits);
         self.endgames = seeds.map(|seeds| Endgames::in_memory(*game, seeds));
         Ok(seeds.map_or(0, kept))
+    }
+
+    #[inline]
+    fn get_ready(&mut self, _: &Ouri, position: &Position, stop: &AtomicBool) -> bool {
+        self.endgames.as_ref().is_none_or(|tables| tables.build_for(position.houses(), stop))
     }
 
     /// The houses are the mover's view already. With his store they give the other's.

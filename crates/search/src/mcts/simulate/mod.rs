@@ -79,7 +79,7 @@ impl Simulator {
     }
 
     /// Moves the root to `state`, which lies the moves `since` below the old root, if it does. The
-    /// root gets all its children whatever the memory limit.
+    /// root gets its first children whatever the memory limit.
     pub fn begin<G: Game>(
         &mut self,
         state: &GameState<G>,
@@ -97,8 +97,11 @@ impl Simulator {
         match knowledge.filter(|_| self.techniques.ranks()) {
             _ if self.tree.nodes[ROOT].has_all_children() => {}
             Some(known) => {
-                let place = (root, self.before_root);
-                self.add_ranked_children((game, known), place, ROOT, usize::MAX, dice);
+                let wanted = self.techniques.root_width();
+                if self.tree.nodes[ROOT].children().len() < wanted {
+                    let place = (root, self.before_root);
+                    self.add_ranked_children((game, known), place, ROOT, wanted, dice);
+                }
             }
             None => self.add_all_children(game, root, ROOT, dice),
         }

@@ -1,6 +1,7 @@
 //! Sharing out work.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -8,14 +9,25 @@ use rayon::prelude::*;
 #[derive(Clone, Copy)]
 pub struct Crew<'a> {
     /// Whether to use the current rayon pool, and not just the calling thread.
-    pub parallel: bool,
+    pub(super) parallel: bool,
     /// Called with the number of positions that have just been dealt with.
-    pub advance: &'a (dyn Fn(u64) + Sync),
+    pub(super) advance: &'a (dyn Fn(u64) + Sync),
+    /// Once this is set, tasks are skipped, and whatever the crew was making is worthless.
+    pub(super) stop: Option<&'a AtomicBool>,
 }
 
-impl Crew<'_> {
+impl<'a> Crew<'a> {
     /// The calling thread, in silence.
-    pub const ALONE: Crew<'static> = Crew { parallel: false, advance: &|_| {} };
+    pub const ALONE: Crew<'static> = Crew { parallel: false, advance: &|_| {}, stop: None };
+
+    /// The current rayon pool, which calls `advance` with each number of positions dealt with.
+    pub fn of_pool(advance: &'a (dyn Fn(u64) + Sync)) -> Crew<'a> {
+        Crew { parallel: rayon::current_num_threads() > 1, advance, stop: None }
+    }
+
+    pub(super) fn is_stopped(self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Relaxed))
+    }
 
     /// The results of `work` on each task, in order.
     pub(super) fn each<T: Send, R: Send>(
@@ -24,9 +36,10 @@ impl Crew<'_> {
         work: impl Fn(T) -> R + Sync + Send,
     ) -> Vec<R> {
         let tasks: Vec<T> = tasks.into_iter().collect();
+        let work = |task| (!self.is_stopped()).then(|| work(task));
         match self.parallel && tasks.len() > 1 {
-            true => tasks.into_par_iter().map(work).collect(),
-            false => tasks.into_iter().map(work).collect(),
+            true => tasks.into_par_iter().filter_map(work).collect(),
+            false => tasks.into_iter().filter_map(work).collect(),
         }
     }
 }

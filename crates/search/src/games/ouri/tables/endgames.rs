@@ -1,7 +1,8 @@
 //! Tables as a search reads them.
 
-use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use torneio_rules::bits::Bits;
 use torneio_rules::ouri::{Houses, Ouri};
@@ -41,11 +42,25 @@ impl Endgames {
         Ok(Endgames { game, most, folder: Some(Arc::new(folder)) })
     }
 
+    /// The files that the tables are read from.
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.folder.iter().flat_map(|folder| (0..=self.most).map(|seeds| folder.path(seeds)))
+    }
+
     /// Builds the tables that are kept in memory, so that no move's time goes into them.
     pub(crate) fn build_now(&self) {
         if self.folder.is_none() {
             (0..=self.most).for_each(|seeds| _ = shared(self.game, seeds));
         }
+    }
+
+    /// Builds the tables in memory that this position needs, unless `stop` is set first. Gives
+    /// whether it can now be looked up without a wait.
+    #[inline]
+    pub(crate) fn build_for(&self, houses: Houses, stop: &AtomicBool) -> bool {
+        self.folder.is_some()
+            || !self.has(houses)
+            || try_shared(self.game, seeds(houses), Some(stop)).is_some()
     }
 
     /// The value for the mover of a position with no history, if it has few enough seeds.
@@ -81,13 +96,44 @@ impl Endgames {
     }
 }
 
+#[inline]
 fn shared(game: Ouri, seeds: u32) -> &'static [u8] {
-    const COUNTS: usize = Endgames::MOST_IN_MEMORY as usize + 1;
-    static TABLES: [[OnceLock<Vec<u8>>; COUNTS]; 4] =
-        [const { [const { OnceLock::new() }; COUNTS] }; 4];
-    TABLES[2 * game.rules as usize + game.cycle as usize][seeds as usize].get_or_init(|| {
-        let lower: Vec<&[u8]> = (0..seeds).map(|fewer| shared(game, fewer)).collect();
+    try_shared(game, seeds, None).expect("nothing stops this build")
+}
+
+const COUNTS: usize = Endgames::MOST_IN_MEMORY as usize + 1;
+
+/// The tables in memory for one set of rules.
+struct InMemory {
+    by_seeds: [OnceLock<Vec<u8>>; COUNTS],
+    /// Held while a table is built, so that other threads wait for it and do not build it too.
+    building: Mutex<()>,
+}
+
+/// The process's table for a seed count, or `None` if `stop` was set before it was built.
+#[inline]
+fn try_shared(game: Ouri, seeds: u32, stop: Option<&AtomicBool>) -> Option<&'static [u8]> {
+    static TABLES: [InMemory; 4] = [const {
+        InMemory { by_seeds: [const { OnceLock::new() }; COUNTS], building: Mutex::new(()) }
+    }; 4];
+    let tables = &TABLES[2 * game.rules as usize + game.cycle as usize];
+    let built = tables.by_seeds[seeds as usize].get().map(Vec::as_slice);
+    built.or_else(|| tables.build_up_to(game, seeds, stop))
+}
+
+impl InMemory {
+    #[cold]
+    fn build_up_to(&self, game: Ouri, seeds: u32, stop: Option<&AtomicBool>) -> Option<&[u8]> {
+        let _alone = self.building.lock().unwrap_or_else(PoisonError::into_inner);
         // Not on rayon: a waiting thread could steal a game that waits for this very table.
-        build(game, &lower, Crew::ALONE)
-    })
+        let (crew, mut lower) = (Crew { stop, ..Crew::ALONE }, Vec::new());
+        for table in &self.by_seeds[..=seeds as usize] {
+            if table.get().is_none() {
+                let entries = (!crew.is_stopped()).then(|| build(game, &lower, crew))?;
+                _ = table.set((!crew.is_stopped()).then_some(entries)?);
+            }
+            lower.push(table.get()?.as_slice());
+        }
+        lower.pop()
+    }
 }

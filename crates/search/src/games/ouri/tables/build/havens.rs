@@ -65,7 +65,7 @@ impl<'a> Contest<'a> {
             })
             .into_iter()
             .unzip();
-        while scouts.iter().any(|scout| scout.news) {
+        while scouts.iter().any(|scout| scout.news) && !self.crew.is_stopped() {
             self.crew.each(&mut scouts, Scout::review);
         }
         let layer = self.settle_from(survivors);

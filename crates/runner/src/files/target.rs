@@ -1,0 +1,115 @@
+//! The files that users ask for, and what such a file may not replace.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::draft::Draft;
+use super::{Kind, LOCK, replace, sweep};
+use crate::rules::InputError;
+
+/// The files that make a folder that of a run or a tuning.
+const MANIFESTS: [&str; 2] = ["run.json", "tune.json"];
+
+/// The other names that such a folder keeps for itself, whether or not it has the files yet.
+#[rustfmt::skip]
+const OF_A_RUN: [&str; 10] = [
+    "games.csv", "elo.csv", "pairings.csv", "sprt.csv", "tune.csv", "forfeits.jsonl",
+    "warnings.txt", "report.html", "plots", LOCK,
+];
+
+/// Decides what a command may write over.
+#[derive(Clone, Copy)]
+pub(crate) struct Guard<'a> {
+    /// The files that the command reads.
+    pub inputs: &'a [PathBuf],
+    /// Whether the user has lifted every refusal.
+    pub force: bool,
+}
+
+/// A file that the user asked for, tried before the work that will fill it.
+pub(crate) struct Target {
+    /// The path as the user gave it.
+    pub name: PathBuf,
+    /// The path with links followed, so that a link is written through and not replaced.
+    pub path: PathBuf,
+}
+
+impl Guard<'_> {
+    /// Refuses a path that cannot be written, or that holds something other than an earlier file of
+    /// this kind. What is there stays until [`Target::write`].
+    pub fn target(self, name: &Path, kind: Kind) -> Result<Target, InputError> {
+        let unwritable =
+            |error| InputError::new(format!("cannot write {}: {error}", name.display()));
+        let path = resolve(name).map_err(unwritable)?;
+        self.check(name, &path, |found| {
+            (found != Some(kind)).then(|| format!("it exists, and is not {}", kind.name()))
+        })?;
+        path.parent().into_iter().for_each(sweep);
+        Draft::file_beside(&path).map_err(unwritable)?;
+        Ok(Target { name: name.to_owned(), path })
+    }
+
+    /// Refuses a file that lines added to its end would damage.
+    pub fn check_log(self, name: &Path) -> Result<(), InputError> {
+        let Ok(path) = resolve(name) else { return Ok(()) };
+        self.check(name, &path, |found| found.map(|kind| format!("it is {}", kind.name())))
+    }
+
+    /// `objection` is given the kind of a file that is there and not empty.
+    fn check(
+        self,
+        name: &Path,
+        path: &Path,
+        objection: impl Fn(Option<Kind>) -> Option<String>,
+    ) -> Result<(), InputError> {
+        let cause = if self.force {
+            None
+        } else if self.inputs.iter().any(|input| input.canonicalize().is_ok_and(|it| it == path)) {
+            Some("this command reads it".to_owned())
+        } else if belongs_to_a_run(path) {
+            Some("it is a file of a run's folder".to_owned())
+        } else if path.metadata().is_ok_and(|found| found.len() > 0) {
+            objection(Kind::of(path).ok().flatten())
+        } else {
+            None
+        };
+        let Some(cause) = cause else { return Ok(()) };
+        Err(InputError::new(format!("{cause}; choose another name, or give --force"))
+            .at(name.display()))
+    }
+}
+
+fn belongs_to_a_run(path: &Path) -> bool {
+    let is_own = |path: &Path| {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
+        MANIFESTS.iter().chain(&OF_A_RUN).any(|own| name.eq_ignore_ascii_case(own))
+            && MANIFESTS.iter().any(|manifest| folder.join(manifest).exists())
+    };
+    is_own(path) || path.exists() && path.parent().is_some_and(is_own)
+}
+
+fn resolve(name: &Path) -> io::Result<PathBuf> {
+    // Renaming over a device or a pipe would destroy it.
+    let is_special = fs::metadata(name).is_ok_and(|found| !found.is_file());
+    let ends_as_file =
+        |file: &&std::ffi::OsStr| name.to_string_lossy().ends_with(&*file.to_string_lossy());
+    let Some(file) = name.file_name().filter(ends_as_file).filter(|_| !is_special) else {
+        return Err(io::Error::other("it is not an ordinary file"));
+    };
+    match name.canonicalize() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            Ok(Path::new(".").join(name).with_file_name("").canonicalize()?.join(file))
+        }
+        found => found,
+    }
+}
+
+impl Target {
+    pub fn write(
+        &self,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
+    ) -> io::Result<()> {
+        replace(&self.path, write)
+    }
+}

@@ -1,0 +1,118 @@
+//! The files that agents are made of, and their digests. Results belong to what played them, so a
+//! run records the digests, and takes no games from agents whose files differ.
+
+mod named;
+mod watch;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub(crate) use named::{Named, is_program, of_program, of_spec, possible_files};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+pub(crate) use watch::Watch;
+
+use crate::rules::excerpt;
+
+/// The name of the running executable, of which an agent that a user compiled in is made.
+pub(crate) const THIS_PROGRAM: &str = "(this program)";
+
+/// A game's name, and an agent's. The empty name stands for the game itself and its opening filter.
+pub(crate) type Owner<'a> = (&'a str, &'a str);
+
+/// The SHA-256 of files, by the names that a spec gives them.
+type ByFile = BTreeMap<String, String>;
+
+/// What the agents of a run are made of.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Digests {
+    /// By game and agent. An agent without files is left out.
+    sha256: BTreeMap<String, BTreeMap<String, ByFile>>,
+    /// Files that a program's command names and that it writes itself, such as its log.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub outputs: BTreeSet<String>,
+}
+
+/// A file that differs between two records.
+pub(crate) struct Change<'a> {
+    pub owner: Owner<'a>,
+    pub file: &'a str,
+}
+
+impl std::fmt::Display for Change<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.file, self.owner) {
+            (THIS_PROGRAM, (_, agent)) => {
+                let program = std::env::current_exe().unwrap_or_default();
+                write!(
+                    f,
+                    "the program {}, which holds agent `{}`,",
+                    program.display(),
+                    excerpt(agent)
+                )
+            }
+            (file, (game, "")) => {
+                write!(f, "the file {file}, which the openings of `{game}` rest on,")
+            }
+            (file, (_, agent)) => write!(f, "the file {file} of agent `{}`", excerpt(agent)),
+        }
+    }
+}
+
+impl Digests {
+    /// Reads each owner's files. Those that do not exist are left out.
+    pub fn of<'a>(owners: impl Iterator<Item = (Owner<'a>, Vec<Named>)>) -> Digests {
+        let (mut digests, mut known) = (Digests::default(), HashMap::<PathBuf, String>::new());
+        for ((game, agent), files) in owners {
+            for Named { name, path, .. } in files.into_iter().filter(|file| file.path.is_file()) {
+                let digest = known.entry(path).or_insert_with_key(|path| sha256(path)).clone();
+                let of_game = digests.sha256.entry(game.to_owned()).or_default();
+                of_game.entry(agent.to_owned()).or_default().insert(name, digest);
+            }
+        }
+        digests
+    }
+
+    /// The files that differ, or that only one side has.
+    pub fn changes<'a>(&'a self, other: &'a Digests) -> impl Iterator<Item = Change<'a>> {
+        let all =
+            self.entries().chain(other.entries()).map(|(owner, file, _)| Change { owner, file });
+        all.filter(move |&Change { owner, file }| {
+            self.digest(owner, file) != other.digest(owner, file)
+                && !self.outputs.contains(file)
+                && !other.outputs.contains(file)
+        })
+    }
+
+    /// Takes over from `other` its outputs, and the files of the owners that `is_wanted` accepts.
+    pub fn absorb(&mut self, other: &Digests, is_wanted: impl Fn(Owner) -> bool) {
+        for ((game, agent), file, digest) in other.entries().filter(|entry| is_wanted(entry.0)) {
+            let of_game = self.sha256.entry(game.to_owned()).or_default();
+            of_game.entry(agent.to_owned()).or_default().insert(file.to_owned(), digest.to_owned());
+        }
+        self.outputs.extend(other.outputs.iter().cloned());
+    }
+
+    fn digest(&self, (game, agent): Owner, file: &str) -> Option<&String> {
+        self.sha256.get(game)?.get(agent)?.get(file)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (Owner<'_>, &str, &str)> {
+        self.sha256.iter().flat_map(|(game, agents)| {
+            agents.iter().flat_map(move |(agent, files)| {
+                files.iter().map(move |(file, digest)| ((&**game, &**agent), &**file, &**digest))
+            })
+        })
+    }
+}
+
+/// A program can be allowed to run and not to be read. Its size is then all that is known of it.
+fn sha256(path: &Path) -> String {
+    let mut hasher = Sha256::new();
+    match File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)) {
+        Ok(_) => format!("{:x}", hasher.finalize()),
+        Err(_) => format!("unreadable, {} bytes", path.metadata().map_or(0, |found| found.len())),
+    }
+}

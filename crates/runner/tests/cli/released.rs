@@ -1,0 +1,139 @@
+//! What release 0.1.0 stored under its default settings, which every later version must open and
+//! use. Never write these files again.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::{Desk, files_under};
+
+/// This build may play otherwise than the one that wrote the folders.
+const ACCEPT: &str = "--accept-signature";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/stored/release-0.1.0");
+    desk.restore("", &files_under(&stored));
+    desk
+}
+
+fn counts(summary: &Value) -> [&Value; 2] {
+    [&summary["finished"], &summary["played"]]
+}
+
+#[test]
+fn a_run_of_informed_agents_is_extended_and_then_knows_its_files() {
+    let (desk, run) = (desk(), format!("run experiment.toml --out run {ACCEPT}"));
+    let games = desk.read("run/games.csv");
+    assert_eq!(counts(&desk.json(&run)), [36, 0]);
+    desk.write("experiment.toml", desk.read("experiment.toml").replace("pairs = 2", "pairs = 3"));
+    assert_eq!(counts(&desk.json(&run)), [54, 18]);
+    assert!(desk.read("run/games.csv").starts_with(&games));
+    desk.text("learn ouri --generations 1 --games 1 --out ouri.weights");
+    desk.refuses(&run, &["ouri.weights"]);
+}
+
+#[test]
+fn its_shards_merge_to_the_same_games() {
+    let desk = desk();
+    desk.text("merge shard-1 shard-2 --out merged");
+    assert_eq!(desk.rows("merged/games.csv"), desk.rows("run/games.csv"));
+    assert_eq!(counts(&desk.json(&format!("run experiment.toml --out merged {ACCEPT}"))), [36, 0]);
+}
+
+/// The stored games are taken away and played again, which shows that the seeds are the same.
+#[test]
+fn a_match_finds_its_folder_and_plays_its_own_openings() {
+    let book = " --opening-file book.txt --opening-plies 1 --opening-filter uct:playouts=30 \
+                --opening-margin 0.6 --out book";
+    for (folder, flags) in [("runs/hex-2feee125", ""), ("book", book)] {
+        let (desk, games) = (desk(), format!("{folder}/games.csv"));
+        let line = format!("match hex:size=4 uct:playouts=5 random --pairs 3 {ACCEPT}{flags}");
+        let stored = desk.rows(&games);
+        for _ in 0..2 {
+            desk.write(&games, "");
+            assert_eq!(desk.json(&line)["folder"], folder);
+            assert_eq!(desk.rows(&games), stored);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_a_program_stopped_plays_its_failures_again() {
+    let desk = desk();
+    desk.write("mine.sh", include_str!("../data/engine.sh"));
+    let line =
+        "match hex:size=3 random ugi:cmd=sh_mine.sh --pairs 8 --opening-plies 0 --out stopped";
+    assert_eq!(counts(&desk.json(&format!("{line} {ACCEPT}"))), [16, 16]);
+    assert_eq!(desk.read("stopped/forfeits.jsonl"), "");
+}
+
+#[test]
+fn tuning_is_extended() {
+    let (desk, tune) = (desk(), "tune ouri mcts:playouts=10,weights=ouri.weights c --out tuning");
+    let log = desk.read("tuning/tune.csv");
+    assert_eq!(counts(&desk.json(&format!("{tune} --pairs 8 {ACCEPT}"))), [8, 2]);
+    assert!(desk.read("tuning/tune.csv").starts_with(&log));
+}
+
+#[test]
+fn every_checkpoint_saves_work_whatever_version_wrote_it() {
+    for (folder, problem, winner) in [
+        ("amazons", "amazons:size=4x5", "second"),
+        ("dots", "dots:size=2", "first"),
+        ("dots-plain", "dots:size=1x2 --plain", "draw"),
+        ("geometric", "geometric:limit=2", "first"),
+        ("hex", "hex:size=4 --all", "second"),
+        ("ouri", "ouri --position 1-0-2-1-0-1-1-0-0-1-2-0-20-19-S", "second"),
+        ("ouri-plain", "ouri --position 1-0-0-1-0-1-1-0-0-1-0-0-22-21-S --plain", "first"),
+        ("pawns", "pawns:size=4x5", "first"),
+    ] {
+        let (desk, table) = (desk(), format!("checkpoints/{folder}/table"));
+        let mut bytes = std::fs::read(desk.path(&table)).unwrap();
+        bytes["torneio checkpoint 1\nversion ".len()] = b'9';
+        desk.write(&table, bytes);
+        // With more memory, Ouri's tables would leave nothing to search.
+        let solve =
+            format!("solve {problem} --memory {}", if folder == "ouri" { "1KiB" } else { "1MB" });
+        let [fresh, resumed] = ["", &format!(" --checkpoint checkpoints/{folder}")]
+            .map(|flags| desk.json(&format!("{solve}{flags}")));
+        assert_eq!([&fresh["winner"], &resumed["winner"]], [winner; 2], "{folder}");
+        assert!(resumed["nodes"].as_u64() < fresh["nodes"].as_u64(), "{folder}: {resumed}");
+    }
+}
+
+#[test]
+fn proofs_are_checked() {
+    let [plain, theory] =
+        ["plain", "theory"].map(|name| desk().json(&format!("check {name}.proof")));
+    assert_eq!([&plain["winner"], &theory["winner"]], ["draw", "first"]);
+    assert_eq!([&plain["conditional"], &theory["conditional"]], [false, true]);
+}
+
+#[test]
+fn weights_play_as_they_did_and_are_learned_on_from() {
+    let desk = desk();
+    let value =
+        desk.json("analyze ouri --agent alphabeta:depth=1,weights=ouri.weights")["value"].clone();
+    assert!((value.as_f64().unwrap() - -0.024992192164063454).abs() < 1e-9, "{value}");
+    let learn = "learn ouri --generations 1 --games 2";
+    desk.text(&format!("{learn} --from ouri.weights --out copy"));
+    desk.text(&format!("{learn} --out ouri.weights"));
+    assert!(desk.files("")["copy"] == desk.files("")["ouri.weights"]);
+}
+
+#[test]
+fn records_are_read_and_exports_are_known_as_such() {
+    let desk = desk();
+    for file in ["saved.txt", "saved.sgf"] {
+        assert_eq!(
+            desk.json(&format!("show --record {file}"))["record"]["moves"],
+            serde_json::json!(["c3", "c4"])
+        );
+    }
+    let text = desk.read("export.txt");
+    desk.text("export run --format text --game ouri --out export.txt");
+    assert_eq!(desk.read("export.txt"), text);
+    assert_eq!(desk.json("export run --format sgf --game hex --out export.sgf")["games"], 12);
+}
