@@ -116,6 +116,19 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
         });
     }
 
+    /// The same for the root of `mcts`, where a slower policy can pay. It may be asked for one
+    /// position several times.
+    #[inline]
+    fn root_policy(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        recent: Recent,
+        steps: &mut Vec<Weighted>,
+    ) {
+        self.policy(game, position, recent, steps);
+    }
+
     /// Plays to the end for `mcts`, as [`Game::rollout`] does but better. `last` led here.
     #[inline]
     fn rollout(

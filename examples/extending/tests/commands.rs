@@ -40,3 +40,23 @@ fn the_evaluation_guides_the_search() {
     let entrants = "ouri alphabeta:depth=2,hoard=20 alphabeta:depth=2";
     assert_eq!(games(HOARDER, entrants, "hoarder-match"), 6);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_run_notices_that_the_program_of_an_agent_was_rebuilt() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rebuilt");
+    let _ = std::fs::remove_dir_all(&folder);
+    let line = "match hex:size=3 flat:tries=2 random --out rebuilt --pairs";
+    printed(FLAT, &format!("{line} 1"), "");
+    let record = std::fs::read_to_string(folder.join("run.json")).unwrap();
+    let older = record.replace("\"(this program)\": \"", "\"(this program)\": \"0");
+    std::fs::write(folder.join("run.json"), older).unwrap();
+    let mut command = Command::new(FLAT);
+    command
+        .current_dir(env!("CARGO_TARGET_TMPDIR"))
+        .args(line.split(' '))
+        .arg("2")
+        .assert()
+        .code(2);
+    assert!(printed(FLAT, &format!("{line} 2 --accept-signature"), "").contains("Played 2 games"));
+}

@@ -100,9 +100,9 @@ pub(crate) fn fill_folder<T, E: From<io::Error>>(
     }))
 }
 
-pub(crate) fn is_draft(name: &OsStr) -> bool {
+pub(super) fn is_draft(name: &OsStr) -> bool {
     let name = name.to_string_lossy();
-    name == SUFFIX || name.starts_with(PREFIX) && name.ends_with(SUFFIX)
+    name.starts_with(PREFIX) && name.ends_with(SUFFIX)
 }
 
 /// Removes the drafts in a folder that nobody is writing.

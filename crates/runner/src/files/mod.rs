@@ -4,11 +4,12 @@ mod draft;
 mod kind;
 mod target;
 
+use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, SeekFrom};
 use std::path::Path;
 
-pub(crate) use draft::{abandon_drafts, fill_folder, is_draft, replace, replace_unsynced, sweep};
+pub(crate) use draft::{abandon_drafts, fill_folder, replace, replace_unsynced, sweep};
 pub(crate) use kind::Kind;
 pub(crate) use target::{Guard, Target};
 
@@ -16,6 +17,14 @@ use crate::console::output;
 
 /// The file that [`lock`] leaves in a folder.
 pub(crate) const LOCK: &str = ".lock";
+
+/// The draft that a kill may have left in a locked folder of format 1.
+const FIXED_DRAFT: &str = ".draft";
+
+/// Whether a file in a locked folder is only a part of the locking and writing.
+pub(crate) fn is_scaffolding(name: &OsStr) -> bool {
+    name == LOCK || name == FIXED_DRAFT || draft::is_draft(name)
+}
 
 /// Holds a folder for as long as the result lives. Gives `None` if another process holds it.
 /// It also clears the drafts that killed processes left there.
@@ -32,6 +41,7 @@ pub(crate) fn lock(folder: &Path) -> io::Result<Option<File>> {
         )]),
     }
     sweep(folder);
+    _ = fs::remove_file(folder.join(FIXED_DRAFT));
     Ok(Some(lock))
 }
 

@@ -31,7 +31,7 @@ pub(crate) use stored::StoredRun;
 pub(crate) use tuning_log::{TuningLog, tuned_pairs};
 
 use crate::experiment::Design;
-use crate::files::{self, LOCK};
+use crate::files;
 use crate::rules::InputError;
 use crate::tournament::{Ledger, Schedule, Standings};
 
@@ -189,7 +189,7 @@ pub(crate) fn inspect<S: Subject>(
 
 fn refuse_foreign(path: &Path, manifest: &str) -> Result<(), String> {
     let names = fs::read_dir(path).map_err(unusable)?.flatten().map(|entry| entry.file_name());
-    let other = names.filter(|name| name != LOCK && !files::is_draft(name)).min();
+    let other = names.filter(|name| !files::is_scaffolding(name)).min();
     // A run writes its manifest first, so one that is just starting is not taken for foreign.
     match other.filter(|_| !path.join(manifest).exists()) {
         Some(other) => Err(format!(

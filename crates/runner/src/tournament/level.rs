@@ -36,8 +36,8 @@ pub(super) struct LevelOpenings {
     /// The short search and the longer one.
     judges: [Recipe; 2],
     uses_rollouts: bool,
-    /// The fewest random moves, and the usual number.
-    plies: [u32; 2],
+    /// The fewest random moves, the usual number, and the most.
+    plies: [u32; 3],
     found: Mutex<HashMap<u64, Arc<Slot>>>,
     /// The time that all threads have spent on finding them.
     spent: Mutex<Duration>,
@@ -62,7 +62,7 @@ impl LevelOpenings {
             (true, true) => [100, 480],
         };
         let judges = [best(short)?.item, best(long)?.item];
-        let plies = [FEWEST_LINES, USUAL_LINES].map(|lines| plies_for(rules, lines));
+        let plies = [FEWEST_LINES, USUAL_LINES, u64::MAX].map(|lines| plies_for(rules, lines));
         Ok(LevelOpenings {
             rules: rules.clone(),
             seed,
@@ -114,8 +114,10 @@ impl LevelOpenings {
             // Lines of both parities keep an evaluation's bias towards the mover from favouring a
             // seat. But rollouts cannot weigh a random move more against the turn.
             let lengths = match self.uses_rollouts {
-                true => [0, 2].map(|more| plies.next_multiple_of(2) + more),
-                false => [plies, plies + 1],
+                true if self.plies[2] > 1 => {
+                    [plies + 1, plies + 3].map(|more| more.min(self.plies[2]) / 2 * 2)
+                }
+                _ => [plies, plies + 1],
             };
             let lengths = lengths.into_iter().cycle().take(4 * CANDIDATES);
             let lines = lengths.filter_map(|length| random_line(&self.rules, length, random));

@@ -49,7 +49,8 @@ impl Pauses {
         })
     }
 
-    /// How much of a span that has just ended the process stood still for, unless that is none.
+    /// How much of a span that has just ended the process stood still for. It gives `None`, at once,
+    /// for a span too short to hold a pause; for any other it may have to wait a moment.
     #[inline]
     pub fn within(&self, span: Range<Instant>) -> Option<Duration> {
         if span.end - span.start < SHORTEST {
@@ -63,7 +64,7 @@ impl Pauses {
         let recent = log.pauses.iter().rev().take_while(|pause| pause.end > span.start);
         let overlap =
             |pause: &Range<Instant>| pause.end.min(span.end) - pause.start.max(span.start);
-        Some(recent.map(overlap).sum()).filter(|total: &Duration| !total.is_zero())
+        Some(recent.map(overlap).sum())
     }
 }
 

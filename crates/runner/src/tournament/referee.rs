@@ -1,7 +1,7 @@
 //! Plays one game between two agents, and says how it ended.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -66,7 +66,7 @@ impl<'a> Referee<'a> {
         for seat in Seat::BOTH {
             let began = seats.depends_on_time.then(Instant::now);
             let ready = seats.prepare(seat, stop);
-            let was_paused = |began| pauses.within(began..Instant::now()).is_some();
+            let was_paused = |began| pauses.within(began..Instant::now()) > Some(Duration::ZERO);
             if stop.load(Relaxed)
                 || ready.is_err() && (self.crew.is_interrupted() || began.is_some_and(was_paused))
             {
@@ -164,7 +164,7 @@ impl Seats<'_> {
             let began = std::mem::replace(&mut last_reading, now());
             let mut spent = last_reading - began;
             if let Some(paused) = self.pauses.within(began..last_reading) {
-                if self.depends_on_time {
+                if self.depends_on_time && !paused.is_zero() {
                     return None;
                 }
                 (spent, last_reading) = (spent - paused, now());

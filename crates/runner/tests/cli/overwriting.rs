@@ -99,7 +99,11 @@ fn a_writer_clears_the_drafts_of_killed_ones() {
     for draft in [".torneio-7.draft", ".torneio-folder.draft/1.txt", "r/.torneio-8.draft"] {
         desk.write(draft, "half");
     }
+    desk.write(".draft", "The user's own");
     desk.text("export r --format text --out all.txt");
     desk.text("report r");
-    assert!(desk.files("").keys().all(|name| !name.contains("draft")));
+    assert_eq!(
+        Vec::from_iter(desk.files("").into_keys().filter(|name| name.contains("draft"))),
+        [".draft"]
+    );
 }

@@ -153,3 +153,24 @@ fn a_proof_reads_the_same_however_an_editor_saved_it() {
     }
     refuses(&desk, &windows.replace('*', "a1"), &["line 11"]);
 }
+
+#[test]
+fn a_proof_whose_positions_outgrow_the_memory_is_whole() {
+    let desk = Desk::new();
+    desk.text("solve dots:size=2x3 --plain --memory 1MB --proof p");
+    assert!(desk.read("p").lines().filter(|&line| line == "*").count() > 4096);
+    assert_eq!(desk.json("check p")["margin"], -2);
+    assert_eq!(Vec::from_iter(desk.files("").into_keys()), ["p"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_value_is_printed_although_the_proof_cannot_be_written() {
+    let (desk, mut command) = (Desk::new(), std::process::Command::new("sh"));
+    let line = "ulimit -f 1; exec \"$0\" solve dots:size=2 --plain --memory 1MB --proof p";
+    command.args(["-c", line, env!("CARGO_BIN_EXE_torneio")]).current_dir(desk.path(""));
+    let output = command.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("winner    first"));
+    assert!(desk.files("").is_empty());
+}

@@ -184,3 +184,16 @@ fn games_given_twice_do_not_pass_unnoticed() {
     assert_warns(&rate(games + &rows[300..].concat(), ""), "of its own");
     assert_warns(&rate(format!("id,{HEADER}1,a,b,1\n2,a,b,0\n1,a,b,1\n"), ""), "the same id");
 }
+
+#[test]
+fn a_bound_below_a_rating_is_not_printed_above_it() {
+    let desk = Desk::new();
+    let games =
+        "strong,weak,1-0\n".repeat(99) + "weak,strong,1-0\n" + &"unbeaten,weak,1-0\n".repeat(10);
+    desk.write("games.csv", format!("first,second,result\n{games}"));
+    let printed = desk.text("rate games.csv");
+    let lines: Vec<Vec<&str>> =
+        printed.lines().map(|line| line.split_whitespace().take(5).collect()).collect();
+    assert_eq!([lines[2][0], lines[3][0], lines[4][1]], ["strong", "weak", "ranked,"]);
+    assert_eq!([lines[5][0], lines[5][1], lines[5][4]], ["unbeaten", "?", "more"]);
+}

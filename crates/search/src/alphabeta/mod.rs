@@ -17,6 +17,7 @@ pub(crate) use config::Config;
 
 use crate::thinker::TreeSearch;
 use crate::thinker::budget::{Deadline, in_parallel, part_of};
+use crate::thinker::lookahead::glimpse;
 use crate::{Decision, Knowledge, Turn};
 use order::Orderer;
 use score::{is_decisive, value_of};
@@ -114,7 +115,10 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
         let Finding { steps, score, depth, is_proven, .. } = best.unwrap_or_default();
         let mover = game.mover(root);
         let proven = score.filter(|_| is_proven).map(|score| Outcome::by_lead(mover, score));
-        let line = whole_moves(state, &steps);
+        let mut line = whole_moves(state, &steps);
+        if line.is_empty() && nodes >= config.nodes {
+            line.push(best_looking(state, &mut self.workers[0].0));
+        }
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
         let (depth, value) = (Some(depth), score.map(value_of));
         Decision { nodes, depth, value, proven, line, ..Decision::new(best) }
@@ -123,6 +127,23 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
     fn memory(&self) -> u64 {
         self.config.memory
     }
+}
+
+/// The move for a budget that ran out before one whole move was scored: at each step, the one with
+/// the best evaluation. Like the ordering of moves, this counts no nodes.
+fn best_looking<G: Game>(state: &GameState<G>, knowledge: &mut impl Knowledge<G>) -> Move {
+    let (game, mut position, mut history) =
+        (state.game(), *state.position(), state.history().clone());
+    let mut begun = Move::default();
+    while begun.steps().is_empty() || game.mid_move(&position) {
+        let mut best = (i32::MIN, Step(0));
+        game.steps(&position, |step| {
+            best = best.max((glimpse(game, knowledge, &position, step, &mut history).score, step));
+        });
+        game.play(&mut position, best.1, &mut history);
+        begun = begun.then(best.1);
+    }
+    begun
 }
 
 fn whole_moves<G: Game>(state: &GameState<G>, steps: &[Step]) -> Vec<Move> {

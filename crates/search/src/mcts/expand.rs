@@ -3,7 +3,7 @@
 use torneio_rules::{Dice, Game, Seat, Step};
 
 use super::simulate::Simulator;
-use super::tree::Proof;
+use super::tree::{Proof, ROOT};
 use crate::knowledge::squash;
 use crate::thinker::lookahead::{Glimpse, glimpse};
 use crate::{Knowledge, Recent};
@@ -89,6 +89,9 @@ impl Simulator {
     ) {
         self.weighted.clear();
         match self.techniques.priors {
+            Some(_) if node == ROOT => {
+                knowledge.root_policy(game, position, recent, &mut self.weighted)
+            }
             Some(_) => knowledge.policy(game, position, recent, &mut self.weighted),
             None => game.steps(position, |step| self.weighted.push((step, 1.0))),
         }

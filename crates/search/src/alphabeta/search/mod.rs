@@ -44,8 +44,6 @@ pub(super) struct Progress {
     guesses: u64,
     stopped: bool,
     root_hint: Option<Step>,
-    /// Whether this iteration is one move deep, so that its first line is cheap to finish.
-    is_shallow: bool,
     /// The plies of the root's move, which is searched in full or its later steps would be unknown.
     root_plies: usize,
     /// By ply: the best line from there.
@@ -60,13 +58,6 @@ impl Progress {
         let [last, before] = recent_steps(state);
         Progress { path: vec![before, last], ..Progress::default() }
     }
-
-    /// Whether the search must go on past its limits, as it has not yet scored one whole move.
-    /// The best-looking move is then played, and not merely the first that is legal.
-    #[cold]
-    fn lacks_a_move(&self) -> bool {
-        self.is_shallow && self.lines[0].is_empty()
-    }
 }
 
 /// A node's depth in whole moves, and its distance from the root in steps. Past the horizon the
@@ -80,7 +71,7 @@ struct Level {
 impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     pub fn iterate(&mut self, root: &G::Position, depth: u32) -> Iteration {
         let progress = &mut self.progress;
-        (progress.guesses, progress.root_plies, progress.is_shallow) = (0, 1, depth == 1);
+        (progress.guesses, progress.root_plies) = (0, 1);
         let plies = (depth + MOST_QUIET_MOVES) as usize * Move::MAX_STEPS + 1;
         progress.lines.resize(plies, Vec::new());
         progress.lines[0].clear();
@@ -98,7 +89,7 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     #[inline(always)]
     fn child(&mut self, position: &G::Position, parent: Seat, level: Level, window: Window) -> i32 {
         let (progress, ply) = (&mut self.progress, level.ply);
-        if self.deadline.passed(progress.nodes) && !progress.lacks_a_move() {
+        if self.deadline.passed(progress.nodes) {
             progress.stopped = true;
             return 0;
         }

@@ -97,11 +97,8 @@ impl Simulator {
         match knowledge.filter(|_| self.techniques.ranks()) {
             _ if self.tree.nodes[ROOT].has_all_children() => {}
             Some(known) => {
-                let wanted = self.techniques.root_width();
-                if self.tree.nodes[ROOT].children().len() < wanted {
-                    let place = (root, self.before_root);
-                    self.add_ranked_children((game, known), place, ROOT, wanted, dice);
-                }
+                let (place, wanted) = ((root, self.before_root), self.techniques.root_width());
+                self.add_ranked_children((game, known), place, ROOT, wanted, dice);
             }
             None => self.add_all_children(game, root, ROOT, dice),
         }

@@ -137,3 +137,34 @@ impl InMemory {
         lower.pop()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use torneio_rules::ouri::{Cycle, Rules};
+
+    use super::*;
+
+    #[test]
+    fn a_build_that_is_stopped_ends_and_leaves_no_table() {
+        for cycle in [Cycle::Own, Cycle::Split] {
+            let game = Ouri { rules: Rules::Abapa, cycle };
+            let tables = InMemory { by_seeds: Default::default(), building: Mutex::default() };
+            let stop = AtomicBool::new(true);
+            assert!(tables.build_up_to(game, 6, Some(&stop)).is_none());
+            assert!(tables.by_seeds.iter().all(|table| table.get().is_none()));
+
+            stop.store(false, Relaxed);
+            let lower: Vec<_> = (0..6).map(|seeds| shared(game, seeds)).collect();
+            let stop_midway = |_| stop.store(true, Relaxed);
+            let cut = build(
+                game,
+                &lower,
+                Crew { advance: &stop_midway, stop: Some(&stop), ..Crew::ALONE },
+            );
+            let whole = build(game, &lower, Crew::ALONE);
+            assert!(cut != whole && tables.build_up_to(game, 6, None) == Some(&whole));
+        }
+    }
+}
