@@ -52,10 +52,11 @@ impl Pauses {
     /// How much of a span that has just ended the process stood still for. It gives `None`, at once,
     /// for a span too short to hold a pause; for any other it may have to wait a moment.
     #[inline]
-    pub fn within(&self, span: Range<Instant>) -> Option<Duration> {
-        if span.end - span.start < SHORTEST {
-            return None;
-        }
+    pub fn within(&self, start: Instant, length: Duration) -> Option<Duration> {
+        (length >= SHORTEST).then(|| self.overlap(start..start + length))
+    }
+
+    fn overlap(&self, span: Range<Instant>) -> Duration {
         // After a pause, this thread may have woken before the one that watches.
         while lock(&self.log).last_beat + SHORTEST < span.end {
             thread::sleep(BEAT / 5);
@@ -64,7 +65,7 @@ impl Pauses {
         let recent = log.pauses.iter().rev().take_while(|pause| pause.end > span.start);
         let overlap =
             |pause: &Range<Instant>| pause.end.min(span.end) - pause.start.max(span.start);
-        Some(recent.map(overlap).sum())
+        recent.map(overlap).sum()
     }
 }
 

@@ -66,7 +66,8 @@ impl<'a> Referee<'a> {
         for seat in Seat::BOTH {
             let began = seats.depends_on_time.then(Instant::now);
             let ready = seats.prepare(seat, stop);
-            let was_paused = |began| pauses.within(began..Instant::now()) > Some(Duration::ZERO);
+            let was_paused =
+                |began: Instant| pauses.within(began, began.elapsed()) > Some(Duration::ZERO);
             if stop.load(Relaxed)
                 || ready.is_err() && (self.crew.is_interrupted() || began.is_some_and(was_paused))
             {
@@ -138,9 +139,9 @@ impl Seats<'_> {
     ) -> Option<(Outcome, Ending)> {
         let began = Instant::now();
         let end = self.finish(line, stop, || began);
-        let ended = Instant::now();
-        let spent = (ended - began - self.pauses.within(began..ended).unwrap_or_default())
-            .as_nanos() as u64;
+        let whole = began.elapsed();
+        let spent =
+            (whole - self.pauses.within(began, whole).unwrap_or_default()).as_nanos() as u64;
         let moves = self.costs[0].moves + self.costs[1].moves;
         self.costs.iter_mut().for_each(|cost| cost.nanoseconds = spent * cost.moves / moves.max(1));
         end
@@ -162,8 +163,10 @@ impl Seats<'_> {
             turn.other_clock = self.clocks[seat.other()];
             let decision = self.agents[seat].choose(line.state(), turn);
             let began = std::mem::replace(&mut last_reading, now());
-            let mut spent = last_reading - began;
-            if let Some(paused) = self.pauses.within(began..last_reading) {
+            // Under `finish_at_random` the time stands still, and a subtraction is worth saving.
+            let mut spent =
+                if last_reading == began { Duration::ZERO } else { last_reading - began };
+            if let Some(paused) = self.pauses.within(began, spent) {
                 if self.depends_on_time && !paused.is_zero() {
                     return None;
                 }
