@@ -1,24 +1,11 @@
 //! What release 0.1.0 stored under its default settings, which every later version must open and
 //! use. Never write these files again.
 
-use std::path::Path;
-
-use serde_json::Value;
-
-use crate::{Desk, files_under};
-
-/// This build may play otherwise than the one that wrote the folders.
-const ACCEPT: &str = "--accept-signature";
+use crate::Desk;
+use crate::stored::{ACCEPT, counts, desk_with};
 
 fn desk() -> Desk {
-    let desk = Desk::new();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/stored/release-0.1.0");
-    desk.restore("", &files_under(&stored));
-    desk
-}
-
-fn counts(summary: &Value) -> [&Value; 2] {
-    [&summary["finished"], &summary["played"]]
+    desk_with("release-0.1.0")
 }
 
 #[test]

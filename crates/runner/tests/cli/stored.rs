@@ -8,19 +8,24 @@ use serde_json::{Value, json};
 use crate::{Desk, files_under};
 
 /// This build may play otherwise than the one that wrote the folders.
-const ACCEPT: &str = "--accept-signature";
+pub const ACCEPT: &str = "--accept-signature";
 const TUNE: &str = "tune hex:size=4 uct:playouts=20 c temperature=0..1 --out tuning";
 const SPRT: &str = "match hex:size=3 uct:playouts=20 random --sprt 0,200 --out sprt";
 const SOLVE: &str = "solve hex:size=3,swap=none --plain --memory 1MB --checkpoint checkpoint";
 
 pub fn desk() -> Desk {
+    desk_with("format-1")
+}
+
+/// A working directory with a copy of one folder of stored data.
+pub fn desk_with(folder: &str) -> Desk {
     let desk = Desk::new();
-    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/stored/format-1");
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/stored").join(folder);
     desk.restore("", &files_under(&stored));
     desk
 }
 
-fn counts(summary: &Value) -> [&Value; 2] {
+pub fn counts(summary: &Value) -> [&Value; 2] {
     [&summary["finished"], &summary["played"]]
 }
 
