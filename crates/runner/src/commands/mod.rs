@@ -29,16 +29,16 @@ mod tournament;
 mod tune;
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use serde::Serialize;
 
 use crate::console::output;
+use crate::engines;
 use crate::files::Guard;
 use crate::search::Registry;
-use crate::{engines, sources};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -96,7 +96,7 @@ impl Cli {
     pub fn run(self, registry: Registry) -> Result<()> {
         let context = &Context { registry, json: self.json, force: self.force };
         if let Some(log) = &self.engine_log {
-            context.guard(&other_arguments(log)).check_log(log)?;
+            context.guard(&[]).check_log(log)?;
             engines::transcript::open(log)?;
         }
         match self.command {
@@ -124,16 +124,6 @@ impl Cli {
             Command::Completions(args) => args.run(context),
         }
     }
-}
-
-/// Whatever the command line names, apart from one mention of `own`, that may be a file.
-fn other_arguments(own: &Path) -> Vec<PathBuf> {
-    let arguments: Vec<_> =
-        std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
-    let names = arguments.iter().flat_map(|argument| sources::possible_files(argument));
-    let mut paths: Vec<_> = names.map(PathBuf::from).collect();
-    paths.iter().position(|path| path == own).map(|place| paths.remove(place));
-    paths
 }
 
 /// What every command is given.

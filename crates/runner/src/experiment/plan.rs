@@ -249,11 +249,8 @@ impl Plan {
             let name = agent.spec.full.split(':').next().unwrap_or_default();
             let is_compiled_in = registry.is_added(name) && !sources::is_program(&agent.spec);
             let program = is_compiled_in.then(std::env::current_exe).and_then(Result::ok);
-            let program = program.map(|path| Named {
-                name: THIS_PROGRAM.to_owned(),
-                path,
-                may_be_output: false,
-            });
+            let program =
+                program.map(|path| Named { name: THIS_PROGRAM.to_owned(), path, is_data: false });
             sources::of_spec(&agent.spec).into_iter().chain(program).collect::<Vec<_>>()
         };
         let design = self.schedule.design();

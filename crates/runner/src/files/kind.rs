@@ -14,7 +14,7 @@ pub(crate) enum Kind {
     Weights,
     Ratings,
     Pairings,
-    /// One game as a text record, which `save` writes.
+    /// One game, as `save` writes it.
     Record,
     TextExport,
     SgfExport,
@@ -40,7 +40,12 @@ impl Kind {
             _ if head.starts_with("torneio weights ") => Kind::Weights,
             _ if head.starts_with("game,agent,elo,low,high,") => Kind::Ratings,
             _ if head.starts_with("game,agent,opponent,games,score,") => Kind::Pairings,
-            _ if head.starts_with("(;") && has(&["AP[Torneio:"]) => Kind::SgfExport,
+            _ if head.starts_with("(;") && has(&["AP[Torneio:"]) => {
+                match has(&["PB[human]"]) || has(&["PW[human]"]) {
+                    true => Kind::Record,
+                    false => Kind::SgfExport,
+                }
+            }
             _ if head.starts_with(r#"{"id":"#) && has(&[r#""ply":"#, r#""to_move":"#]) => {
                 Kind::JsonExport
             }

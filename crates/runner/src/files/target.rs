@@ -1,12 +1,13 @@
 //! The files that users ask for, and what such a file may not replace.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
 use super::{Kind, LOCK, replace, sweep};
 use crate::rules::InputError;
+use crate::sources;
 
 /// The files that make a folder that of a run or a tuning.
 const MANIFESTS: [&str; 2] = ["run.json", "tune.json"];
@@ -50,10 +51,23 @@ impl Guard<'_> {
         Ok(Target { name: name.to_owned(), path })
     }
 
-    /// Refuses a file that lines added to its end would damage.
+    /// Refuses a file that lines added to its end would damage: any that is not a log, by its name or
+    /// by beginning with a time as the engine log does.
     pub fn check_log(self, name: &Path) -> Result<(), InputError> {
-        let Ok(path) = resolve(name) else { return Ok(()) };
-        self.check(name, &path, |found| found.map(|kind| format!("it is {}", kind.name())))
+        let Some(path) = resolve(name).ok().filter(|_| !name.starts_with("/dev")) else {
+            return Ok(());
+        };
+        self.check(name, &path, |found| {
+            let mut head = [0; 8];
+            let is_timed =
+                fs::File::open(&path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+                    && str::from_utf8(&head)
+                        .is_ok_and(|time| time.contains('.') && time.parse::<f64>().is_ok());
+            let is_named =
+                sources::says_log(&path.file_name().unwrap_or_default().to_string_lossy());
+            (found.is_some() || !(is_timed || is_named))
+                .then(|| "it exists, and is not a log".to_owned())
+        })
     }
 
     /// `objection` is given the kind of a file that is there and not empty.

@@ -57,10 +57,8 @@ impl Choice {
         } else if !self.has_program {
             return Ok(None);
         }
-        let survey = stored.design.survey(folder)?;
-        let has_all = survey.is_complete && wanted.check_extended_by(&stored.design).is_ok();
         let reason =
             "the run is finished, but its program may have changed in files that it does not name";
-        Ok((has_all || survey.is_decided).then(|| reason.to_owned()))
+        Ok(stored.design.survey(folder)?.is_complete.then(|| reason.to_owned()))
     }
 }

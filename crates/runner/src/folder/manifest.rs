@@ -50,10 +50,8 @@ pub(crate) trait Subject: Clone + PartialEq + Serialize + DeserializeOwned {
 pub(crate) struct Survey {
     /// By game: the agents that have played it, and the empty name if any has.
     pub played: BTreeMap<String, BTreeSet<String>>,
-    /// Whether it has all its games.
+    /// Whether it needs no more games.
     pub is_complete: bool,
-    /// Whether a sequential test has decided, so that more pairs would add nothing.
-    pub is_decided: bool,
 }
 
 impl Survey {
@@ -100,8 +98,8 @@ impl Subject for Design {
             let names = [self.agents[agent].name.clone(), String::new()];
             played.entry(self.games[game].label.name.clone()).or_default().extend(names);
         }
-        let is_decided = ledger.sequence().is_some_and(|test| test.is_decided());
-        Ok(Survey { played, is_complete: ledger.is_complete(), is_decided })
+
+        Ok(Survey { played, is_complete: ledger.is_complete() })
     }
 }
 

@@ -57,24 +57,28 @@ impl Folder {
         accept_signature: bool,
         schedule: &Schedule,
     ) -> Result<TuningLog<'a>> {
-        let open = || {
+        let open = |stored: Option<&Manifest<TuningDesign>>| {
             let path = self.path.join(FILE);
-            TuningLog::open(path.clone(), &manifest.design)
+            TuningLog::open(path.clone(), &manifest.design, stored.is_some_and(|it| it.format == 1))
                 .with_context(|| path.display().to_string())
         };
-        let log = self.resume(manifest, accept_signature, |_| open())?;
+        let log = self.resume(manifest, accept_signature, open)?;
         forfeits::keep(&log.path, schedule, |fixture| fixture.opening <= log.spsa.pairs())?;
         Ok(log)
     }
 }
 
 impl<'a> TuningLog<'a> {
-    fn open(path: PathBuf, design: &'a TuningDesign) -> Result<TuningLog<'a>> {
+    /// Format 1 kept the failures for which a run was stopped. They are dropped, to be played again.
+    fn open(path: PathBuf, design: &'a TuningDesign, is_format_1: bool) -> Result<TuningLog<'a>> {
         let (mut sheet, columns, mut spsa) = (Sheet::open(&path)?, columns(design), design.start());
         if sheet.whole > 0 && (sheet.header != columns || !sheet.has_commas()) {
             bail!(InputError::new(format!("its first line must be {}", columns.join(","))));
         }
+        // The file's length and the optimiser, after the last pair without a forfeit.
+        let mut sound = (sheet.whole, spsa.clone());
         while sheet.advance()? {
+            let forfeits = spsa.forfeits();
             let row = sheet.row().filter(|_| spsa.pairs() < design.pairs);
             if row.and_then(|row| replay(&mut spsa, row)).is_none() {
                 bail!(InputError::new(format!(
@@ -83,8 +87,16 @@ impl<'a> TuningLog<'a> {
                     sheet.line
                 )));
             }
+            if is_format_1 && spsa.forfeits() == forfeits {
+                sound = (sheet.whole, spsa.clone());
+            }
         }
-        let mut file = files::continue_log(&path, sheet.whole)?;
+        // The pair that held the last failure was not logged.
+        let was_stopped = is_format_1
+            && design.agent.contains("cmd=")
+            && spsa.forfeits() - sound.1.forfeits() >= u64::from(MOST_FAILURES) - 2;
+        let (whole, spsa) = if was_stopped { sound } else { (sheet.whole, spsa) };
+        let mut file = files::continue_log(&path, whole)?;
         if sheet.whole == 0 {
             file.write_all(&line(columns)?)?;
         }

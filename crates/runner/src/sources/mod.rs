@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub(crate) use named::{Named, is_program, of_program, of_spec, possible_files};
+pub(crate) use named::{Named, is_program, of_program, of_spec, says_log};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 pub(crate) use watch::Watch;
@@ -64,10 +64,15 @@ impl std::fmt::Display for Change<'_> {
 impl Digests {
     /// Reads each owner's files. Those that do not exist are left out.
     pub fn of<'a>(owners: impl Iterator<Item = (Owner<'a>, Vec<Named>)>) -> Digests {
-        let (mut digests, mut known) = (Digests::default(), HashMap::<PathBuf, String>::new());
+        let (mut digests, mut known) =
+            (Digests::default(), HashMap::<PathBuf, Option<String>>::new());
         for ((game, agent), files) in owners {
-            for Named { name, path, .. } in files.into_iter().filter(|file| file.path.is_file()) {
-                let digest = known.entry(path).or_insert_with_key(|path| sha256(path)).clone();
+            for Named { name, path, .. } in files {
+                let Some(digest) =
+                    known.entry(path).or_insert_with_key(|path| digest_at(path)).clone()
+                else {
+                    continue;
+                };
                 let of_game = digests.sha256.entry(game.to_owned()).or_default();
                 of_game.entry(agent.to_owned()).or_default().insert(name, digest);
             }
@@ -106,6 +111,18 @@ impl Digests {
             })
         })
     }
+}
+
+/// The digest of a file, or that of a list of a folder's files and their digests.
+fn digest_at(path: &Path) -> Option<String> {
+    if path.is_file() {
+        return Some(sha256(path));
+    }
+    let line = |file: PathBuf| {
+        format!("{} {}\n", sha256(&file), file.strip_prefix(path).unwrap_or(&file).display())
+    };
+    let list: String = named::files_at(path).into_iter().map(line).collect();
+    (!list.is_empty()).then(|| format!("{:x}", Sha256::digest(list)))
 }
 
 /// A program can be allowed to run and not to be read. Its size is then all that is known of it.

@@ -1,21 +1,19 @@
 //! Noticing that an agent's files change while a run is playing.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use super::Named;
+use super::named::{files_at, is_text};
 
-/// A file's length and its time of change, if it exists.
-type Stamp = Option<(u64, Option<SystemTime>)>;
+/// The length and the time of change of each file at a path, if there are any.
+type Stamp = Option<Vec<(u64, Option<SystemTime>)>>;
 
 fn stamp(path: &Path) -> Stamp {
-    path.metadata()
-        .ok()
-        .filter(|found| found.is_file())
-        .map(|found| (found.len(), found.modified().ok()))
+    let files = files_at(path).into_iter().filter_map(|file| file.metadata().ok());
+    Some(files.map(|found| (found.len(), found.modified().ok())).collect())
+        .filter(|all: &Vec<_>| !all.is_empty())
 }
 
 /// One agent's files, as they were when the run began.
@@ -34,11 +32,11 @@ impl Watch {
     }
 
     /// Says that the agent has played a game. A file that appeared by the end of its first, or a
-    /// text that changed, is the agent's own output, such as a log.
+    /// text or a folder that changed, is the agent's own output, such as a log.
     pub fn game_ended(&self) {
         self.outputs.get_or_init(|| {
             let is_output = |(file, old): &&(Named, Stamp)| {
-                file.may_be_output && (old.is_none() || is_text(&file.path))
+                file.is_data && (old.is_none() || is_text(&file.path))
             };
             self.changed().filter(is_output).map(|(file, _)| file.name.clone()).collect()
         });
@@ -51,16 +49,29 @@ impl Watch {
 
     /// The files that have appeared since the run began, as one that is written at exit does.
     pub fn created(&self) -> impl Iterator<Item = &String> {
-        let new = self.changed().filter(|(file, old)| file.may_be_output && old.is_none());
+        let new = self.changed().filter(|(file, old)| file.is_data && old.is_none());
         new.map(|(file, _)| &file.name)
     }
 
     /// Fails if the agent would not be the same were it to read its files now.
     pub fn check(&self) -> Result<(), String> {
+        self.check_those(|_| true)
+    }
+
+    /// Fails if a file has changed that a running program may read again.
+    pub fn check_data(&self) -> Result<(), String> {
+        self.check_those(|file| file.is_data)
+    }
+
+    fn check_those(&self, is_wanted: impl Fn(&Named) -> bool) -> Result<(), String> {
         let is_input = |file: &Named| {
-            !file.may_be_output || self.outputs.get().is_some_and(|all| !all.contains(&file.name))
+            !file.is_data || self.outputs.get().is_some_and(|all| !all.contains(&file.name))
         };
-        match self.changed().find(|(file, old)| old.is_some() && is_input(file)) {
+        let mut inputs = self
+            .files
+            .iter()
+            .filter(|(file, old)| old.is_some() && is_wanted(file) && is_input(file));
+        match inputs.find(|(file, old)| stamp(&file.path) != *old) {
             Some((file, _)) => Err(format!(
                 "the file {} has changed since the run began; put it back to resume, or begin \
                  another run",
@@ -73,10 +84,4 @@ impl Watch {
     fn changed(&self) -> impl Iterator<Item = &(Named, Stamp)> {
         self.files.iter().filter(|(file, old)| stamp(&file.path) != *old)
     }
-}
-
-fn is_text(path: &Path) -> bool {
-    let mut head = Vec::new();
-    File::open(path).and_then(|file| file.take(4096).read_to_end(&mut head)).is_ok()
-        && !head.contains(&0)
 }

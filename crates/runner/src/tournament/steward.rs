@@ -10,6 +10,7 @@ use super::{Fixture, Played};
 use crate::console::output;
 use crate::experiment::Plan;
 use crate::rules::Seat;
+use crate::sources;
 
 /// An agent that fails so many games in a row stops the run.
 pub(crate) const MOST_FAILURES: u32 = 10;
@@ -61,15 +62,19 @@ impl<'a> Steward<'a> {
         None
     }
 
-    /// Counts a game towards its agents' failures in a row, and fails if one has too many. An
-    /// agent's first failure is told at once, since its author is most likely waiting for the cause.
+    /// Counts a game towards its agents' failures in a row, and fails if one has too many, or
+    /// if a program's data has changed. An agent's first failure is told at once, since its author is most likely waiting for the cause.
     pub fn review(&self, played: &Played) -> Result<()> {
         let game = &played.game;
         for seat in Seat::BOTH {
             let agent = game.fixture.seats[seat];
             let count = &self.failures[agent];
             if game.costs[seat].moves > 0 {
-                self.plan.games[game.fixture.game].files[agent].game_ended();
+                let arena = &self.plan.games[game.fixture.game];
+                arena.files[agent].game_ended();
+                if sources::is_program(&arena.agents[agent].spec) {
+                    arena.files[agent].check_data().map_err(anyhow::Error::msg)?;
+                }
             }
             if let Some((_, fault)) = played.failure().filter(|failure| failure.0 == agent) {
                 let name = &self.plan.schedule.design().agents[agent].name;

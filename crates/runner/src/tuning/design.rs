@@ -72,6 +72,6 @@ impl Subject for TuningDesign {
         let pairs = tuned_pairs(folder)?;
         let owners = SIDES.into_iter().chain([""]).map(String::from).collect();
         let played = (pairs > 0).then(|| (self.game.clone(), owners)).into_iter().collect();
-        Ok(Survey { played, is_complete: pairs >= self.pairs, is_decided: false })
+        Ok(Survey { played, is_complete: pairs >= self.pairs })
     }
 }

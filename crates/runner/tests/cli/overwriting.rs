@@ -44,7 +44,7 @@ fn no_output_replaces_an_input_a_runs_file_or_another_kind() {
             desk.refuses(&line.replace("FILE", file), &[file, "--force"]);
         }
     }
-    desk.refuses("show --record g.sgf --engine-log g.sgf", &["reads it"]);
+    desk.refuses("show --record g.sgf --engine-log g.sgf", &["not a log"]);
     desk.refuses("show hex --engine-log r/games.csv", &["run's folder"]);
     assert!(desk.files("") == before);
 }
@@ -88,7 +88,8 @@ fn save_replaces_neither_an_export_nor_the_game_that_it_left() {
     let before = desk.files("");
     play("save all.txt\nundo\nsave game.txt\nsave g.sgf\n");
     assert!(desk.files("") == before);
-    play("c3\nsave game.txt\n");
+    play("c3\nsave game.txt\nsave own.sgf\n");
+    desk.refuses("export r --format sgf --out own.sgf", &["not an SGF export"]);
     assert!(desk.read("game.txt").contains("a1 b2 c3"));
 }
 

@@ -97,6 +97,30 @@ fn a_programs_script_and_options_count_but_not_its_log() {
 }
 
 #[test]
+fn a_folder_that_a_program_names_counts_and_a_log_never_does() {
+    let desk = program("");
+    desk.restore("model", &[("layers/1".to_owned(), b"old".to_vec())].into());
+    let line = "match hex:size=3 random ugi:cmd=sh_mine_model_--log_notes --out r --pairs";
+    for pairs in 1..=2 {
+        desk.write("notes", pairs.to_string());
+        desk.text(&format!("{line} {pairs}"));
+    }
+    desk.write("model/layers/1", "new");
+    desk.refuses(&format!("{line} 3"), &["the file model of agent"]);
+}
+
+#[test]
+fn data_that_changes_under_a_running_program_stops_the_run() {
+    let desk = program("");
+    let edit = "uginewgame) games=x$games; [ $games = xxx ] && echo >>params ;;\n    isready)";
+    desk.write("mock", desk.read("mock").replace("isready)", edit));
+    desk.write("params", "1");
+    let line = MINE.replace("sh_mine", "sh_mine_params") + " --threads 1 --out r";
+    desk.command(&line).assert().code(1);
+    assert_eq!(desk.rows("r/games.csv").len(), 2);
+}
+
+#[test]
 fn a_program_that_changed_during_the_run_is_not_started_again() {
     let desk = program("exit");
     desk.write("mine", "echo >>mine; set -- exit; . ./mock\n");
@@ -111,6 +135,7 @@ fn without_out_a_finished_match_with_a_program_is_played_again() {
     let [first, second] = [(); 2].map(|()| desk.json(MINE));
     assert_ne!(first["folder"], second["folder"]);
     assert_eq!(second["played"], 24);
+    assert_eq!(desk.json(&MINE.replace("12", "13"))["played"], 26);
 }
 
 #[test]

@@ -124,3 +124,12 @@ fn records_are_read_and_exports_are_known_as_such() {
     assert_eq!(desk.read("export.txt"), text);
     assert_eq!(desk.json("export run --format sgf --game hex --out export.sgf")["games"], 12);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_tuning_that_a_program_stopped_plays_its_failures_again() {
+    let desk = desk();
+    desk.write("mine.sh", include_str!("../data/engine.sh"));
+    let line = "tune hex:size=3 ugi:options=Seed=5,cmd=sh_mine.sh Seed=1..9 --pairs 12 --out stopped-tuning";
+    assert_eq!(counts(&desk.json(&format!("{line} {ACCEPT}"))), [12, 12]);
+}
