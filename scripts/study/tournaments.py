@@ -64,7 +64,7 @@ def acceptance(bench: Bench) -> list[Row]:
     ]
     for tests in design["tests"]:
         game, agent = tests["game"], tests["agent"]
-        flags = common + design["flags"].get(game, "").split()
+        flags = common + design["flags"].get(game, "--opening-plies 2").split()
         rivals = {
             name: [f"{agent},{name}=true", f"{agent},{name}=false"] for name in tests["switches"]
         }
