@@ -4,7 +4,6 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use crate::console::output;
 use crate::rules::{InputError, Key, State};
 use crate::search::{Agent, Random, Registry, Turn};
 
@@ -48,7 +47,7 @@ pub(crate) fn speeds(registry: &Registry) -> Result<Vec<Speed>, InputError> {
             while began.elapsed() < TIMING {
                 seconds = seconds.min(workload.pass().seconds);
             }
-            let nodes_per_second = output::rate(nodes, seconds);
+            let nodes_per_second = crate::board::wording::per_second(nodes, seconds);
             speeds.push(Speed { game, agent, nodes, seconds, nodes_per_second });
         }
     }

@@ -37,9 +37,10 @@
 //! [`rating`] and [`sprt`] are the statistics behind those commands, for results from anywhere.
 
 mod bench;
+mod cells;
 mod commands;
 mod console;
-mod drawing;
+
 mod engines;
 mod experiment;
 mod export;
@@ -50,19 +51,20 @@ mod fuzz;
 mod import;
 mod memory;
 pub mod rating;
-mod record;
+
 mod report;
 mod serving;
 mod solving;
 mod sources;
 pub mod sprt;
-mod text;
+
 mod tournament;
 mod tuning;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+pub use torneio_board as board;
 pub use torneio_rules as rules;
 pub use torneio_search as search;
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Context;
 use crate::bench::{self, Speed};
-use crate::console::output::{self, grouped};
+use crate::board::wording::grouped;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,7 +33,7 @@ impl Args {
         let searches = bench::speeds(&context.registry)?;
         let nodes = searches.iter().map(|search| search.nodes).sum();
         let seconds = searches.iter().map(|search| search.seconds).sum();
-        let nodes_per_second = output::rate(nodes, seconds);
+        let nodes_per_second = crate::board::wording::per_second(nodes, seconds);
         let signature = bench::signature(&context.registry)?;
         context.print(&Bench { searches, nodes, seconds, nodes_per_second, signature })
     }
@@ -49,6 +49,6 @@ impl fmt::Display for Bench {
             self.searches.iter().map(|s| row(s.game, s.agent, s.nodes, s.nodes_per_second)),
         );
         rows.push(row("all", "", self.nodes, self.nodes_per_second));
-        write!(f, "{}\n\nsignature {}", output::table(2, rows), self.signature)
+        write!(f, "{}\n\nsignature {}", crate::board::wording::table(2, rows), self.signature)
     }
 }

@@ -11,11 +11,12 @@ use indicatif::{ProgressBar, ProgressFinish};
 use serde::Serialize;
 
 use super::Context;
-use crate::console::output::{self, grouped};
+use crate::board::text::{Lines, unreadable};
+use crate::board::wording::grouped;
+use crate::console::output;
 use crate::rules::proof::{Header, Reader};
 use crate::rules::{InputError, Stakes, State};
 use crate::search::Registry;
-use crate::text::{Lines, unreadable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -118,6 +119,6 @@ impl fmt::Display for Checked {
         let leaves = grouped(self.knowledge.values().sum());
         writeln!(f, "knowledge  the proof is conditional; leaves taken on trust: {leaves}")?;
         let rows = self.knowledge.iter().map(|(rule, &count)| [rule.clone(), grouped(count)]);
-        f.write_str(&output::table(1, rows))
+        f.write_str(&crate::board::wording::table(1, rows))
     }
 }

@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::Context;
-use crate::console::output::{self, counted};
+use crate::board::wording::counted;
+use crate::console::output;
 use crate::export::{Destination, Export, Format, Totals};
 use crate::folder::StoredRun;
 use crate::rules::InputError;

@@ -10,8 +10,9 @@ use serde::Serialize;
 
 use super::Context;
 use super::running::cores;
+use crate::board::wording::grouped;
 use crate::console::interrupt;
-use crate::console::output::{self, grouped};
+use crate::console::output;
 use crate::files::Kind;
 use crate::memory::{self, Need, Room};
 use crate::rules::InputError;

@@ -6,7 +6,6 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::console::output;
 use crate::rules::spec::Spec;
 use crate::rules::{InputError, spec};
 use crate::search::Loaded;
@@ -99,7 +98,7 @@ impl fmt::Display for Item {
         };
         writeln!(f, "{}: {}", self.name, self.about)?;
         if !self.options.is_empty() {
-            writeln!(f, "{}", output::table(2, self.options.iter().map(row)))?;
+            writeln!(f, "{}", crate::board::wording::table(2, self.options.iter().map(row)))?;
         }
         Ok(())
     }

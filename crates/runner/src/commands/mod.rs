@@ -143,6 +143,7 @@ impl Context {
     fn print(&self, result: &(impl Serialize + Display)) -> Result<()> {
         match self.json {
             true => output::print(serde_json::to_string(result)?),
+            false if output::wants_colour() => output::print(format_args!("{result:#}")),
             false => output::print(result),
         }
     }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::console::output::{self, counted};
+use crate::board::wording::counted;
+use crate::console::output;
 use crate::report;
 
 const EXAMPLES: &str = "\

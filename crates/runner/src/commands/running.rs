@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::console::output::counted;
+use crate::board::wording::counted;
+
 use crate::engines;
 use crate::experiment::Plan;
 use crate::folder::{Choice, Folder, Manifest, Subject};

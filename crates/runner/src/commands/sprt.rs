@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 use super::Context;
-use crate::console::output::{counted, grouped};
+use crate::board::wording::{counted, grouped};
+
 use crate::rules::{InputError, excerpt};
 use crate::sprt::{Decision, Model, Test};
 

@@ -6,7 +6,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use crate::console::output::{self, counted, grouped};
+use crate::board::wording::{counted, grouped};
+use crate::console::output;
 use crate::experiment::Shard;
 use crate::folder::Folder;
 use crate::report;

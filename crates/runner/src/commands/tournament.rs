@@ -12,8 +12,9 @@ use super::Context;
 use super::running::{self, Name, RunningArgs};
 use super::summary::{Effort, conclude};
 use crate::bench;
+use crate::board::wording::{counted, grouped};
 use crate::console::interrupt;
-use crate::console::output::{self, counted, grouped};
+use crate::console::output;
 use crate::experiment::{Design, Experiment, Plan, Shard};
 use crate::folder::{Folder, Manifest};
 use crate::memory::{self, Growth};
@@ -148,7 +149,7 @@ impl fmt::Display for DryRun<'_> {
             [game.label.name.clone(), grouped(game.pairs), grouped(2 * game.pairs * self.pairings)]
         });
         let header = ["game", "pairs", "games"].map(String::from);
-        writeln!(f, "\n{}\n", output::table(1, [header].into_iter().chain(rows)))?;
+        writeln!(f, "\n{}\n", crate::board::wording::table(1, [header].into_iter().chain(rows)))?;
         let whole = shard.map_or("The run".to_owned(), |shard| format!("Shard {shard}"));
         let limit = if sprt.is_some() { "at most " } else { "" };
         writeln!(f, "Each game at once may need {} of memory.", HumanBytes(self.memory))?;

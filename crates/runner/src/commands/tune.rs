@@ -9,8 +9,9 @@ use serde::Serialize;
 use super::Context;
 use super::running::{self, Name, RunningArgs, folder_name};
 use crate::bench;
+use crate::board::wording::{counted, grouped};
 use crate::console::interrupt;
-use crate::console::output::{self, counted, grouped, quoted};
+use crate::console::output::{self, quoted};
 use crate::experiment::Terms;
 use crate::folder::{self, Folder, Manifest, Subject};
 use crate::memory::{self, Need};
@@ -173,7 +174,7 @@ impl fmt::Display for Tuned<'_> {
         });
         let header = ["option", "start", "fitted"].map(String::from);
         let (finished, planned) = (grouped(self.finished), counted(self.planned, "pair"));
-        writeln!(f, "{}\n", output::table(1, [header].into_iter().chain(rows)))?;
+        writeln!(f, "{}\n", crate::board::wording::table(1, [header].into_iter().chain(rows)))?;
         writeln!(f, "After {finished} of {planned}, which are logged in {folder}:\n  {spec}\n")?;
         write!(f, "Tuning does not show that this is stronger. To test it:\n  {confirm}")
     }

@@ -1,5 +1,6 @@
-//! The process's link to its user: the standard streams, and Ctrl-C.
+//! The process's link to its user: the standard streams, Ctrl-C, and the dialogue of `play`.
 
-pub(crate) mod input;
+pub(crate) mod dialogue;
 pub(crate) mod interrupt;
 pub(crate) mod output;
+pub(crate) mod saving;

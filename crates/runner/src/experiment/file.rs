@@ -9,10 +9,11 @@ use toml::de::{DeTable, DeValue};
 use super::source::{Key, Source, Value, in_order, items, scalar};
 use super::sweep::split_command;
 use super::{Entry, Experiment, Mention, OPENING_PLIES, Override, PAIRS, Place, Terms};
-use crate::console::output::grouped;
+use crate::board::wording::grouped;
+
+use crate::board::text::{self, composed};
 use crate::rules::{InputError, excerpt};
 use crate::sprt::{Model, Test};
-use crate::text::{self, composed};
 
 const LARGEST_FILE: u64 = 1 << 20;
 /// Far more than a plan accepts, but few enough to stop a file of sweeps from filling the memory.

@@ -3,11 +3,12 @@
 use super::{
     DEFAULT_SEED, Design, Entry, Experiment, GameDesign, Label, Mention, Override, Shard, Terms,
 };
-use crate::console::output::grouped;
+use crate::board::wording::grouped;
+
+use crate::board::text::composed;
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Recipe, Registry, Ruleset};
 use crate::sources::{self, Digests, Named, THIS_PROGRAM, Watch};
-use crate::text::composed;
 use crate::tournament::{Openings, Schedule};
 
 const DEFAULT_PAIRS: u64 = 50;

@@ -75,8 +75,9 @@ fn to_file(export: &Export, target: &Target) -> Result<Totals> {
         streamed = stream(export, out);
         if streamed.is_ok() { Ok(()) } else { Err(io::ErrorKind::Other.into()) }
     });
-    let done = streamed.and_then(|totals| Ok(written.map(|()| totals)?));
-    done.with_context(|| format!("cannot write {}", target.name.display()))
+    streamed
+        .with_context(|| format!("cannot write {}", target.name.display()))
+        .and_then(|totals| Ok(written.map(|()| totals)?))
 }
 
 fn to_folder(export: &Export, path: &Path) -> Result<Totals> {

@@ -7,10 +7,10 @@ use anyhow::Result;
 pub(crate) use destination::Destination;
 use serde::Serialize;
 
+use crate::board::record::Record;
 use crate::console::interrupt;
 use crate::experiment::{Design, GameDesign};
 use crate::folder::{RowError, StoredRun};
-use crate::record::Record;
 use crate::rules::InputError;
 use crate::search::{Loaded, Registry, Ruleset};
 use crate::tournament::Finished;

@@ -124,6 +124,8 @@ impl Target {
         &self,
         write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> io::Result<()> {
-        replace(&self.path, write)
+        replace(&self.path, write).map_err(|error| {
+            io::Error::new(error.kind(), format!("cannot write {}: {error}", self.name.display()))
+        })
     }
 }

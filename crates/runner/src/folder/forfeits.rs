@@ -9,10 +9,10 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::json;
 
+use crate::board::text::unreadable;
 use crate::experiment::Design;
 use crate::files;
 use crate::rules::{InputError, Seat};
-use crate::text::unreadable;
 use crate::tournament::{Fixture, Played, Schedule};
 
 const FILE: &str = "forfeits.jsonl";

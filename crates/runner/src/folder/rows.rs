@@ -8,8 +8,8 @@ use anyhow::{Context, Result, bail};
 use super::names::{escape, unescape};
 use super::numbering::Numbering;
 use super::sheet::{Sheet, real};
+use crate::board::record::result;
 use crate::experiment::Design;
-use crate::record::result;
 use crate::rules::{InputError, excerpt};
 use crate::tournament::{Cost, Ending, Finished, Fixture, MAX_PAIRS, Schedule};
 

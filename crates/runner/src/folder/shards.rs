@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use super::rows::RowError;
 use super::stored::visit_rows;
 use super::{Folder, GameLog, MANIFEST, Manifest, SameFiles, forfeits, inspect};
-use crate::console::output::grouped;
+use crate::board::wording::grouped;
+
 use crate::experiment::{Design, Shard};
 use crate::memory;
 use crate::rules::{InputError, Key};

@@ -9,10 +9,11 @@ use std::sync::Once;
 use encoding_rs::WINDOWS_1252;
 use memchr::memchr;
 
+use crate::board::text::unreadable;
+use crate::cells::Cells;
 use crate::console::output;
 use crate::files;
 use crate::rules::InputError;
-use crate::text::{Cells, unreadable};
 
 /// Far more than the moves and figures of the longest game take.
 const LONGEST_LINE: u64 = 1 << 25;

@@ -10,10 +10,11 @@ use anyhow::{Context, Result, bail};
 use super::names::escape;
 use super::sheet::Sheet;
 use super::{Folder, Manifest, forfeits};
+use crate::cells::Cells;
 use crate::experiment::Design;
 use crate::files;
 use crate::rules::InputError;
-use crate::text::Cells;
+
 use crate::tournament::{MOST_FAILURES, Played, Schedule};
 use crate::tuning::{Score, Spsa, TuningDesign};
 

@@ -5,23 +5,24 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use super::Target;
+use crate::board::Position;
+use crate::board::text;
+use crate::board::text::Lines;
 use crate::experiment::{Design, Experiment};
+use crate::import;
 use crate::rating::{RatingOptions, rate};
-use crate::record::{self, Opened};
 use crate::rules::proof::{Header, Reader};
 use crate::rules::{InputError, Outcome, Seat};
 use crate::search::Registry;
 use crate::search::solve::{Limits, Scope, Settings};
-use crate::text::Lines;
 use crate::tournament::{Openings, Schedule};
-use crate::{import, text};
 
 /// Checks that a record, written in each format that can hold it, reads back as the same game.
 fn reopen(registry: &Registry, path: &Path, given: Option<&str>) -> Result<(), InputError> {
-    let Opened { state, record, .. } = record::open(path, given, registry)?;
+    let Position { state, record, .. } = Position::open(registry, path, given)?;
     let again = |text: String| {
         fs::remove_file(path).and_then(|()| fs::write(path, text)).unwrap();
-        record::open(path, None, registry).unwrap()
+        Position::open(registry, path, None).unwrap()
     };
     assert_eq!(again(record.to_text()).record, record);
     if let Ok(sgf) = record.to_sgf() {

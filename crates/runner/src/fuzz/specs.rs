@@ -3,6 +3,7 @@
 use std::sync::atomic::AtomicBool;
 
 use super::Target;
+use crate::board::games::dots::Endgame;
 use crate::rules::spec::{Bytes, OptionValue, Spec};
 use crate::rules::{Dice, InputError, Key, State};
 use crate::search::solve::{Limits, Settings};
@@ -183,15 +184,34 @@ fn positions() {
 #[test]
 fn moves() {
     let registry = Registry::standard();
-    let seeds = samples(&registry, |state| crate::record::notation(state).join(" "));
+    let seeds = samples(&registry, |state| crate::board::record::notation(state).join(" "));
     Target::new("moves", 1000, &seeds).with_words("swap - x / ( ) a1 z99").run_on_text(|text| {
         let (game, moves) = two_lines(text)?;
         let game = registry.game(game, None)?.item;
         let (mut state, mut again) = (game.start(), game.start());
         state.play_text(moves)?;
-        again.play_text(&crate::record::notation(&*state).join(" ")).unwrap();
+        again.play_text(&crate::board::record::notation(&*state).join(" ")).unwrap();
         assert_eq!((again.moves(), again.key()), (state.moves(), state.key()));
         assert_eq!(state.moves().len(), moves.split_whitespace().count());
+        Ok(())
+    });
+}
+
+#[test]
+fn parts() {
+    let seeds = ["3 6 4L 4L", "1,2,2;3 1000000l 1000000"];
+    Target::new("parts", 500, &seeds).with_words("L 3, 2,").run_on_text(|text| {
+        let endgame = Endgame::read(text)?;
+        let again = Endgame::read(&endgame.parts.join(" ")).unwrap();
+        assert_eq!(again.to_string(), endgame.to_string());
+        let json = serde_json::to_value(&endgame).unwrap();
+        let least = json["openings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["value"].as_i64().unwrap() as i32)
+            .min();
+        assert_eq!(least, Some(endgame.value), "the value is not that of the best opening");
         Ok(())
     });
 }

@@ -1,6 +1,6 @@
 //! A CSV file's header: which column holds what.
 
-use crate::text::Cells;
+use crate::cells::Cells;
 
 /// In order of preference, since `player1` may be a mere label beside `white`.
 const SEATS: [[&str; 2]; 3] = [["first", "second"], ["white", "black"], ["player1", "player2"]];

@@ -6,9 +6,10 @@ use super::columns::{Columns, NEEDED};
 use super::games::{Entry, Games, Label};
 use super::pgn;
 use super::values::{self, digest, is_unknown, number};
+use crate::board::text::{Lines, at_line};
+use crate::cells::Cells;
 use crate::folder::names::unescape;
 use crate::rules::{InputError, excerpt};
-use crate::text::{Cells, Lines, at_line};
 
 /// How many lines of text may stand above the header.
 const MOST_TITLES: usize = 100;
@@ -37,9 +38,9 @@ pub(super) fn read(
     games.begin(file.to_owned())?;
     let (mut text, mut row, mut open) = (String::new(), Cells::default(), None);
     while lines.read(&mut text)? {
-        let line = open.take().unwrap_or(lines.number);
+        let line = open.take().unwrap_or(lines.number());
         // The run may be writing it at this moment.
-        if layout.columns.of_a_run && !lines.is_whole && !text.trim().is_empty() {
+        if layout.columns.of_a_run && !lines.is_whole() && !text.trim().is_empty() {
             let cause = "has no line ending, so it may be cut short and is left out";
             games.warnings.push(format!("{file}: line {line} {cause}"));
             break;
@@ -78,7 +79,7 @@ pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Layout>, InputErr
         } else if text.len() > LONGEST_TITLE {
             let cause =
                 format!("it is longer than a header's limit of {} MiB", LONGEST_TITLE >> 20);
-            return Err(at_line(lines.number, cause));
+            return Err(at_line(lines.number(), cause));
         }
         if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] =
             *text.trim_start_matches('"').as_bytes()
@@ -89,7 +90,7 @@ pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Layout>, InputErr
         }
         for separator in separators {
             let Some(row) = Cells::of(&text, separator) else { continue };
-            let found = Columns::find(&row).map_err(|cause| at_line(lines.number, cause))?;
+            let found = Columns::find(&row).map_err(|cause| at_line(lines.number(), cause))?;
             let Some(layout) = found.map(|columns| Layout { columns, separator }) else { continue };
             // Sorting a sheet can move its header down among the games.
             let is_game =
@@ -100,7 +101,7 @@ pub(super) fn header(lines: &mut Lines<File>) -> Result<Option<Layout>, InputErr
             };
         }
         if !text.trim().is_empty() {
-            titles.push((lines.number, text.clone()));
+            titles.push((lines.number(), text.clone()));
         }
     }
     // The first line with several cells is the likeliest attempt at a header.

@@ -6,12 +6,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::values::{digest, number};
 use super::{Import, push_sparingly, repeats};
-use crate::console::output::{counted, grouped};
+use crate::board::wording::{counted, grouped};
+
+use crate::board::text::{at_line, composed};
 use crate::memory::{self, Need};
 use crate::rating::{AgentId, GameResult, MOST_AGENTS, Results, Score};
 use crate::rules::spec::Spec;
 use crate::rules::{InputError, excerpt};
-use crate::text::{at_line, composed};
 use crate::tournament::MAX_GAMES;
 
 /// As many as a run can have.

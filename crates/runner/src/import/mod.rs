@@ -14,10 +14,10 @@ use std::path::{Path, PathBuf};
 
 use games::Games;
 
+use crate::board::text::{Lines, unreadable};
 use crate::folder::{GAMES, MANIFEST};
 use crate::rating::Results;
 use crate::rules::InputError;
-use crate::text::{Lines, unreadable};
 
 const LARGEST_FILE: u64 = 8 << 30;
 

@@ -6,9 +6,9 @@ use super::games::{Entry, Games};
 use super::pgn_pairs::{self, Clues};
 use super::push_sparingly;
 use super::values::{self, digest, is_unknown};
+use crate::board::text::{Lines, at_line};
 use crate::rating::Score;
 use crate::rules::{InputError, excerpt};
-use crate::text::{Lines, at_line};
 
 const TAGS: [&str; 9] =
     ["White", "Black", "Result", "Event", "Round", "FEN", "Opening", "ECO", "Variant"];
@@ -51,7 +51,7 @@ pub(super) fn read(
     let mut reader = Reader { games, clues, game, comment: None, depth: 0, value };
     let mut text = String::new();
     while lines.read(&mut text)? {
-        reader.line(text.trim(), lines.number)?;
+        reader.line(text.trim(), lines.number())?;
     }
     if let Some(line) = reader.comment {
         return Err(at_line(line, "a comment opens with { and is never closed"));

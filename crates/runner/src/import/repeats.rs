@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use super::games::Part;
 use super::values::digest;
-use crate::console::output::counted;
+use crate::board::wording::counted;
 
 /// Two different matches that are shorter than this often go the same way.
 const TELLING: usize = 20;

@@ -14,7 +14,8 @@ use indicatif::HumanBytes;
 pub(crate) use ratings::{to_rate, to_rate_run};
 
 use self::system::Free;
-use crate::console::output::{self, counted};
+use crate::board::wording::counted;
+use crate::console::output;
 use crate::rules::InputError;
 
 /// What any command may need besides its main work: the bench signature, buffers, a report.

@@ -4,7 +4,7 @@ use super::fit::Fit;
 use super::groups::{Groups, Pool};
 use super::seat::Advantage;
 use super::tally::{Meeting, Tally};
-use crate::console::output::counted;
+use crate::board::wording::counted;
 
 /// Lists of names, and warnings of one kind, are cut off after this many.
 const SHOWN: usize = 5;

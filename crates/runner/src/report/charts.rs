@@ -6,7 +6,7 @@ use super::input::{Rating, Run};
 use super::plot::{self, Axis, Dot, FONT, Frame, Plot, STYLES, Series, label};
 use super::pool::Pool;
 use super::wording::{decimal, stem, time};
-use crate::drawing::canvas::INK;
+use crate::board::drawing::canvas::INK;
 use crate::experiment::Label;
 
 /// The most agents in a plot of ratings.

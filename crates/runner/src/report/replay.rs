@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::input::{Run, Sampled};
 use super::wording::clipped;
-use crate::drawing::{self, Figure};
+use crate::board::drawing::{self, Figure};
 use crate::rules::{Diagram, Mark, Square};
 use crate::search::Ruleset;
 

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Answer, Medium, maps};
-use crate::console::output::{self, grouped};
-use crate::drawing;
+use crate::board::drawing::Figure;
+use crate::board::solution::{Answer, Medium};
+use crate::board::wording::grouped;
 
 #[derive(Serialize)]
 pub(crate) struct Summary {
@@ -27,34 +27,24 @@ pub(crate) struct Summary {
     pub svg: Option<String>,
 }
 
+impl Summary {
+    /// The map of the answer, and that of the companion game if it was solved too.
+    pub fn maps(&self, medium: Medium) -> Vec<Figure> {
+        [&self.answer].into_iter().chain(&self.without_swap).map(|it| it.map(medium)).collect()
+    }
+}
+
+/// The alternate form, `{:#}`, has a terminal's colours.
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let answer = &self.answer;
         if answer.moves.is_some() {
-            for map in maps(answer, self.without_swap.as_ref(), Medium::Terminal) {
-                writeln!(f, "{}\n", map.text(drawing::wants_colour()))?;
+            for map in self.maps(Medium::Terminal) {
+                writeln!(f, "{}\n", map.text(f.alternate()))?;
             }
         }
-        writeln!(f, "game      {}\nposition  {}", answer.game, answer.position)?;
-        match answer.to_move {
-            Some(mover) => writeln!(f, "to move   {mover}")?,
-            None => writeln!(f, "to move   nobody: the game is over")?,
-        }
-        let [least, most] = answer.bounds;
-        match (answer.proven, least, most) {
-            (Some(winner), ..) => writeln!(f, "winner    {winner}")?,
-            (None, 0, _) => writeln!(f, "winner    not known; first gets at least a draw")?,
-            (None, _, 0) => writeln!(f, "winner    not known; second gets at least a draw")?,
-            (None, ..) => writeln!(f, "winner    not known")?,
-        }
-        match answer.margin {
-            Some(Some(margin)) => writeln!(f, "margin    {margin:+} for first")?,
-            Some(None) => writeln!(f, "margin    from {least:+} to {most:+} for first")?,
-            None => {}
-        }
-        if let Some(best) = &answer.best {
-            writeln!(f, "best      {best}\nline      {}", answer.line.join(" "))?;
-        }
+
+        write!(f, "{answer}")?;
         for (name, file) in [("proof", &self.proof), ("svg", &self.svg)] {
             file.iter().try_for_each(|file| writeln!(f, "{name:<10}{file}"))?;
         }
@@ -64,7 +54,10 @@ impl fmt::Display for Summary {
         }
         let rules = if self.plain { ", with the rules alone" } else { "" };
         writeln!(f, "method    {}{rules}", self.method)?;
-        let (nodes, speed) = (grouped(self.nodes), grouped(output::rate(self.nodes, self.seconds)));
+        let (nodes, speed) = (
+            grouped(self.nodes),
+            grouped(crate::board::wording::per_second(self.nodes, self.seconds)),
+        );
         writeln!(f, "nodes     {nodes} in {:.3} s ({speed} a second)", self.seconds)?;
         // Rounded up, because it is a bound.
         match self.collision_chance.log10().ceil() {

@@ -9,8 +9,9 @@ use anyhow::{Context, Result};
 use indicatif::{FormattedDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::TableFile;
+use crate::board::wording::counted;
 use crate::console::interrupt;
-use crate::console::output::{self, counted};
+use crate::console::output;
 use crate::search::solve::{Progress, Solver};
 
 const TICK: Duration = Duration::from_millis(50);

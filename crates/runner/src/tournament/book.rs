@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::console::output::grouped;
+use crate::board::wording::grouped;
+
+use crate::board::record::words::{MOST_TITLES, Splitter, taken_for_title};
 use crate::memory::{self, Need};
-use crate::record::words::{MOST_TITLES, Splitter, taken_for_title};
 use crate::rules::{InputError, Key, Move};
 use crate::search::Ruleset;
 
@@ -24,7 +25,7 @@ pub(super) struct Book {
 impl Book {
     pub fn read(path: &Path, game: &Ruleset) -> Result<Book, InputError> {
         let (mut lines, mut warnings, mut hash) = (Vec::new(), Vec::new(), Key(0));
-        let text = crate::text::read(path, LARGEST_FILE)?;
+        let text = crate::board::text::read(path, LARGEST_FILE)?;
         // Each game that uses the file has its own copy.
         let need = Need::used(80) * text.lines().take(MOST_OPENINGS).count() as u64;
         memory::require("holding its openings", need + Need::used(4) * text.len() as u64, "")

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::console::output::{self, counted, grouped};
+use crate::board::wording::{counted, grouped};
+use crate::console::output;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 

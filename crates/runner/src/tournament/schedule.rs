@@ -1,6 +1,7 @@
 //! Which games a tournament has, in which order, and their numbers.
 
-use crate::console::output::grouped;
+use crate::board::wording::grouped;
+
 use crate::experiment::{Design, Shard};
 use crate::rules::InputError;
 

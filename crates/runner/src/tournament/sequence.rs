@@ -7,7 +7,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Finished;
-use crate::console::output::counted;
+use crate::board::wording::counted;
+
 use crate::rules::Seat;
 use crate::sprt::{Decision, Test};
 

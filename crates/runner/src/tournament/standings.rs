@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::{Cost, Verdict};
-use crate::console::output::{self, grouped};
+use crate::board::wording::grouped;
 use crate::rating::{Pairing, Rating, Table};
 
 #[derive(Default, Serialize)]
@@ -90,7 +90,7 @@ impl fmt::Display for Standings {
                 rows.push(row(&rating.line).into_iter().chain(upkeep).collect());
             }
             writeln!(f, "{game}")?;
-            for (index, line) in output::table(1, rows).lines().enumerate() {
+            for (index, line) in crate::board::wording::table(1, rows).lines().enumerate() {
                 if index == 1 + ranked.len() {
                     writeln!(f, "  Not ranked, as the games do not say where they stand:")?;
                 }

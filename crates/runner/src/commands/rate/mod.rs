@@ -10,11 +10,11 @@ use anyhow::{Result, bail};
 use summary::Summary;
 
 use super::Context;
+use crate::board::text::composed;
 use crate::console::output;
 use crate::folder::{GAMES, Manifest, SameFiles};
 use crate::rating::{self, RatingError, RatingOptions, Results, Table};
 use crate::rules::{InputError, excerpt};
-use crate::text::composed;
 use crate::{import, memory};
 
 const EXAMPLES: &str = "\

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::console::output::{self, grouped};
+use crate::board::wording::grouped;
 use crate::rating::{Estimate, Pairing, Rating, Table};
 use crate::tournament::{Standings, estimate};
 
@@ -102,7 +102,7 @@ fn leads(table: &Table) -> Option<String> {
     }
     let rest = if is_short { "" } else { " --json and --out give every pairing." };
     let key = "LOS is the likelihood of superiority: that the agent is the stronger.";
-    (rows.len() > 1).then(|| format!("{}\n  {key}{rest}", output::table(2, rows)))
+    (rows.len() > 1).then(|| format!("{}\n  {key}{rest}", crate::board::wording::table(2, rows)))
 }
 
 fn in_words(Estimate { elo, low, high }: Estimate) -> [String; 2] {

@@ -9,18 +9,20 @@ use anyhow::{Result, anyhow};
 
 use self::work::Work;
 use super::Context;
-use super::position::{Position, PositionArgs};
-use super::table::as_ouri;
+use super::position::PositionArgs;
+use crate::board::Position;
+use crate::board::drawing;
+use crate::board::games::ouri::as_ouri;
+use crate::board::solution::{Answer, Medium};
 use crate::console::interrupt::{self, OutOfTime};
 use crate::console::output;
-use crate::drawing;
 use crate::files::{Kind, Target};
 use crate::memory::{self, Need, Room};
 use crate::rules::InputError;
 use crate::rules::spec::{Bytes, OptionValue, Spec};
 use crate::search::Registry;
 use crate::search::solve::{Method, Scope, Settings};
-use crate::solving::{self, Answer, Checkpoints, Medium, Summary, Watch};
+use crate::solving::{Checkpoints, Summary, Watch};
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
 /// The default does not shrink below this.
@@ -129,7 +131,7 @@ impl Args {
             });
         }
         if let Some(target) = &svg {
-            let maps = solving::maps(&summary.answer, summary.without_swap.as_ref(), Medium::Paper);
+            let maps = summary.maps(Medium::Paper);
             let written = target.write(|out| out.write_all(drawing::svg(&maps).as_bytes()));
             summary.svg = work.record(target, written);
         }
@@ -227,6 +229,5 @@ fn without_swap(root: &Position, scope: Scope, registry: &Registry) -> Result<Op
         return Ok(None);
     }
     spec.set("swap", "none");
-    let game = registry.game(&spec.to_string(), None)?;
-    Ok(Some(Position { state: game.item.start(), game }))
+    Ok(Some(Position::new(registry, &spec.to_string(), None, "")?))
 }

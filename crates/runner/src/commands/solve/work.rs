@@ -4,14 +4,15 @@ use std::io;
 
 use anyhow::{Context, Result};
 
-use crate::commands::position::Position;
+use crate::board::Position;
 
+use crate::board::solution::Answer;
 use crate::console::output;
 use crate::files::Target;
 use crate::rules::State;
 use crate::rules::proof::Header;
 use crate::search::solve::{Method, Scope, Settings, Solver};
-use crate::solving::{Answer, Summary, TableFile, Watch};
+use crate::solving::{Summary, TableFile, Watch};
 
 pub(super) struct Work {
     pub settings: Settings,
@@ -89,9 +90,9 @@ impl Work {
 }
 
 /// The moves are kept apart from the position, whose text does not hold a game's history.
-fn header(Position { game, state }: &Position, value: i32) -> Header {
+fn header(Position { game, state, .. }: &Position, value: i32) -> Header {
     let origin: &dyn State = &*state.rewound();
-    let moves = crate::record::notation(&**state);
+    let moves = crate::board::record::notation(&**state);
     Header {
         game: game.spec.full.clone(),
         position: (origin.key() != game.item.start().key()).then(|| origin.position_text()),

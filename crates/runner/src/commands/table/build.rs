@@ -48,7 +48,7 @@ impl Args {
                 let (began, path) = (Instant::now(), folder.path(seeds));
                 let is_new = !path.exists();
                 if is_new {
-                    bar.set_message(output::counted(seeds.into(), "seed"));
+                    bar.set_message(crate::board::wording::counted(seeds.into(), "seed"));
                     let table = folder.build_next(crew)?;
                     files::replace(&path, |out| table.write(out))
                         .with_context(|| format!("cannot write {}", path.display()))?;

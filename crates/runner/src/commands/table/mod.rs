@@ -13,10 +13,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Context;
 use super::running::cores;
+use crate::board::games::ouri::as_ouri;
 use crate::console::output;
 use crate::memory::Room;
+use crate::rules::InputError;
 use crate::rules::ouri::Ouri;
-use crate::rules::{GameState, InputError, State};
 use crate::search::games::ouri::tables::Crew;
 
 const EXAMPLES: &str = "\
@@ -51,11 +52,6 @@ impl Args {
             Command::Probe(args) => args.run(context, &self.dir),
         }
     }
-}
-
-/// The state as one of Ouri, the only game that has tables.
-pub(super) fn as_ouri(state: &dyn State) -> Result<&GameState<Ouri>, InputError> {
-    state.downcast().ok_or_else(|| InputError::new("only `ouri` has endgame tables"))
 }
 
 /// The arguments of the commands that go through whole tables.

@@ -27,7 +27,7 @@ pub(super) fn to_build(
         Some(free) if free < disk => format!("{} of disk is free", HumanBytes(free)),
         _ => {
             let room = beside(most, files + Need::used(memory))?;
-            let tables = output::counted(missing.len() as u64, "table");
+            let tables = crate::board::wording::counted(missing.len() as u64, "table");
             output::note(format_args!("Building {tables}, with {needs}"));
             return Ok(room);
         }

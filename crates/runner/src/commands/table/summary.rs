@@ -7,7 +7,7 @@ use std::time::Instant;
 use indicatif::HumanBytes;
 use serde::Serialize;
 
-use crate::console::output::{self, grouped};
+use crate::board::wording::grouped;
 use crate::rules::InputError;
 use crate::rules::ouri::Ouri;
 use crate::search::games::ouri::tables::{Folder, Statistics, file_bytes};
@@ -81,7 +81,7 @@ impl Display for Summary {
         });
         let columns = if self.verified.is_some() { 5 } else { 6 };
         let head = std::array::from_fn(|at| if at < columns { head[at] } else { "" }.to_owned());
-        writeln!(out, "{}\n", output::table(0, std::iter::once(head).chain(rows)))?;
+        writeln!(out, "{}\n", crate::board::wording::table(0, std::iter::once(head).chain(rows)))?;
         let Summary { game, dir, seeds, seconds, .. } = self;
         let state = match self.verified {
             None => "are ready",

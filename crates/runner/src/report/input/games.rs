@@ -6,9 +6,9 @@ use memchr::memchr_iter;
 
 use super::Names;
 use super::reader::Reader;
+use crate::board::record::result;
 use crate::experiment::Design;
 use crate::folder::GAMES;
-use crate::record::result;
 use crate::rules::{Dice, InputError, Seat};
 
 /// The most games of one kind in the viewer, and of all kinds.

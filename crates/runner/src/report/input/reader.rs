@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use crate::console::output::counted;
+use crate::board::wording::counted;
+
+use crate::board::text;
+use crate::files;
 use crate::folder::sheet::Sheet;
 use crate::rules::InputError;
-use crate::{files, text};
 
 /// A missing file is empty.
 pub(super) struct Reader<'a> {

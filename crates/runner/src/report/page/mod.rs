@@ -16,7 +16,8 @@ use super::pool::Pool;
 use super::replay::Viewer;
 use super::wording::clipped;
 use super::{charts, sweeps};
-use crate::console::output::{counted, grouped};
+use crate::board::wording::{counted, grouped};
+
 use crate::search::Registry;
 
 /// The bytes for the top of the page, the games' sections and their viewers: under 5 MB together.

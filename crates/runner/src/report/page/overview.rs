@@ -1,7 +1,8 @@
 //! The experiment, its warnings and the outcome of its sequential test.
 
 use super::table::{Cell, Table};
-use crate::console::output::{counted, grouped};
+use crate::board::wording::{counted, grouped};
+
 use crate::experiment::{Design, GameDesign, OpeningDesign, Shard};
 use crate::folder::History;
 use crate::report::input::{Run, Totals};

@@ -1,7 +1,8 @@
 //! The tables of one game's results.
 
 use super::table::{Cell, Table};
-use crate::console::output::{counted, grouped};
+use crate::board::wording::{counted, grouped};
+
 use crate::report::input::{Estimate, Pairing, Rating, Results, Run, Totals};
 use crate::report::wording::{clipped, decimal, percent, time};
 

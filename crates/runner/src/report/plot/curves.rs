@@ -2,7 +2,7 @@
 
 use super::marks::Style;
 use super::{Axis, FONT, Frame, STYLES, estimate, label, span, text_width};
-use crate::drawing::canvas::{Canvas, INK, Point};
+use crate::board::drawing::canvas::{Canvas, INK, Point};
 use crate::report::input::Estimate;
 
 const SMALL: f64 = 10.0;

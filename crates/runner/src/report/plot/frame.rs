@@ -1,7 +1,7 @@
 //! What every plot has: a title, two axes and a grid.
 
 use super::{Axis, FONT, Plot, text_width};
-use crate::drawing::canvas::{Canvas, FAINT, INK, Point};
+use crate::board::drawing::canvas::{Canvas, FAINT, INK, Point};
 use crate::report::wording::clipped;
 
 const WIDTH: f64 = 380.0;

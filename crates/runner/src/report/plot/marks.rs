@@ -1,6 +1,6 @@
 //! Markers, error bars and the arrows of bounds.
 
-use crate::drawing::canvas::{Canvas, INK, PAPER, Point};
+use crate::board::drawing::canvas::{Canvas, INK, PAPER, Point};
 use crate::report::input::Estimate;
 
 /// The look of a series. Any two differ in marker and in dashes, and not only in colour.

@@ -12,7 +12,7 @@ pub(super) use frame::Frame;
 pub(super) use marks::{STYLES, estimate, span};
 
 use super::wording::clipped;
-use crate::drawing::canvas::{Canvas, PAPER, Point, escaped};
+use crate::board::drawing::canvas::{Canvas, PAPER, Point, escaped};
 
 /// The size of most text.
 pub(super) const FONT: f64 = 12.0;

@@ -13,7 +13,8 @@ use anyhow::{Context, Result};
 use self::board::Board;
 use self::time::{Period, Timer};
 use super::{FOR_EVER, Reply, Served, refuse};
-use crate::console::{input, output};
+use crate::board::text::typed::read_line;
+use crate::console::output;
 use crate::rules::hex::Stone;
 use crate::rules::{InputError, excerpt};
 use crate::search::{Loaded, Ruleset};
@@ -48,7 +49,7 @@ pub(crate) fn serve(
 ) -> Result<()> {
     let (past, settings, timers) = Default::default();
     let mut engine = Engine { served, board: Board::empty(game), past, settings, timers };
-    while let Some(line) = input::read(&mut commands).context("cannot read standard input")? {
+    while let Some(line) = read_line(&mut commands).context("cannot read standard input")? {
         let mut text = line.text.split('#').next().unwrap_or_default().to_lowercase();
         text.retain(|letter| letter == '\t' || !letter.is_control());
         let words: Vec<&str> = text.split_whitespace().collect();

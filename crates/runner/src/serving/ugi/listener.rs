@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
-use crate::console::input::{self, Line, first_word};
+use crate::board::text::typed::{Line, first_word, read_line};
 use crate::serving::Reply;
 
 /// The lines that may wait for a search to end.
@@ -100,7 +100,7 @@ fn forward(
     sender: &SyncSender<Heard>,
     searches: &mut Vec<Arc<Search>>,
 ) -> io::Result<()> {
-    while let Some(line) = input::read(&mut commands)? {
+    while let Some(line) = read_line(&mut commands)? {
         searches.retain(|search| *search.stage() != Stage::Done);
         let search = match first_word(&line.text) {
             (word @ ("stop" | "quit"), "") if line.intact.is_ok() => {

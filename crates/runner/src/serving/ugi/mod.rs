@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use self::listener::Search;
 use self::position::Position;
 use super::{Reply, Served, refuse};
-use crate::console::input::{Line, first_word};
+use crate::board::text::typed::{Line, first_word};
 use crate::rules::{InputError, Outcome, Seat, excerpt};
 use crate::search::{Loaded, Ruleset};
 

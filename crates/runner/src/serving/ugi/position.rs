@@ -1,6 +1,6 @@
 //! The position that UGI's `position` sets.
 
-use crate::console::input::first_word;
+use crate::board::text::typed::first_word;
 use crate::rules::{InputError, State};
 use crate::search::{Loaded, Registry, Ruleset};
 use crate::serving::refuse;

@@ -1,0 +1,4 @@
+//! Explanations in the terms of one game.
+
+pub mod dots;
+pub mod ouri;
