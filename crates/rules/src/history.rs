@@ -7,8 +7,20 @@ use crate::{Seat, Step};
 /// A position holds only how much of the stack is its own past. Playing from it cuts off whatever
 /// lies beyond, so a depth-first search shares one `History` and never undoes anything. Games
 /// without a repetition rule leave it empty, which allocates nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct History(Vec<[u64; 2]>);
+
+impl Clone for History {
+    fn clone(&self) -> History {
+        History(self.0.clone())
+    }
+
+    /// Unlike a derived `clone_from`, this reuses the allocation, so a search can call it freely.
+    #[inline]
+    fn clone_from(&mut self, source: &History) {
+        self.0.clone_from(&source.0);
+    }
+}
 
 impl History {
     /// Keeps the first `len` entries and adds `entry` after them.

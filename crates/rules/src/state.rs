@@ -112,6 +112,21 @@ pub trait State: Any + Send + Sync {
     /// The cell of the diagram that stands for a move that is legal now, if one does.
     fn spot(&self, legal: Move) -> Option<Square>;
 
+    /// How to move and how to win, in a few sentences. It is empty if the game has no [`Help`](crate::Help).
+    fn rules_in_brief(&self) -> &'static str;
+
+    /// What `seat` now plays with: see [`Help::side`](crate::Help::side).
+    fn side(&self, seat: Seat) -> &'static str;
+
+    /// A sentence that offers the mover a move which the board does not suggest, if there is one.
+    fn special_move(&self) -> Option<&'static str>;
+
+    /// A sentence that tells the player in `seat` what the last move did, if it needs explaining.
+    fn effect_of_last_move(&self, seat: Seat) -> Option<String>;
+
+    /// Why `text` is not a legal move now, if it is not and the game can say more than its rules.
+    fn why_illegal(&self, text: &str) -> Option<String>;
+
     /// The number of sequences of exactly `depth` moves from here.
     fn perft(&self, depth: u32) -> u64;
 
@@ -215,6 +230,27 @@ impl<G: Game> State for GameState<G> {
 
     fn spot(&self, legal: Move) -> Option<Square> {
         self.game.spot(&self.position, legal)
+    }
+
+    fn rules_in_brief(&self) -> &'static str {
+        self.game.help().rules_in_brief()
+    }
+
+    fn side(&self, seat: Seat) -> &'static str {
+        self.game.help().side(&self.position, seat)
+    }
+
+    fn special_move(&self) -> Option<&'static str> {
+        self.to_move().and_then(|_| self.game.help().special_move(&self.position))
+    }
+
+    fn effect_of_last_move(&self, seat: Seat) -> Option<String> {
+        self.game.help().effect(&self.position, *self.moves.last()?, seat)
+    }
+
+    fn why_illegal(&self, text: &str) -> Option<String> {
+        let is_refused = self.outcome().is_none() && self.read_move(text).is_err();
+        is_refused.then(|| self.game.help().why_illegal(&self.position, text))?
     }
 
     fn perft(&self, depth: u32) -> u64 {

@@ -1,12 +1,13 @@
 //! The game of the Amazons.
 
+mod help;
 mod notation;
 
 use crate::bits::Grid;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
-    Trace,
+    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
+    Step, Trace,
 };
 
 /// Reads the option `size`.
@@ -288,5 +289,9 @@ impl<B: Grid> Game for Amazons<B> {
 
     fn diagram(&self, position: &Position<B>) -> Diagram {
         notation::diagram(self, position)
+    }
+
+    fn help(&self) -> &dyn Help<Position<B>> {
+        self
     }
 }

@@ -1,5 +1,6 @@
 //! Dots-and-Boxes.
 
+mod help;
 mod lattice;
 mod notation;
 
@@ -10,8 +11,8 @@ pub use lattice::Lattice;
 use crate::bits::Bits;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
-    Trace,
+    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
+    Step, Trace,
 };
 
 const ALLOWED: &str = "sides of 1 to 20 boxes and at most 128 lines";
@@ -234,5 +235,9 @@ impl<B: Bits> Game for Dots<B> {
 
     fn diagram(&self, position: &Position<B>) -> Diagram {
         notation::diagram(self.lattice, position)
+    }
+
+    fn help(&self) -> &dyn Help<Position<B>> {
+        self
     }
 }

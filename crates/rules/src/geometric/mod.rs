@@ -19,6 +19,7 @@ mod circles;
 mod drawing;
 mod figure;
 mod geometry;
+mod help;
 mod lines;
 mod notation;
 mod pieces;
@@ -32,7 +33,7 @@ pub use position::Position;
 
 use crate::bits::{Bits, Grid};
 use crate::spec::Options;
-use crate::{Diagram, Dice, Game, History, InputError, Move, Outcome, Seat, Square, Step};
+use crate::{Diagram, Dice, Game, Help, History, InputError, Move, Outcome, Seat, Square, Step};
 use figure::Figures;
 use geometry::{MAX_SLIDES, SQUARES, Slide};
 
@@ -156,6 +157,10 @@ impl Game for Geometric {
 
     fn diagram(&self, position: &Position) -> Diagram {
         notation::diagram(position)
+    }
+
+    fn help(&self) -> &dyn Help<Position> {
+        self
     }
 
     fn parse_move(&self, _: &Position, text: &str) -> Option<Move> {

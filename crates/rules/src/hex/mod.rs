@@ -1,14 +1,15 @@
 //! Hex, with the swap rule.
 
 mod cells;
+mod help;
 mod notation;
 
 pub use cells::{Cells, Rhombus, Stone};
 
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
-    Trace,
+    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
+    Step, Trace,
 };
 
 /// What `swap`, which only the second move may be, does.
@@ -306,5 +307,9 @@ impl<B: Cells> Game for Hex<B> {
 
     fn diagram(&self, position: &Position<B>) -> Diagram {
         notation::diagram(self, position)
+    }
+
+    fn help(&self) -> &dyn Help<Position<B>> {
+        self
     }
 }

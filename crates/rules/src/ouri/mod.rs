@@ -1,5 +1,6 @@
 //! Ouri, and its relative Abapa (international Oware).
 
+mod help;
 mod houses;
 mod notation;
 
@@ -8,7 +9,7 @@ pub use houses::{Houses, Rules, SEEDS, seeds_in, total};
 use crate::bits::Bits;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Square, Step, Trace,
+    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Square, Step, Trace,
 };
 
 /// A store that holds this many has won.
@@ -310,5 +311,9 @@ impl Game for Ouri {
 
     fn diagram(&self, position: &Position) -> Diagram {
         notation::diagram(position)
+    }
+
+    fn help(&self) -> &dyn Help<Position> {
+        self
     }
 }

@@ -1,11 +1,13 @@
 //! Pawns: chess with nothing but pawns, won by reaching the far rank.
 
+mod help;
 mod notation;
 
 use crate::bits::{Bits, Grid};
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes, Step,
+    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
+    Step,
 };
 
 const ALLOWED: &str = "1 to 8 files and 5 to 8 ranks";
@@ -222,5 +224,9 @@ impl Game for Pawns {
 
     fn diagram(&self, position: &Position) -> Diagram {
         notation::diagram(self, position)
+    }
+
+    fn help(&self) -> &dyn Help<Position> {
+        self
     }
 }

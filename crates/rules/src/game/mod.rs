@@ -1,10 +1,13 @@
 //! The trait that a game implements.
 
+pub mod moves;
+
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use crate::help::NoHelp;
 use crate::{
-    Diagram, Dice, History, InputError, Key, Move, Outcome, Seat, Square, Stakes, Step, Trace,
+    Diagram, Dice, Help, History, InputError, Key, Move, Outcome, Seat, Square, Stakes, Step, Trace,
 };
 
 /// The rules of a two-player game of perfect information.
@@ -54,12 +57,17 @@ pub trait Game: Clone + Send + Sync + 'static {
         None
     }
 
+    /// What the game tells a person who plays it. A game that implements [`Help`] returns `self`.
+    fn help(&self) -> &dyn Help<Self::Position> {
+        &NoHelp
+    }
+
     /// Reads a move's notation. The move need not be legal: the caller checks that.
     ///
     /// The default compares `text` with the notation of each legal move, ignoring case.
     fn parse_move(&self, position: &Self::Position, text: &str) -> Option<Move> {
         let mut notation = String::new();
-        crate::moves::legal(self, position).into_iter().find(|&candidate| {
+        moves::legal(self, position).into_iter().find(|&candidate| {
             notation.clear();
             self.write_move(position, candidate, &mut notation);
             notation.eq_ignore_ascii_case(text)
@@ -138,7 +146,7 @@ pub trait Game: Clone + Send + Sync + 'static {
         if !Self::MULTI_STEP {
             return self.random_step(position, dice).into();
         }
-        let moves = crate::moves::legal(self, position);
+        let moves = moves::legal(self, position);
         moves[dice.below(moves.len() as u32) as usize]
     }
 
@@ -159,6 +167,6 @@ pub trait Game: Clone + Send + Sync + 'static {
         dice: &mut Dice,
         trace: Option<&mut Trace>,
     ) -> Outcome {
-        crate::moves::plain_rollout(self, position, history, dice, trace)
+        moves::plain_rollout(self, position, history, dice, trace)
     }
 }
