@@ -1,9 +1,10 @@
-//! What a search may know about a game beyond its rules.
+//! Advice for the playing searches: evaluations, move ordering and rollouts.
 
 use torneio_rules::spec::Options;
 use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
 
-use crate::Decision;
+use crate::facts::NoFacts;
+use crate::{Decision, Facts};
 
 /// One of the two searches that use knowledge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,23 +32,35 @@ pub type Recent = [Option<Step>; 2];
 /// A step, and a weight above zero in proportion to its chance of being the best.
 pub type Weighted = (Step, f32);
 
-/// What [`Knowledge::analyse`] finds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Analysis {
-    /// Nothing.
-    Open,
-    /// One of these steps is a best one.
-    Narrowed(Vec<Step>),
-    /// The outcome under best play.
-    Decided(Outcome),
-}
-
-/// A game's evaluation, move ordering, rollouts and endgames.
+/// A game's evaluation, move ordering and rollouts, for `mcts` and `alphabeta`.
+///
+/// All of it is **advice**. Bad advice makes an agent weaker, but can make it neither play an
+/// illegal move nor report a false proof. What a search may take as true is in [`Facts`].
 ///
 /// Knowledge is a value: it holds its parameters and caches, and each of an agent's threads gets a
-/// clone. No answer may depend on what a cache happens to hold. Every method has a default, so an
-/// implementation gives only what it has.
+/// clone. For games to be repeatable, no answer may depend on what a cache happens to hold. Every
+/// method has a default, so an implementation gives only what it has:
+///
+/// ```
+/// use torneio_rules::pawns::{Pawns, Position};
+/// use torneio_rules::{Game, Size};
+/// use torneio_search::{Knowledge, Registry, Ruleset};
+///
+/// #[derive(Clone)]
+/// struct Material;
+///
+/// impl Knowledge<Pawns> for Material {
+///     fn evaluate(&mut self, game: &Pawns, position: &Position) -> i32 {
+///         let count = |seat| position.pawns(seat).count_ones() as i32;
+///         let mover = game.mover(position);
+///         400 * (count(mover) - count(mover.other()))
+///     }
+/// }
+///
+/// let pawns = Ruleset::with_knowledge(Pawns::new(Size::new(4, 6))?, Material);
+/// let agent = Registry::standard().agent("alphabeta:depth=4", &pawns)?.item.make();
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     /// The options in which a search's defaults differ in this game, as `key=value,key=value`:
     /// what `torneio tune` prints. They do not apply under `plain`.
@@ -88,8 +101,8 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
         0
     }
 
-    /// Calls `visit` with every legal step and its priority. This is what the searches call, for a
-    /// game that can find all priorities faster than one by one.
+    /// Calls `visit` with every legal step and its priority. This is what the searches call, so a
+    /// game that can find all priorities faster than one by one overrides it.
     #[inline]
     fn priorities(&self, game: &G, position: &G::Position, mut visit: impl FnMut(Step, i8)) {
         game.steps(position, |step| visit(step, self.priority(game, position, step)));
@@ -105,8 +118,9 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
         });
     }
 
-    /// Adds to `steps` those worth trying, for the switch `priors`. Proofs rest on this list, so
-    /// it may leave out only steps that are no better than one that it has.
+    /// Adds to `steps` those worth trying, with their weights, for the switch `priors`. The
+    /// searches add any [needed](Facts::sufficient_steps) step that it leaves out, with the least
+    /// weight.
     ///
     /// The default weighs every step by its [priority](Knowledge::priority).
     #[inline]
@@ -143,23 +157,11 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
         game.rollout(position, history, dice, trace)
     }
 
-    /// The outcome of an unfinished position under best play, if it is certain and quick to find.
-    /// Both searches treat it as the end of the game, and report what follows from it as proven.
-    /// It is never asked in the middle of a move.
-    #[inline]
-    fn outcome(&mut self, _game: &G, _position: &G::Position) -> Option<Outcome> {
-        None
-    }
-
-    /// A slow and certain look at a position, which the switch `analysis` of `mcts` takes at the
-    /// nodes that it visits most.
-    fn analyse(&mut self, _game: &G, _position: &G::Position) -> Analysis {
-        Analysis::Open
-    }
-
-    /// A move that needs no search. A search that stops at known [outcomes](Knowledge::outcome)
-    /// cannot tell one winning move from another, so this is where an endgame is played out.
-    /// If the decision is not proven, the agent still searches, and plays a move that it proves.
+    /// A move to play whatever the search prefers, such as one from an opening book. The agent
+    /// still searches, and plays its own move instead if it proves that this wins or draws.
+    ///
+    /// Only the decision's move, line and value are used. A move that is proven to be best belongs
+    /// in [`Facts::best_move`].
     fn decide(&mut self, _state: &GameState<G>) -> Option<Decision> {
         None
     }
@@ -169,6 +171,13 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     fn moves_left(&self, _game: &G, _position: &G::Position) -> Option<u32> {
         None
     }
+
+    /// What is certain in this game. A type that also implements [`Facts`] returns `self`.
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<G> {
+        // A box of an empty type allocates nothing, so nothing is leaked.
+        Box::leak(Box::new(NoFacts))
+    }
 }
 
 /// The defaults of [`Knowledge`] and of [`Theory`](crate::solve::Theory), for a game that has none
@@ -176,7 +185,19 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct RulesOnly;
 
-impl<G: Game> Knowledge<G> for RulesOnly {}
+impl<G: Game> Knowledge<G> for RulesOnly {
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<G> {
+        self
+    }
+}
+
+impl<G: Game> Facts<G> for RulesOnly {
+    #[inline]
+    fn vouches_for_step_lists(&self) -> bool {
+        true
+    }
+}
 
 /// The evaluation that [`squash`] takes to 0.71.
 pub(crate) const EVALUATION_SCALE: f32 = 800.0;
@@ -189,6 +210,37 @@ pub(crate) const MAX_EVALUATION: i32 = 20_000;
 #[inline]
 pub(crate) fn squash(scaled: f32) -> f32 {
     scaled / (scaled * scaled + 1.0).sqrt()
+}
+
+/// What a step leads to, for the player who takes it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepValue {
+    /// The evaluation. A won or lost game lies just outside the range of evaluations.
+    pub score: i32,
+    /// The outcome, if the step ends the game.
+    pub end: Option<Outcome>,
+}
+
+/// Plays `step` on a copy of `position`, and evaluates the result: a look-ahead of one ply.
+#[inline]
+pub(crate) fn evaluate_step<G: Game>(
+    game: &G,
+    knowledge: &mut impl Knowledge<G>,
+    position: &G::Position,
+    step: Step,
+    history: &mut History,
+) -> StepValue {
+    let (mover, mut next) = (game.mover(position), *position);
+    game.play(&mut next, step, history);
+    let end = game.outcome(&next);
+    let score = match end {
+        Some(outcome) => outcome.sign(mover) * (MAX_EVALUATION + 1),
+        None => {
+            let score = knowledge.evaluate(game, &next).clamp(-MAX_EVALUATION, MAX_EVALUATION);
+            if game.mover(&next) == mover { score } else { -score }
+        }
+    };
+    StepValue { score, end }
 }
 
 /// The last two steps of a game.

@@ -33,6 +33,7 @@
 
 mod agent;
 mod alphabeta;
+mod facts;
 pub mod games;
 mod hardware;
 mod knowledge;
@@ -40,10 +41,16 @@ pub mod learn;
 mod mcts;
 mod registry;
 mod ruleset;
+mod search_agent;
 pub mod solve;
-mod thinker;
+pub mod threads;
+mod tree_search;
 
-pub use agent::{Agent, Clock, Decision, Fault, FaultKind, Player, Random, Recipe, Turn};
-pub use knowledge::{Analysis, Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};
+pub use agent::{
+    Agent, Clock, Decision, Fault, FaultKind, Footprint, Growth, Player, Random, Recipe, Turn,
+};
+pub use facts::{Analysis, Facts};
+pub use games::visitor::GameVisitor;
+pub use knowledge::{Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};
 pub use registry::{Loaded, Registry};
 pub use ruleset::Ruleset;

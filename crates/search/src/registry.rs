@@ -6,8 +6,8 @@ use torneio_rules::spec::{Options, Resolved, Spec};
 use torneio_rules::{InputError, excerpt};
 
 use crate::agent::Uniform;
-use crate::ruleset::Search;
-use crate::{Recipe, Ruleset};
+use crate::games::GAMES;
+use crate::{Family, Recipe, Ruleset};
 
 type GameReader = dyn Fn(&mut Options) -> Result<Ruleset, InputError> + Send + Sync;
 type AgentReader = dyn Fn(&mut Options, &Ruleset) -> Result<Recipe, InputError> + Send + Sync;
@@ -39,23 +39,29 @@ pub struct Loaded<T> {
 impl Registry {
     /// The six games and the built-in agents.
     pub fn standard() -> Registry {
-        let search = |kind| move |options: &mut Options, game: &Ruleset| game.search(kind, options);
-        let empty = Registry { games: Vec::new(), agents: Vec::new(), added: Vec::new() };
-        let standard = crate::games::register(empty)
+        let search =
+            |family| move |options: &mut Options, game: &Ruleset| game.search(family, options);
+        let mut registry = Registry { games: Vec::new(), agents: Vec::new(), added: Vec::new() };
+        for (name, about, load) in GAMES {
+            registry = registry.with_game(name, about, load);
+        }
+        let standard = registry
             .with_agent("random", "Uniform over the legal moves", |_, _| {
-                Ok(Recipe::new(|| Uniform))
+                Ok(Recipe::new(|| Uniform).trivial())
             })
-            .with_agent("uct", "Plain UCT, the baseline of fixed strength", search(Search::Uct))
-            .with_agent("mcts", "Monte Carlo tree search with all that helps", search(Search::Mcts))
+            .with_agent("uct", "Plain UCT, the baseline of fixed strength", |options, game| {
+                game.uct(options)
+            })
+            .with_agent("mcts", "Monte Carlo tree search with all that helps", search(Family::Mcts))
             .with_agent(
                 "alphabeta",
                 "Iterative deepening with a table and the game's evaluation",
-                search(Search::AlphaBeta),
+                search(Family::AlphaBeta),
             )
             .with_agent(
                 "best",
                 "The stronger of mcts and alphabeta in the game",
-                search(Search::Best),
+                |options, game| game.search(game.strongest(), options),
             );
         Registry { added: Vec::new(), ..standard }
     }

@@ -1,23 +1,36 @@
 //! A game with its type erased, and with the searches that were compiled for it.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use torneio_rules::spec::{Options, Spec};
 use torneio_rules::{Game, GameState, InputError, State};
 
-use crate::solve::{self, Settings, Solver, Theory};
-use crate::{Family, Knowledge, Recipe, RulesOnly, thinker};
+use crate::solve::{self, Settings, Solver, SolverMaker, Theory};
+use crate::{Family, Knowledge, Recipe, RulesOnly, search_agent};
 
 /// A game of one size and options, ready to be played and searched.
+///
+/// This is where a game's type is erased. The searches are compiled for it when the ruleset is made,
+/// so they cost a few dynamic calls for each move and none for each node.
+///
+/// ```
+/// use torneio_rules::Size;
+/// use torneio_rules::pawns::Pawns;
+/// use torneio_search::{Registry, Ruleset};
+///
+/// let pawns = Ruleset::new(Pawns::new(Size::new(3, 5))?);
+/// assert_eq!(pawns.start().legal_moves().len(), 3);
+/// let agent = Registry::standard().agent("mcts:playouts=100", &pawns)?.item.make();
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone)]
 pub struct Ruleset {
     compiled: Arc<dyn Compiled>,
-    /// Makes the solver that has the game's theory, if it has one.
-    informed: Option<Arc<SolverMaker>>,
+    make_solver: SolverMaker,
+    uses_tables: bool,
     spec: Option<Arc<Spec>>,
 }
-
-type SolverMaker = dyn Fn(&Settings) -> Result<Box<dyn Solver>, InputError> + Send + Sync;
 
 impl Ruleset {
     /// A game that the searches know by its rules alone.
@@ -27,7 +40,7 @@ impl Ruleset {
 
     /// A game with an evaluation and move ordering.
     pub fn with_knowledge<G: Game, K: Knowledge<G>>(game: G, knowledge: K) -> Ruleset {
-        Ruleset { compiled: Arc::new(Typed { game, knowledge }), informed: None, spec: None }
+        Ruleset::with_theory(game, knowledge, RulesOnly)
     }
 
     /// A game with an evaluation, and with a theory for its solver.
@@ -36,17 +49,23 @@ impl Ruleset {
         knowledge: impl Knowledge<G>,
         theory: impl Theory<G>,
     ) -> Ruleset {
-        let ruleset = Ruleset::with_knowledge(game.clone(), knowledge);
-        let informed = move |settings: &Settings| solve::solver(&game, theory.clone(), settings);
-        Ruleset { informed: Some(Arc::new(informed)), ..ruleset }
+        let compiled = Arc::new(Typed { game: game.clone(), knowledge });
+        let uses_tables = theory.uses_tables();
+        let make_solver = Arc::new(move |settings: &Settings| match settings.plain {
+            true => solve::solver(&game, RulesOnly, settings),
+            false => solve::solver(&game, theory.clone(), settings),
+        });
+        Ruleset { compiled, make_solver, uses_tables, spec: None }
     }
 
     /// A solver for this game, with an empty table.
     pub fn solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError> {
-        match &self.informed {
-            Some(informed) if !settings.plain => informed(settings),
-            _ => self.compiled.plain_solver(settings),
-        }
+        (self.make_solver)(settings)
+    }
+
+    /// Whether this game's solver reads endgame tables from [`Settings::tables`].
+    pub fn uses_tables(&self) -> bool {
+        self.uses_tables
     }
 
     /// The game's spec with every option written out, if a registry loaded it.
@@ -54,8 +73,22 @@ impl Ruleset {
         self.spec.as_deref()
     }
 
+    /// The spec of the [variant](torneio_rules::Help::companion) whose first moves are worth solving
+    /// beside this game's, if it has one and a registry loaded it.
+    pub fn companion(&self) -> Option<Spec> {
+        let ((option, value), mut spec) = (self.compiled.companion()?, self.spec()?.clone());
+        spec.get(option)?;
+        spec.set(option, value);
+        Some(spec)
+    }
+
     pub(crate) fn named(self, spec: Option<Spec>) -> Ruleset {
         Ruleset { spec: spec.map(Arc::new), ..self }
+    }
+
+    /// The rules, if their type is `G`. [`Ruleset::visit`] finds the type of a built-in game.
+    pub fn game<G: Game>(&self) -> Option<&G> {
+        self.compiled.game().downcast_ref()
     }
 
     /// A game at its start.
@@ -68,30 +101,35 @@ impl Ruleset {
         self.compiled.start_at(text)
     }
 
-    pub(crate) fn search(&self, kind: Search, options: &mut Options) -> Result<Recipe, InputError> {
-        self.compiled.search(kind, self, options)
+    /// The recipe of `uct`.
+    pub(crate) fn uct(&self, options: &mut Options) -> Result<Recipe, InputError> {
+        self.compiled.uct(options)
+    }
+
+    /// The recipe of `mcts` or `alphabeta`.
+    pub(crate) fn search(
+        &self,
+        family: Family,
+        options: &mut Options,
+    ) -> Result<Recipe, InputError> {
+        self.compiled.search(family, &self.make_solver, options)
+    }
+
+    /// The search that `best` stands for.
+    pub(crate) fn strongest(&self) -> Family {
+        self.compiled.strongest()
     }
 }
 
-/// The agents that are compiled anew for each game.
-#[derive(Clone, Copy)]
-pub(crate) enum Search {
-    Uct,
-    Mcts,
-    AlphaBeta,
-    Best,
-}
-
+/// All that a ruleset does with the types of its game and its knowledge.
 trait Compiled: Send + Sync {
+    fn game(&self) -> &dyn Any;
+    fn companion(&self) -> Option<(&'static str, &'static str)>;
     fn start(&self) -> Box<dyn State>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
-    fn search(
-        &self,
-        kind: Search,
-        whole: &Ruleset,
-        options: &mut Options,
-    ) -> Result<Recipe, InputError>;
-    fn plain_solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError>;
+    fn strongest(&self) -> Family;
+    fn uct(&self, options: &mut Options) -> Result<Recipe, InputError>;
+    fn search(&self, _: Family, _: &SolverMaker, _: &mut Options) -> Result<Recipe, InputError>;
 }
 
 struct Typed<G, K> {
@@ -100,6 +138,14 @@ struct Typed<G, K> {
 }
 
 impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
+    fn game(&self) -> &dyn Any {
+        &self.game
+    }
+
+    fn companion(&self) -> Option<(&'static str, &'static str)> {
+        self.game.help().companion()
+    }
+
     fn start(&self) -> Box<dyn State> {
         Box::new(GameState::new(self.game.clone()))
     }
@@ -108,22 +154,20 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
         Ok(Box::new(GameState::from_text(self.game.clone(), text)?))
     }
 
-    fn search(
-        &self,
-        kind: Search,
-        whole: &Ruleset,
-        options: &mut Options,
-    ) -> Result<Recipe, InputError> {
-        let family = match kind {
-            Search::Uct => return thinker::uct::<G, K>(options),
-            Search::Mcts => Family::Mcts,
-            Search::AlphaBeta => Family::AlphaBeta,
-            Search::Best => self.knowledge.strongest(&self.game),
-        };
-        thinker::informed(&self.game, whole, self.knowledge.clone(), family, options)
+    fn strongest(&self) -> Family {
+        self.knowledge.strongest(&self.game)
     }
 
-    fn plain_solver(&self, settings: &Settings) -> Result<Box<dyn Solver>, InputError> {
-        solve::solver(&self.game, RulesOnly, settings)
+    fn uct(&self, options: &mut Options) -> Result<Recipe, InputError> {
+        search_agent::uct::<G, K>(&self.game, options)
+    }
+
+    fn search(
+        &self,
+        family: Family,
+        make_solver: &SolverMaker,
+        options: &mut Options,
+    ) -> Result<Recipe, InputError> {
+        search_agent::informed(&self.game, self.knowledge.clone(), make_solver, family, options)
     }
 }

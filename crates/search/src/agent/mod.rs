@@ -3,16 +3,16 @@
 mod clock;
 mod fault;
 mod random;
+mod recipe;
 
-use std::marker::PhantomData;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use torneio_rules::{Game, GameState, Move, Outcome, State};
+use torneio_rules::{Game, GameState, Move, Outcome, Seat, State};
 
 pub use clock::Clock;
 pub use fault::{Fault, FaultKind};
 pub use random::Random;
+pub use recipe::{Footprint, Growth, Recipe};
 
 /// What an agent is handed with each position.
 #[derive(Debug)]
@@ -38,7 +38,19 @@ impl<'a> Turn<'a> {
     }
 }
 
-/// An agent's move, and what its search found.
+/// An agent's move and what its search found, or its reason for making no move.
+///
+/// ```
+/// use torneio_search::{Decision, FaultKind, Registry};
+///
+/// let state = Registry::standard().game("ouri", None)?.item.start();
+/// let mut decision = Decision::new(state.read_move("C")?);
+/// decision.value = Some(0.1);
+///
+/// let resignation = Decision::resign(&*state, "it is too far behind");
+/// assert_eq!(resignation.fault.unwrap().kind, FaultKind::Resign);
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decision {
@@ -56,6 +68,8 @@ pub struct Decision {
     pub proven: Option<Outcome>,
     /// The moves expected, from `best` on. It may be empty.
     pub line: Vec<Move>,
+    /// Set if the agent resigns or has failed. It then loses the game, and `best` is not played.
+    pub fault: Option<Fault>,
 }
 
 impl Decision {
@@ -69,7 +83,28 @@ impl Decision {
             value: None,
             proven: None,
             line: Vec::new(),
+            fault: None,
         }
+    }
+
+    /// Gives up a game that is not over. `reason` is one line for the log.
+    pub fn resign(state: &dyn State, reason: impl Into<String>) -> Decision {
+        Decision::forfeit(state, Fault::new(FaultKind::Resign, reason))
+    }
+
+    /// Loses a game that is not over by `fault`. `best` is still a legal move, so a caller that does
+    /// not look for a fault comes to no harm.
+    pub fn forfeit(state: &dyn State, fault: Fault) -> Decision {
+        let best = state.legal_moves().first().copied().unwrap_or_default();
+        Decision { fault: Some(fault), ..Decision::new(best) }
+    }
+
+    /// This decision of `mover`, now known to lead to `outcome`.
+    pub(crate) fn proved(mut self, outcome: Outcome, mover: Seat) -> Decision {
+        if self.line.is_empty() {
+            self.line.push(self.best);
+        }
+        Decision { value: Some(outcome.sign(mover).into()), proven: Some(outcome), ..self }
     }
 }
 
@@ -114,94 +149,6 @@ pub trait Agent: Send {
     /// The bytes that it holds now in trees and tables, which a runner may free by dropping it.
     fn memory(&self) -> u64 {
         0
-    }
-}
-
-struct Erased<G, P>(P, PhantomData<fn(G)>);
-
-impl<G: Game, P: Player<G>> Agent for Erased<G, P> {
-    fn new_game(&mut self) {
-        self.0.new_game();
-    }
-
-    fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
-        self.0.choose(state.downcast().expect("an agent plays the game it was made for"), turn)
-    }
-
-    fn memory(&self) -> u64 {
-        self.0.memory()
-    }
-}
-
-/// Makes any number of equal agents.
-#[derive(Clone)]
-pub struct Recipe {
-    make: Arc<dyn Fn() -> Box<dyn Agent> + Send + Sync>,
-    timed: bool,
-    clock: Option<Clock>,
-    instances: Option<u32>,
-    threads: u32,
-}
-
-impl Recipe {
-    /// A recipe for agents that need only the [`State`] trait.
-    pub fn new<A: Agent + 'static>(make: impl Fn() -> A + Send + Sync + 'static) -> Recipe {
-        let make = Arc::new(move || -> Box<dyn Agent> { Box::new(make()) });
-        Recipe { make, timed: false, clock: None, instances: None, threads: 1 }
-    }
-
-    /// A recipe for players of one game.
-    pub fn typed<G: Game, P: Player<G>>(make: impl Fn() -> P + Send + Sync + 'static) -> Recipe {
-        Recipe::new(move || Erased(make(), PhantomData))
-    }
-
-    /// Says whether the agents' moves depend on the passing of time, and so cannot be repeated.
-    #[must_use]
-    pub fn timed(self, timed: bool) -> Recipe {
-        Recipe { timed, ..self }
-    }
-
-    /// Gives the agents a clock for each game. A referee keeps it, and they lose if it runs out.
-    #[must_use]
-    pub fn clocked(self, clock: Option<Clock>) -> Recipe {
-        Recipe { clock, ..self }
-    }
-
-    /// Limits the games that a run lets the agent play at once. The least limit is 1.
-    #[must_use]
-    pub fn limited(self, instances: Option<u32>) -> Recipe {
-        Recipe { instances: instances.map(|most| most.max(1)), ..self }
-    }
-
-    /// Says how many threads an agent searches with. The moves of more than one cannot be repeated.
-    #[must_use]
-    pub fn threaded(self, threads: u32) -> Recipe {
-        Recipe { threads: threads.max(1), ..self }
-    }
-
-    /// The threads that an agent searches with.
-    pub fn threads(&self) -> u32 {
-        self.threads
-    }
-
-    /// The most games that the agent may play at once.
-    pub fn instances(&self) -> Option<u32> {
-        self.instances
-    }
-
-    /// The clock with which an agent starts a game.
-    pub fn clock(&self) -> Option<Clock> {
-        self.clock
-    }
-
-    /// A new agent.
-    pub fn make(&self) -> Box<dyn Agent> {
-        (self.make)()
-    }
-
-    /// Whether the agents' moves depend on the passing of time, or on a race between threads.
-    pub fn is_timed(&self) -> bool {
-        self.timed || self.clock.is_some() || self.threads > 1
     }
 }
 

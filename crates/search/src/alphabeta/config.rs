@@ -7,7 +7,7 @@ use torneio_rules::spec::{Bytes, OptionValue, Options};
 
 use super::reductions::Reductions;
 use crate::hardware::pages::Pages;
-use crate::thinker::budget::{self, Timing};
+use crate::tree_search::limits::{self, Timing};
 
 /// The deepest search, in whole moves.
 pub(super) const MAX_DEPTH: u32 = 1000;
@@ -17,7 +17,7 @@ pub(super) const MOST_QUIET_MOVES: u32 = 16;
 #[derive(Clone, Debug)]
 pub(crate) struct Config {
     pub depth: u32,
-    pub nodes: u64,
+    pub nodes: Option<u64>,
     pub timing: Timing,
     /// The size of the table: zero if it is off.
     pub memory: u64,
@@ -43,7 +43,7 @@ pub(crate) struct Config {
 
 impl Config {
     pub fn read(options: &mut Options, plain: bool) -> Result<Config, InputError> {
-        budget::refuse_foreign(options, "playouts", "depth, nodes, time and clock")?;
+        limits::refuse_foreign(options, "playouts", "depth, nodes, time and clock")?;
         let depth =
             options.optional_number("depth", None, 1..=MAX_DEPTH, "Budget: whole moves ahead")?;
         let nodes = options.optional_number(
@@ -76,7 +76,7 @@ impl Config {
         }
         Ok(Config {
             depth: depth.unwrap_or(MAX_DEPTH),
-            nodes: nodes.unwrap_or(u64::MAX),
+            nodes,
             timing,
             memory: if table { memory } else { 0 },
             deepening,

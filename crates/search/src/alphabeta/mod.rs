@@ -15,9 +15,10 @@ use torneio_rules::{Game, GameState, Move, Outcome, State, Step};
 
 pub(crate) use config::Config;
 
-use crate::thinker::TreeSearch;
-use crate::thinker::budget::{Deadline, in_parallel, part_of};
-use crate::thinker::lookahead::glimpse;
+use crate::knowledge::evaluate_step;
+use crate::tree_search::TreeSearch;
+use crate::tree_search::limits::{Deadline, part_of};
+use crate::tree_search::step_lists::StepLists;
 use crate::{Decision, Knowledge, Turn};
 use order::Orderer;
 use score::{is_decisive, value_of};
@@ -31,7 +32,7 @@ pub(crate) struct AlphaBeta<K> {
     config: Config,
     table: Option<Table>,
     /// One for each thread.
-    workers: Vec<(K, Orderer)>,
+    workers: Vec<(K, Orderer, StepLists)>,
 }
 
 /// What one thread found.
@@ -46,7 +47,7 @@ struct Finding {
 
 impl<K: Clone> AlphaBeta<K> {
     pub fn new(config: &Config, knowledge: &K) -> Self {
-        let worker = |_| (knowledge.clone(), Orderer::new(config));
+        let worker = |_| (knowledge.clone(), Orderer::new(config), StepLists::default());
         let workers = (0..config.timing.threads).map(worker).collect();
         AlphaBeta { config: config.clone(), table: Table::new(config.memory), workers }
     }
@@ -85,7 +86,7 @@ fn deepen<G: Game, K: Knowledge<G>>(
 impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
     fn new_game(&mut self) {
         self.table.iter_mut().for_each(Table::new_game);
-        self.workers.iter_mut().for_each(|(_, orderer)| orderer.new_game());
+        self.workers.iter_mut().for_each(|(_, orderer, _)| orderer.new_game());
     }
 
     fn search(&mut self, state: &GameState<G>, _: Turn, deadline: Deadline) -> Decision {
@@ -93,17 +94,21 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
         self.table.iter_mut().for_each(Table::new_turn);
         let (done, deepest, threads) =
             (AtomicBool::new(false), AtomicU32::new(0), self.workers.len());
-        let findings = in_parallel(&mut self.workers, |index, (knowledge, orderer)| {
+        let budget = config.nodes.unwrap_or(u64::MAX);
+        let workers = self.workers.iter_mut().enumerate();
+        let findings = config.timing.search_threads().map(workers, |(index, worker)| {
+            let (knowledge, orderer, lists) = worker;
             orderer.new_turn(game.step_limit());
-            let most_nodes = part_of(config.nodes, index, threads);
+            let most_nodes = part_of(budget, index, threads);
             let mut search = Search {
                 game,
                 knowledge,
                 config,
                 table: self.table.as_ref(),
                 orderer,
+                lists,
                 history: state.history().clone(),
-                deadline: deadline.shared(&done, most_nodes),
+                deadline: deadline.for_thread(&done, most_nodes),
                 progress: Progress::new(state),
             };
             let found = deepen(&mut search, root, &deepest, index as u32 % 2);
@@ -116,7 +121,7 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
         let mover = game.mover(root);
         let proven = score.filter(|_| is_proven).map(|score| Outcome::by_lead(mover, score));
         let mut line = whole_moves(state, &steps);
-        if line.is_empty() && nodes >= config.nodes {
+        if line.is_empty() && nodes >= budget {
             line.push(best_looking(state, &mut self.workers[0].0));
         }
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
@@ -138,7 +143,8 @@ fn best_looking<G: Game>(state: &GameState<G>, knowledge: &mut impl Knowledge<G>
     while begun.steps().is_empty() || game.mid_move(&position) {
         let mut best = (i32::MIN, Step(0));
         game.steps(&position, |step| {
-            best = best.max((glimpse(game, knowledge, &position, step, &mut history).score, step));
+            best = best
+                .max((evaluate_step(game, knowledge, &position, step, &mut history).score, step));
         });
         game.play(&mut position, best.1, &mut history);
         begun = begun.then(best.1);

@@ -6,19 +6,26 @@ pub mod geometric;
 pub mod hex;
 pub mod ouri;
 pub mod pawns;
+pub(crate) mod visitor;
 
-use crate::Registry;
+use torneio_rules::InputError;
+use torneio_rules::spec::Options;
+
+use crate::Ruleset;
 use crate::learn::Subject;
 
 /// The games that have weights to learn.
 pub(crate) static SUBJECTS: [&Subject; 3] = [&amazons::SUBJECT, &hex::SUBJECT, &ouri::SUBJECT];
 
-pub(crate) fn register(registry: Registry) -> Registry {
-    registry
-        .with_game("amazons", "Slide a queen, shoot an arrow; the last to move wins", amazons::load)
-        .with_game("dots", "Dots-and-Boxes: close more boxes", dots::load)
-        .with_game("hex", "Join your two edges", hex::load)
-        .with_game("ouri", "Sow seeds and capture more of them", ouri::load)
-        .with_game("pawns", "Chess pawns alone: reach the far rank", pawns::load)
-        .with_game("geometric", "Geometric Chess: slide pieces into figures", geometric::load)
-}
+type Load = fn(&mut Options) -> Result<Ruleset, InputError>;
+
+/// Each game's name, its description, and the function that reads its options. The types that these
+/// functions choose are also listed in [`Ruleset::visit`].
+pub(crate) const GAMES: [(&str, &str, Load); 6] = [
+    ("amazons", "Slide a queen, shoot an arrow; the last to move wins", amazons::load),
+    ("dots", "Dots-and-Boxes: close more boxes", dots::load),
+    ("hex", "Join your two edges", hex::load),
+    ("ouri", "Sow seeds and capture more of them", ouri::load),
+    ("pawns", "Chess pawns alone: reach the far rank", pawns::load),
+    ("geometric", "Geometric Chess: slide pieces into figures", geometric::load),
+];

@@ -4,8 +4,7 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, Seat, State};
 
 use super::{Choice, Lesson};
-use crate::ruleset::Search;
-use crate::{Agent, Knowledge, Random, Ruleset, Turn};
+use crate::{Agent, Family, Knowledge, Random, Ruleset, Turn};
 
 /// The agent `spec`, which is `mcts` or `alphabeta`, with `knowledge`.
 pub(crate) fn teacher<G: Game>(
@@ -13,9 +12,9 @@ pub(crate) fn teacher<G: Game>(
     knowledge: impl Knowledge<G>,
     spec: &str,
 ) -> Box<dyn Agent> {
-    let kind = if spec.starts_with("mcts") { Search::Mcts } else { Search::AlphaBeta };
+    let family = if spec.starts_with("mcts") { Family::Mcts } else { Family::AlphaBeta };
     let ruleset = Ruleset::with_knowledge(game.clone(), knowledge);
-    let recipe = spec.parse().and_then(|spec| ruleset.search(kind, &mut Options::new(&spec)));
+    let recipe = spec.parse().and_then(|spec| ruleset.search(family, &mut Options::new(&spec)));
     recipe.expect("a teacher's spec is valid").make()
 }
 

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::tree::{ROOT, Tree};
-use crate::thinker::budget::{Deadline, part_of};
+use crate::tree_search::limits::{Deadline, part_of};
 
 /// A move's budget.
 pub(super) struct Budget<'a> {
@@ -19,7 +19,11 @@ pub(super) struct Budget<'a> {
 impl Budget<'_> {
     pub fn allowance(&self, thread: usize) -> Allowance<'_> {
         let playouts = part_of(self.playouts, thread, self.threads);
-        Allowance { budget: self, playouts, deadline: self.deadline.shared(&self.done, playouts) }
+        Allowance {
+            budget: self,
+            playouts,
+            deadline: self.deadline.for_thread(&self.done, playouts),
+        }
     }
 }
 

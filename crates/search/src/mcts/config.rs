@@ -1,10 +1,11 @@
 //! The options of `uct` and `mcts`.
 
-use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, Options};
+use torneio_rules::{Game, InputError, moves};
 
 use crate::knowledge::EVALUATION_SCALE;
-use crate::thinker::budget::{self, Timing};
+use crate::tree_search::limits::{self, BYTES_PER_NODE, Timing};
+use crate::{Footprint, Growth};
 
 /// Where `mcts` differs from `uct` in a game that has no defaults of its own.
 pub(crate) const DEFAULTS: &str = "c=0.7";
@@ -12,10 +13,10 @@ pub(crate) const DEFAULTS: &str = "c=0.7";
 /// Rewards are counted in halves, in 31 bits.
 pub(super) const MOST_VISITS: u64 = 1_000_000_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Config {
     pub timing: Timing,
-    pub(super) playouts: u64,
+    pub playouts: Option<u64>,
     pub(super) memory: u64,
     pub(super) temperature: f64,
     /// The moves of a game after which the temperature is 0.
@@ -54,7 +55,7 @@ pub(super) struct Widening {
 impl Config {
     /// Reads the options that `uct` has: a budget, and the weight of exploration.
     pub fn read_uct(options: &mut Options) -> Result<Config, InputError> {
-        budget::refuse_foreign(options, "depth", "playouts, nodes, time and clock")?;
+        limits::refuse_foreign(options, "depth", "playouts, nodes, time and clock")?;
         let budgeted = Timing::is_given(options) || options.is_given("nodes");
         let playouts = options.optional_number(
             "playouts",
@@ -88,7 +89,7 @@ impl Config {
             return Err(InputError::new("option `temperature_moves` needs a `temperature`"));
         }
         Ok(Config {
-            playouts: playouts.into_iter().chain(nodes).min().unwrap_or(MOST_VISITS),
+            playouts: playouts.into_iter().chain(nodes).min(),
             timing,
             memory,
             temperature,
@@ -103,9 +104,29 @@ impl Config {
         Ok(Config { techniques: config.techniques.read(options, plain)?, ..config })
     }
 
-    /// The budget in nodes of a solver, each of which costs about an eighth of a simulation.
-    pub fn work(&self) -> u64 {
-        if self.playouts == MOST_VISITS { u64::MAX } else { 8 * self.playouts }
+    /// The budget in a solver's nodes, each of which costs about an eighth of a simulation.
+    pub fn solver_work(&self) -> Option<u64> {
+        self.playouts.filter(|&playouts| playouts < MOST_VISITS).map(|playouts| 8 * playouts)
+    }
+
+    /// The memory of the trees.
+    pub fn footprint<G: Game>(&self, game: &G, growth: Growth) -> Footprint {
+        /// The bytes of a node with all its statistics.
+        const NODE: u64 = 48;
+        /// The most steps in a position of the built-in games.
+        const WIDEST: u64 = 400;
+        let Techniques { rave, priors, eval, lookahead, expand_visits, reuse, .. } =
+            self.techniques;
+        let mut per_playout = BYTES_PER_NODE;
+        // With these techniques, an expansion may add a child for every step at once.
+        if rave.is_some() || priors.is_some() || eval.is_some() || lookahead {
+            let width = moves::perft(game, &game.start(), &mut Default::default(), 1).min(WIDEST);
+            per_playout = per_playout.max(NODE * width / u64::from(expand_visits));
+        }
+        let one_move = self.timing.allocation(self.playouts, per_playout, growth);
+        let tree = one_move.unwrap_or(self.memory).saturating_mul(if reuse { 2 } else { 1 });
+        // The arrays double as they grow, so up to half of them is never touched.
+        Footprint { used: tree.min(self.memory), mapped: tree.saturating_mul(2).min(self.memory) }
     }
 }
 

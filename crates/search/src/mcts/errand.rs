@@ -11,14 +11,14 @@ use torneio_rules::{Dice, Game, GameState, Step};
 use super::allowance::Allowance;
 use super::simulate::Simulator;
 use crate::Knowledge;
-use crate::thinker::lookahead::{Glimpse, glimpse};
+use crate::knowledge::{StepValue, evaluate_step};
 
 #[derive(Debug, Default)]
 pub(super) struct Errand {
     /// The way from the root to the node that wants children.
     pub way: Vec<Step>,
     /// What each of its steps leads to, in the order of their numbers.
-    glimpses: Vec<(Step, Glimpse)>,
+    glimpses: Vec<(Step, StepValue)>,
 }
 
 impl Errand {
@@ -26,7 +26,7 @@ impl Errand {
         !self.glimpses.is_empty()
     }
 
-    pub fn glimpse(&self, step: Step) -> Option<Glimpse> {
+    pub fn glimpse(&self, step: Step) -> Option<StepValue> {
         let found = self.glimpses.binary_search_by_key(&step, |&(step, _)| step);
         found.ok().map(|index| self.glimpses[index].1)
     }
@@ -41,7 +41,7 @@ impl Errand {
             (state.game(), *state.position(), &mut state.history().clone());
         self.way.iter().for_each(|&step| game.play(&mut position, step, history));
         game.steps(&position, |step| {
-            self.glimpses.push((step, glimpse(game, knowledge, &position, step, history)));
+            self.glimpses.push((step, evaluate_step(game, knowledge, &position, step, history)));
         });
         self.glimpses.sort_unstable_by_key(|&(step, _)| step);
     }

@@ -5,7 +5,7 @@ use torneio_rules::{Dice, Game, Seat, Step};
 use super::simulate::Simulator;
 use super::tree::{Proof, ROOT};
 use crate::knowledge::squash;
-use crate::thinker::lookahead::{Glimpse, glimpse};
+use crate::knowledge::{StepValue, evaluate_step};
 use crate::{Knowledge, Recent};
 
 /// A step that may become a child.
@@ -14,7 +14,7 @@ pub(super) struct Ranked {
     step: Step,
     prior: f32,
     /// Without `lookahead`, the same for all.
-    glimpse: Glimpse,
+    glimpse: StepValue,
 }
 
 impl Simulator {
@@ -89,10 +89,10 @@ impl Simulator {
     ) {
         self.weighted.clear();
         match self.techniques.priors {
-            Some(_) if node == ROOT => {
-                knowledge.root_policy(game, position, recent, &mut self.weighted)
+            Some(_) => {
+                let (place, steps) = ((position, recent), &mut self.weighted);
+                self.lists.policy((game, knowledge), place, node == ROOT, steps);
             }
-            Some(_) => knowledge.policy(game, position, recent, &mut self.weighted),
             None => game.steps(position, |step| self.weighted.push((step, 1.0))),
         }
         let scale = self.weighted.iter().map(|weighted| weighted.1).sum::<f32>().recip();
@@ -102,10 +102,11 @@ impl Simulator {
         for &(step, weight) in self.weighted.iter().filter(|(step, _)| !self.steps.contains(step)) {
             let known = match self.techniques.lookahead {
                 true => self.errand.as_ref().and_then(|errand| errand.glimpse(step)),
-                false => Some(Glimpse { score: 0, end: None }),
+                false => Some(StepValue { score: 0, end: None }),
             };
-            let glimpse = known
-                .unwrap_or_else(|| glimpse(game, knowledge, position, step, &mut self.history));
+            let glimpse = known.unwrap_or_else(|| {
+                evaluate_step(game, knowledge, position, step, &mut self.history)
+            });
             self.ranked.push(Ranked { step, prior: weight * scale, glimpse });
         }
         let complete = self.ranked.len() <= most;

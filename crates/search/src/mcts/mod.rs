@@ -22,8 +22,8 @@ use torneio_rules::{Game, GameState, Key, Move, State};
 
 pub(crate) use config::{Config, DEFAULTS};
 
-use crate::thinker::TreeSearch;
-use crate::thinker::budget::{Deadline, in_parallel};
+use crate::tree_search::TreeSearch;
+use crate::tree_search::limits::Deadline;
 use crate::{Decision, Knowledge, Random, Turn};
 use allowance::Budget;
 use errand::simulate_together;
@@ -55,7 +55,7 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         let simulator = |_| Simulator::new(config.techniques, config.memory / u64::from(trees));
         let worker = |_| Worker { knowledge: knowledge.cloned(), random: Random::seeded(0) };
         Mcts {
-            config: config.clone(),
+            config: *config,
             simulators: (0..trees).map(simulator).collect(),
             workers: (0..threads).map(worker).collect(),
             origin: None,
@@ -69,7 +69,7 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         let since = state.moves().strip_prefix(&self.moves[..]).filter(|_| same_game);
         let (threads, trees) = (self.workers.len(), self.simulators.len());
         let budget = Budget {
-            playouts: self.config.playouts,
+            playouts: self.config.playouts.unwrap_or(config::MOST_VISITS),
             deadline,
             threads,
             thrifty: self.workers[0].knowledge.is_some().then_some(threads / trees),
@@ -84,15 +84,11 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
             false => self.grow_together(state, since, &budget),
         };
         std::mem::swap(random, &mut self.workers[0].random);
-        // A tree whose thread never started still has an old root.
-        let all_began = counts.len() >= trees;
-        self.origin = (self.config.techniques.reuse && all_began).then(|| *state.origin());
+        self.origin = self.config.techniques.reuse.then(|| *state.origin());
         if self.origin.is_some() {
             state.moves().clone_into(&mut self.moves);
         }
-        if all_began {
-            self.gather();
-        }
+        self.gather();
         counts.iter().sum()
     }
 
@@ -103,8 +99,9 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         since: Option<&[Move]>,
         budget: &Budget,
     ) -> Vec<u64> {
-        let mut pairs: Vec<_> = self.simulators.iter_mut().zip(&mut self.workers).collect();
-        in_parallel(&mut pairs, |thread, (simulator, Worker { knowledge, random })| {
+        let pairs = self.simulators.iter_mut().zip(&mut self.workers).enumerate();
+        self.config.timing.search_threads().map(pairs, |(thread, (simulator, worker))| {
+            let Worker { knowledge, random } = worker;
             simulator.begin(state, since, knowledge.as_mut(), &mut random.dice());
             let (mut allowance, mut count) = (budget.allowance(thread), 0);
             while allowance.goes_on(&simulator.tree, count) {
@@ -131,16 +128,20 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
             (&mut self.simulators[0], &mut self.workers[0]);
         simulator.begin(state, since, knowledge.as_mut(), &mut random.dice());
         let shared = Mutex::new(simulator);
-        in_parallel(&mut self.workers, |thread, Worker { knowledge, random }| {
-            let Some(knowledge) = knowledge else { return 0 };
-            simulate_together(
-                &shared,
-                state,
-                knowledge,
-                &mut random.dice(),
-                budget.allowance(thread),
-            )
-        })
+        let workers = self.workers.iter_mut().enumerate();
+        self.config.timing.search_threads().map(
+            workers,
+            |(thread, Worker { knowledge, random })| {
+                let Some(knowledge) = knowledge else { return 0 };
+                simulate_together(
+                    &shared,
+                    state,
+                    knowledge,
+                    &mut random.dice(),
+                    budget.allowance(thread),
+                )
+            },
+        )
     }
 
     /// Makes the first tree one that has proved its root, or else the sum of all.

@@ -32,14 +32,19 @@ mod worker;
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use torneio_rules::{Move, Outcome, State};
+use torneio_rules::{InputError, Move, Outcome, State};
 
 pub use audit::{Audit, audit};
 pub(crate) use root::solver;
 pub use theory::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
+
+/// Makes solvers for one game.
+pub(crate) type SolverMaker =
+    Arc<dyn Fn(&Settings) -> Result<Box<dyn Solver>, InputError> + Send + Sync>;
 
 /// A way to search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,7 +3,6 @@
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::thread;
 
 use torneio_rules::{Game, GameState, InputError, Move, Outcome, Seat, State, moves};
 
@@ -11,9 +10,10 @@ use super::expand::Experience;
 use super::numbering::Space;
 use super::table::{Table, WAYS};
 use super::team::Team;
-use super::worker::{Kit, Leash, STACK_BYTES, Shared};
+use super::worker::{Kit, Leash, Shared};
 use super::{Limits, Method, MoveValue, Progress, Scope, Settings, Solution, Solver, Theory};
 use super::{snapshot, strategy};
+use crate::threads::{SOLVER_STACK, Threads};
 
 const UNLIMITED: u64 = u64::MAX / 2;
 
@@ -164,13 +164,9 @@ impl<G: Game, T: Theory<G>> Typed<G, T> {
         job: impl FnOnce(&mut Team<G, T>, &GameState<G>) -> R + Send,
     ) -> R {
         let state = typed(state);
-        thread::scope(|scope| {
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            let started =
-                builder.spawn_scoped(scope, || self.on_leash(state, Leash::long(stop), job));
-            let finished = started.expect("the system can start one thread").join();
-            finished.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        (Threads::new(1).with_stack(SOLVER_STACK))
+            .run_on_new_stack(|| self.on_leash(state, Leash::long(stop), job))
+            .expect("the system can start one thread")
     }
 
     fn solve_open(&self, team: &mut Team<G, T>, state: &GameState<G>, scope: Scope) -> Solution {

@@ -1,13 +1,13 @@
 //! Putting questions to all the threads.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::thread;
 
 use torneio_rules::{Game, History, Move, Seat, Step};
 
 use super::expand::{Glance, glance, judge};
-use super::worker::{Kit, Leash, Question, STACK_BYTES, Shared, Worker};
+use super::worker::{Kit, Leash, Question, Shared, Worker};
 use super::{Candidate, Theory, Verdict};
+use crate::threads::{SOLVER_STACK, Threads};
 
 /// The threads of a solver, and the history of the position that they are asked about.
 pub(super) struct Team<'a, G, T> {
@@ -87,19 +87,12 @@ impl<G: Game, T: Theory<G>> Team<'_, G, T> {
             done.store(true, Relaxed);
             answer
         };
-        let (own, others) = self.kits[..threads].split_first_mut()?;
-        if others.is_empty() {
-            return work(own);
+        if threads == 1 {
+            return work(&mut self.kits[0]);
         }
-        thread::scope(|scope| {
-            // A thread that the system refuses is one helper fewer.
-            let builder = || thread::Builder::new().stack_size(STACK_BYTES);
-            let spawn = |kit| builder().spawn_scoped(scope, move || work(kit)).ok();
-            let helpers: Vec<_> = others.iter_mut().filter_map(spawn).collect();
-            helpers.into_iter().fold(work(own), |answer, helper| {
-                answer.or(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
-        })
+        let answers =
+            Threads::new(threads).with_stack(SOLVER_STACK).map(&mut self.kits[..threads], work);
+        answers.into_iter().flatten().next()
     }
 
     /// What is known of `seat` getting `need` from `position`, and the work that went into it.

@@ -103,6 +103,11 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
     /// patience, so that a slow theory too stops promptly.
     const COST: u64 = 1;
 
+    /// Whether [`Theory::prepare`] reads endgame tables from [`Settings::tables`].
+    fn uses_tables(&self) -> bool {
+        false
+    }
+
     /// Gets ready to solve, before the clones are made. Returns the bytes that the caches of all
     /// `settings.threads` clones will take together: at most half of `settings.memory`.
     fn prepare(&mut self, _game: &G, _settings: &Settings) -> Result<u64, InputError> {

@@ -10,8 +10,6 @@ use super::expand::{Child, Experience};
 use super::table::Table;
 use super::{Candidate, Method, Style, Theory};
 
-pub(super) const STACK_BYTES: usize = 64 << 20;
-
 /// What ends a search without an answer, besides its budget of nodes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leash<'a> {
@@ -22,7 +20,7 @@ pub(super) struct Leash<'a> {
 }
 
 impl<'a> Leash<'a> {
-    /// For a thread with a stack of [`STACK_BYTES`].
+    /// For a thread with a stack of [`SOLVER_STACK`](crate::threads::SOLVER_STACK).
     pub fn long(stop: &'a AtomicBool) -> Leash<'a> {
         Leash { stop, until: None, longest_line: 20_000 }
     }

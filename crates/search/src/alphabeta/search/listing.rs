@@ -4,7 +4,7 @@ use torneio_rules::{Game, Step};
 
 use super::{Config, Level, List, Progress, Search};
 use crate::Knowledge;
-use crate::thinker::lookahead::glimpse;
+use crate::knowledge::evaluate_step;
 
 impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     /// Lists all but the step that has been `tried`.
@@ -24,7 +24,7 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
         } else {
             let mut add = self.orderer.adder(level.ply, game.mover(position), tried);
             match ordering {
-                true => self.knowledge.priorities(game, position, &mut add),
+                true => self.lists.priorities((game, self.knowledge), position, &mut add),
                 false => game.steps(position, |step| add(step, 0)),
             }
         }
@@ -42,12 +42,17 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
         let (game, Progress { weighted, path, .. }) = (self.game, &mut self.progress);
         weighted.clear();
         match self.config.priors {
-            true => self.knowledge.policy(game, position, [path[ply + 1], path[ply]], weighted),
+            true => {
+                let place = (position, [path[ply + 1], path[ply]]);
+                self.lists.policy((game, self.knowledge), place, false, weighted)
+            }
             false => game.steps(position, |step| weighted.push((step, 1.0))),
         }
         for &(step, weight) in weighted.iter().filter(|&&(step, _)| Some(step) != tried) {
             let judgement = match lookahead {
-                true => glimpse(game, self.knowledge, position, step, &mut self.history).score,
+                true => {
+                    evaluate_step(game, self.knowledge, position, step, &mut self.history).score
+                }
                 // The bits of positive numbers sort as the numbers do.
                 false => weight.to_bits() as i32,
             };

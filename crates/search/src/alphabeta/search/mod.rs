@@ -13,8 +13,9 @@ use super::order::{List, Orderer};
 use super::score::{INFINITY, KNOWN_WIN, WIN, Window, is_decisive, seen_from};
 use super::table::{Bound, Entry, TO_THE_END, Table};
 use crate::knowledge::{MAX_EVALUATION, recent_steps};
-use crate::thinker::budget::Deadline;
-use crate::{Knowledge, Weighted};
+use crate::tree_search::limits::Deadline;
+use crate::tree_search::step_lists::StepLists;
+use crate::{Facts, Knowledge, Weighted};
 
 /// What an iteration found.
 pub(super) struct Iteration {
@@ -32,6 +33,7 @@ pub(super) struct Search<'a, G: Game, K> {
     pub config: &'a Config,
     pub table: Option<&'a Table>,
     pub orderer: &'a mut Orderer,
+    pub lists: &'a mut StepLists,
     pub history: History,
     pub deadline: Deadline<'a>,
     pub progress: Progress,
@@ -99,7 +101,7 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
             return outcome.sign(parent) * (WIN - ply as i32);
         }
         if !self.game.mid_move(position)
-            && let Some(outcome) = self.knowledge.outcome(self.game, position)
+            && let Some(outcome) = self.knowledge.facts().outcome(self.game, position)
         {
             return outcome.sign(parent) * (KNOWN_WIN - ply as i32);
         }

@@ -17,7 +17,7 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     ) -> i32 {
         let (game, start) = (self.game, self.orderer.open());
         let add = self.orderer.adder(level.ply, game.mover(position), None);
-        self.knowledge.urgent_steps(game, position, add);
+        self.lists.urgent_steps((game, self.knowledge), position, add);
         if self.orderer.open() == start {
             return best;
         }

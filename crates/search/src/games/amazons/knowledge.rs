@@ -16,7 +16,7 @@ use super::shape::ShapeCache;
 use super::territory::Territories;
 use crate::hardware::kernel::fastest;
 use crate::learn::Weights;
-use crate::{Decision, Family, Knowledge, Purpose};
+use crate::{Decision, Facts, Family, Knowledge, Purpose};
 
 /// Evaluates territory and mobility by a learned network, and counts and fills territories.
 #[derive(Clone, Debug, Default)]
@@ -90,6 +90,25 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
         )
     }
 
+    fn decide(&mut self, state: &GameState<Amazons<B>>) -> Option<Decision> {
+        let field = Field::of(state.position(), state.game().mover(state.position()));
+        let is_parted = self.territories && field.regions().all(Field::is_territory);
+        is_parted.then(|| fill(field)).flatten().map(Decision::new)
+    }
+
+    /// The squares of the regions that both sides are in, since the rest need no thought.
+    fn moves_left(&self, game: &Amazons<B>, position: &Position<B>) -> Option<u32> {
+        let regions = Field::of(position, game.mover(position)).regions();
+        Some(regions.filter(|region| !region.is_territory()).map(|r| r.empty.count()).sum())
+    }
+
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<Amazons<B>> {
+        self
+    }
+}
+
+impl<B: Grid> Facts<Amazons<B>> for AmazonsKnowledge {
     #[inline]
     fn outcome(&mut self, game: &Amazons<B>, position: &Position<B>) -> Option<Outcome> {
         let (mover, is_on) = (game.mover(position), self.territories);
@@ -101,16 +120,9 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
             .then_some(Outcome::Win(mover.other()))
     }
 
-    fn decide(&mut self, state: &GameState<Amazons<B>>) -> Option<Decision> {
-        let field = Field::of(state.position(), state.game().mover(state.position()));
-        let is_parted = self.territories && field.regions().all(Field::is_territory);
-        is_parted.then(|| fill(field)).flatten().map(Decision::new)
-    }
-
-    /// The squares of the regions that both sides are in, since the rest need no thought.
-    fn moves_left(&self, game: &Amazons<B>, position: &Position<B>) -> Option<u32> {
-        let regions = Field::of(position, game.mover(position)).regions();
-        Some(regions.filter(|region| !region.is_territory()).map(|r| r.empty.count()).sum())
+    #[inline]
+    fn vouches_for_step_lists(&self) -> bool {
+        true
     }
 }
 

@@ -9,9 +9,8 @@ use torneio_rules::{Game, History, Size};
 use super::AmazonsKnowledge;
 use super::inputs::{INPUTS, describe};
 use crate::Random;
-use crate::knowledge::{EVALUATION_SCALE, squash};
+use crate::knowledge::{EVALUATION_SCALE, evaluate_step, squash};
 use crate::learn::{Choice, Lesson, Shape, Subject, Weights, teacher, value_lessons};
-use crate::thinker::lookahead::glimpse;
 
 pub(crate) static SUBJECT: Subject = Subject {
     shape: Shape::new("amazons", INPUTS, 0, include_bytes!("weights.bin")),
@@ -39,12 +38,13 @@ fn play_on<B: Grid>(side: u32, weights: Option<&Arc<Weights>>, random: &mut Rand
         // A slide is worth what its best arrow is. Good slides matter most, so the best of a few
         // is taken.
         let slides = (0..=dice.below(8)).map(|_| game.random_step(position, &mut dice));
-        let promise = |&step: &_| glimpse(&game, &mut knowledge, position, step, history).score;
+        let promise =
+            |&step: &_| evaluate_step(&game, &mut knowledge, position, step, history).score;
         let Some(slide) = slides.max_by_key(promise) else { return };
         let (mut slid, mut best) = (*position, i32::MIN);
         game.play(&mut slid, slide, history);
         game.steps(&slid, |arrow| {
-            best = best.max(glimpse(&game, &mut knowledge, &slid, arrow, history).score);
+            best = best.max(evaluate_step(&game, &mut knowledge, &slid, arrow, history).score);
         });
         let target = squash(best as f32 / EVALUATION_SCALE).clamp(-0.98, 0.98);
         let mut choice = Choice { target, ..Choice::default() };

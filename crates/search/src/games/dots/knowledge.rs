@@ -3,13 +3,12 @@
 use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Position};
 use torneio_rules::spec::Options;
-use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
+use torneio_rules::{Dice, Game, GameState, History, InputError, Move, Outcome, Step, Trace};
 
 use super::coins::{Frame, Intent};
 use super::perfect::Endgames;
 use super::rollout::Sensible;
-use crate::thinker::proven;
-use crate::{Decision, Family, Knowledge, Purpose, Recent, Weighted};
+use crate::{Facts, Family, Knowledge, Purpose, Recent, Weighted};
 
 /// Evaluates by the score after all captures, merges equivalent moves, plays rollouts as a
 /// careful beginner would, and knows the endgame exactly.
@@ -49,7 +48,8 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
         Some(position.free().count())
     }
 
-    /// The solver's moves: the capture rules, and one line of each chain and of twins.
+    /// The [sufficient steps](Facts::sufficient_steps). A line weighs less the more boxes it gives
+    /// away.
     #[inline]
     fn policy(
         &mut self,
@@ -103,18 +103,6 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
     }
 
     #[inline]
-    fn outcome(&mut self, game: &Dots<B>, position: &Position<B>) -> Option<Outcome> {
-        Some(outcome_with(game, position, self.endgames.as_mut()?.formula(position.free())?))
-    }
-
-    fn decide(&mut self, state: &GameState<Dots<B>>) -> Option<Decision> {
-        let (game, position) = (state.game(), state.position());
-        let (line, net) = self.endgames.as_mut()?.best_line(position.free())?;
-        let (decision, mover) = (Decision::new(Step(line as u16).into()), game.mover(position));
-        Some(proven(decision, outcome_with(game, position, net), mover))
-    }
-
-    #[inline]
     fn evaluate(&mut self, game: &Dots<B>, position: &Position<B>) -> i32 {
         let (frame, free) = (&self.frame, position.free());
         let taken = match &mut self.sensible {
@@ -131,6 +119,41 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
             [2, _] | [_, 2] => -1,
             _ => 0,
         }
+    }
+
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<Dots<B>> {
+        self
+    }
+}
+
+impl<B: Bits> Facts<Dots<B>> for DotsKnowledge<B> {
+    #[inline]
+    fn outcome(&mut self, game: &Dots<B>, position: &Position<B>) -> Option<Outcome> {
+        Some(outcome_with(game, position, self.endgames.as_mut()?.formula(position.free())?))
+    }
+
+    fn best_move(&mut self, state: &GameState<Dots<B>>) -> Option<(Move, Outcome)> {
+        let (game, position) = (state.game(), state.position());
+        let (line, net) = self.endgames.as_mut()?.best_line(position.free())?;
+        Some((Step(line as u16).into(), outcome_with(game, position, net)))
+    }
+
+    /// The lines that the solver tries: those that the capture rules leave, and only one line of
+    /// each chain and of each pair of twins.
+    fn sufficient_steps(
+        &mut self,
+        _: &Dots<B>,
+        position: &Position<B>,
+        mut visit: impl FnMut(Step),
+    ) {
+        let (free, coins) = (position.free(), self.frame.coins(position.free()));
+        self.frame.worthy_lines(&coins, free, |line, _| visit(Step(line as u16)));
+    }
+
+    #[inline]
+    fn vouches_for_step_lists(&self) -> bool {
+        true
     }
 }
 

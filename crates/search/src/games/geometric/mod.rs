@@ -5,8 +5,8 @@ use torneio_rules::geometric::{Geometric, Position};
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, History, InputError, Seat, Step};
 
-use crate::thinker::lookahead::glimpse;
-use crate::{Family, Knowledge, Purpose, Recent, Ruleset, Weighted};
+use crate::knowledge::evaluate_step;
+use crate::{Facts, Family, Knowledge, Purpose, Recent, Ruleset, Weighted};
 
 pub(super) fn load(options: &mut Options) -> Result<Ruleset, InputError> {
     Ok(Ruleset::with_knowledge(Geometric::from_options(options)?, GeometricKnowledge::default()))
@@ -90,7 +90,7 @@ impl Knowledge<Geometric> for GeometricKnowledge {
             game.steps(position, |step| {
                 scores.push((
                     step,
-                    glimpse(game, &mut judge, position, step, &mut History::default()).score,
+                    evaluate_step(game, &mut judge, position, step, &mut History::default()).score,
                 ));
             });
             let best = scores.iter().map(|&(_, score)| score).max().unwrap_or(0);
@@ -124,5 +124,17 @@ impl Knowledge<Geometric> for GeometricKnowledge {
                 visit(step, 0);
             }
         });
+    }
+
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<Geometric> {
+        self
+    }
+}
+
+impl Facts<Geometric> for GeometricKnowledge {
+    #[inline]
+    fn vouches_for_step_lists(&self) -> bool {
+        true
     }
 }

@@ -14,7 +14,7 @@ use super::rollout::{Replies, Rollouts};
 use super::{distance, swap};
 use crate::hardware::kernel::fastest;
 use crate::learn::Weights;
-use crate::{Analysis, Decision, Family, Knowledge, Purpose, Recent, Weighted};
+use crate::{Analysis, Decision, Facts, Family, Knowledge, Purpose, Recent, Weighted};
 
 /// A learned policy and learned rollouts, the solver's connections and inferior cells, an
 /// evaluation by the two-distance, and a rule for the swap.
@@ -147,6 +147,22 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         Outcome::win_if(black_wins, position.seat(Stone::Black))
     }
 
+    fn decide(&mut self, state: &GameState<Hex<B>>) -> Option<Decision> {
+        let step = swap::advice(state.game(), state.position()).filter(|_| self.swap_rule)?;
+        Some(Decision::new(step.into()))
+    }
+
+    fn moves_left(&self, game: &Hex<B>, position: &Position<B>) -> Option<u32> {
+        Some(game.empty(position).count())
+    }
+
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<Hex<B>> {
+        self
+    }
+}
+
+impl<B: Cells> Facts<Hex<B>> for HexKnowledge<B> {
     fn analyse(&mut self, game: &Hex<B>, position: &Position<B>) -> Analysis {
         if game.before_swap(position) {
             return Analysis::Open;
@@ -160,12 +176,8 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         }
     }
 
-    fn decide(&mut self, state: &GameState<Hex<B>>) -> Option<Decision> {
-        let step = swap::advice(state.game(), state.position()).filter(|_| self.swap_rule)?;
-        Some(Decision::new(step.into()))
-    }
-
-    fn moves_left(&self, game: &Hex<B>, position: &Position<B>) -> Option<u32> {
-        Some(game.empty(position).count())
+    #[inline]
+    fn vouches_for_step_lists(&self) -> bool {
+        true
     }
 }

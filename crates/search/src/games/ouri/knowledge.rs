@@ -6,17 +6,16 @@ use std::sync::Arc;
 use torneio_rules::bits::Bits;
 use torneio_rules::ouri::{Ouri, Position};
 use torneio_rules::spec::Options;
-use torneio_rules::{Game, GameState, InputError, Outcome, Step};
+use torneio_rules::{Game, GameState, InputError, Move, Outcome, Step};
 
 use super::learning::SUBJECT;
 use super::network::Evaluator;
-use super::tables::{Claim, Endgames, MOST_SEEDS};
+use super::tables::{Claim, Endgames, MOST_SEEDS, Value};
 use super::{SEED, lead, rough_value};
 use crate::knowledge::{EVALUATION_SCALE, squash};
 use crate::learn::Weights;
-use crate::thinker::budget::Timing;
-use crate::thinker::proven;
-use crate::{Decision, Family, Knowledge, Purpose};
+use crate::tree_search::limits::Timing;
+use crate::{Decision, Facts, Family, Knowledge, Purpose};
 
 /// The tables that an agent builds for itself. They take a few hundredths of a second.
 const SEEDS_IN_MEMORY: u32 = 8;
@@ -35,6 +34,21 @@ pub struct OuriKnowledge {
 impl OuriKnowledge {
     pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> OuriKnowledge {
         OuriKnowledge { weights, ..OuriKnowledge::default() }
+    }
+
+    /// The tables' value of the position and their move, if they cover it.
+    fn look_up(&self, state: &GameState<Ouri>) -> Option<(Value, Move)> {
+        let (tables, houses) = (self.endgames.as_ref()?, state.position().houses());
+        Some((tables.value(houses)?, tables.best(houses)?.into()))
+    }
+
+    /// Whether the tables' strategy still gains the mover `gain` after this game's history, or `None`
+    /// if that takes too long to tell. Only moves that the agent did not choose, such as an
+    /// opening's, can leave a history that spoils the strategy. The search then takes over.
+    fn can_gain(&self, state: &GameState<Ouri>, gain: i32) -> Option<bool> {
+        let (position, claim) = (state.position(), Claim { by_mover: true, gain });
+        let past = position.past(state.history());
+        self.endgames.as_ref()?.upholds(claim, position.houses(), past, HISTORY_BUDGET)
     }
 
     /// The evaluation that learning starts from.
@@ -137,6 +151,27 @@ impl Knowledge<Ouri> for OuriKnowledge {
         }
     }
 
+    /// The tables' move where they do not settle the outcome. It secures the floor: the least that
+    /// the mover can be sure to gain.
+    fn decide(&mut self, state: &GameState<Ouri>) -> Option<Decision> {
+        let (value, best) = self.look_up(state)?;
+        let lead = lead(state.game(), state.position());
+        let guess = (SEED * (2 * lead + value.floor + value.ceiling) / 2) as f32 / EVALUATION_SCALE;
+        let (line, guess) = (vec![best], Some(squash(guess).into()));
+        (self.can_gain(state, value.floor) != Some(false)).then(|| Decision {
+            line,
+            value: guess,
+            ..Decision::new(best)
+        })
+    }
+
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<Ouri> {
+        self
+    }
+}
+
+impl Facts<Ouri> for OuriKnowledge {
     /// Play enters a table by a capture, so a search loses little by asking only then.
     #[inline(always)]
     fn outcome(&mut self, game: &Ouri, position: &Position) -> Option<Outcome> {
@@ -150,29 +185,19 @@ impl Knowledge<Ouri> for OuriKnowledge {
         (worst == best).then_some(worst)
     }
 
-    /// Collects the floor. Only moves that the agent did not choose, such as an opening's, can
-    /// leave a history that stands in the way, and the search then takes over.
-    fn decide(&mut self, state: &GameState<Ouri>) -> Option<Decision> {
+    fn best_move(&mut self, state: &GameState<Ouri>) -> Option<(Move, Outcome)> {
         let (game, position) = (state.game(), state.position());
-        let (tables, houses) = (self.endgames.as_ref()?, position.houses());
-        let (value, best, lead) =
-            (tables.value(houses)?, tables.best(houses)?, lead(game, position));
-        let upholds = |gain| {
-            let claim = Claim { by_mover: true, gain };
-            tables.upholds(claim, houses, position.past(state.history()), HISTORY_BUDGET)
-        };
-        let wins = lead + value.floor > 0 && upholds(1 - lead) == Some(true);
-        if !wins && upholds(value.floor) == Some(false) {
-            return None;
+        let ((value, best), lead) = (self.look_up(state)?, lead(game, position));
+        if lead + value.floor > 0 && self.can_gain(state, 1 - lead) == Some(true) {
+            return Some((best, Outcome::Win(game.mover(position))));
         }
-        let mover = game.mover(position);
-        let decision = Decision { line: vec![best.into()], ..Decision::new(best.into()) };
-        let certain = wins.then_some(Outcome::Win(mover)).or_else(|| self.outcome(game, position));
-        let guess = (SEED * (2 * lead + value.floor + value.ceiling) / 2) as f32 / EVALUATION_SCALE;
-        Some(match certain {
-            Some(outcome) => proven(decision, outcome, mover),
-            None => Decision { value: Some(squash(guess).into()), ..decision },
-        })
+        let outcome = self.outcome(game, position)?;
+        (self.can_gain(state, value.floor) != Some(false)).then_some((best, outcome))
+    }
+
+    #[inline]
+    fn vouches_for_step_lists(&self) -> bool {
+        true
     }
 }
 

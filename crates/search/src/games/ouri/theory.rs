@@ -34,6 +34,10 @@ impl Theory<Ouri> for OuriTheory {
         }
     }
 
+    fn uses_tables(&self) -> bool {
+        true
+    }
+
     fn prepare(&mut self, game: &Ouri, settings: &Settings) -> Result<u64, InputError> {
         self.is_depth_first = settings.method == Some(Method::AlphaBeta);
         if let Some(directory) = &settings.tables {

@@ -9,7 +9,7 @@ use super::board::{Board, fill_up};
 use super::inputs::inputs;
 use super::network::Accumulator;
 use super::rulings::ruling;
-use crate::{Family, Knowledge, Purpose};
+use crate::{Facts, Family, Knowledge, Purpose};
 
 /// Evaluates by the solver's network, knows races and spare moves, and tries captures first.
 #[derive(Clone, Default)]
@@ -66,12 +66,6 @@ impl Knowledge<Pawns> for PawnsKnowledge {
         Ok(())
     }
 
-    #[inline]
-    fn outcome(&mut self, game: &Pawns, position: &Position) -> Option<Outcome> {
-        let (wins, _) = self.rulings.then(|| ruling(&Board::of(game, position)))??;
-        Some(Outcome::win_if(wins, game.mover(position)))
-    }
-
     /// The squares ahead of the pawns, short of the last rank.
     fn moves_left(&self, game: &Pawns, position: &Position) -> Option<u32> {
         let board = Board::of(game, position);
@@ -101,5 +95,23 @@ impl Knowledge<Pawns> for PawnsKnowledge {
     fn priority(&self, game: &Pawns, position: &Position, step: Step) -> i8 {
         let [from, to] = ends(game.mover(position), step);
         i8::from(from % 8 != to % 8)
+    }
+
+    #[inline]
+    fn facts(&mut self) -> &mut impl Facts<Pawns> {
+        self
+    }
+}
+
+impl Facts<Pawns> for PawnsKnowledge {
+    #[inline]
+    fn outcome(&mut self, game: &Pawns, position: &Position) -> Option<Outcome> {
+        let (wins, _) = self.rulings.then(|| ruling(&Board::of(game, position)))??;
+        Some(Outcome::win_if(wins, game.mover(position)))
+    }
+
+    #[inline]
+    fn vouches_for_step_lists(&self) -> bool {
+        true
     }
 }

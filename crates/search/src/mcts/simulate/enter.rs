@@ -4,7 +4,7 @@ use torneio_rules::{Dice, Game};
 
 use super::super::tree::ROOT;
 use super::{Leaf, Next, Simulator};
-use crate::{Analysis, Knowledge, Recent};
+use crate::{Analysis, Facts, Knowledge, Recent};
 
 impl Simulator {
     /// Gives `node` more children in random order, if it needs them.
@@ -39,7 +39,7 @@ impl Simulator {
         let may_end = node != ROOT && !game.mid_move(position);
         if children == 0
             && may_end
-            && let Some(outcome) = knowledge.outcome(game, position)
+            && let Some(outcome) = knowledge.facts().outcome(game, position)
         {
             return Next::End(Leaf::Certain(outcome));
         }
@@ -94,7 +94,7 @@ impl Simulator {
         may_end: bool,
         dice: &mut Dice,
     ) -> Next {
-        match knowledge.analyse(game, position) {
+        match knowledge.facts().analyse(game, position) {
             Analysis::Decided(outcome) if may_end => return Next::End(Leaf::Certain(outcome)),
             Analysis::Narrowed(kept) => {
                 let has_room = self.tree.has_room_for(game.step_count(position) as usize);

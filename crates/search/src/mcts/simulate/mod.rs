@@ -11,6 +11,7 @@ use super::expand::Ranked;
 use super::select::Selector;
 use super::tree::{ROOT, Tree};
 use crate::knowledge::{recent_steps, squash};
+use crate::tree_search::step_lists::StepLists;
 use crate::{Knowledge, Recent, Weighted};
 
 /// A node on the way down, and who chose it.
@@ -58,6 +59,9 @@ pub(super) struct Simulator {
     pub(super) weighted: Vec<Weighted>,
     pub(super) ranked: Vec<Ranked>,
     pub(super) keys: Vec<u64>,
+    pub(super) lists: StepLists,
+    /// A copy of `history` for the knowledge's rollouts, so that they cannot spoil the real one.
+    rollout_history: History,
 }
 
 impl Simulator {
@@ -75,6 +79,8 @@ impl Simulator {
             weighted: Vec::new(),
             ranked: Vec::new(),
             keys: Vec::new(),
+            lists: StepLists::default(),
+            rollout_history: History::default(),
         }
     }
 
@@ -191,6 +197,8 @@ impl Simulator {
         match (knowledge, self.techniques.eval) {
             (None, _) => Leaf::Played(game.rollout(position, history, dice, trace)),
             (Some(known), None) => {
+                self.rollout_history.clone_from(history);
+                let history = &mut self.rollout_history;
                 Leaf::Played(known.rollout(game, position, last, history, dice, trace))
             }
             (Some(known), Some(scale)) => {
