@@ -39,7 +39,7 @@ impl HumanGame {
         });
         let verdict = match self.outcome() {
             None => {
-                let (side, offer) = (self.side(), self.swap_offer());
+                let (side, offer) = (state.side(seat), state.special_move().unwrap_or_default());
                 return format!("{score}Your move, as {side}. {offer}");
             }
             Some(Outcome::Draw) => "The game is a draw.",

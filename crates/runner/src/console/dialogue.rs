@@ -38,7 +38,7 @@ impl Dialogue<'_> {
         let (record, seat) = (self.game.record(), self.game.seat());
         let (game, opponent) = (record.game, &record.players.unwrap_or_default()[seat.other()]);
         self.say(&format!("{game} against {opponent}. You have the {seat} seat."));
-        self.say(self.game.rules());
+        self.say(self.game.state().rules_in_brief());
         self.say("Type a move, or hint, legal, undo, save FILE, help or quit.");
         self.advance();
         loop {
@@ -127,7 +127,7 @@ impl Dialogue<'_> {
             false => ("Your opponent plays", ", and moves again"),
         };
         let again = if self.game.to_move() == mover { again } else { "" };
-        let effect = self.game.effect(&text);
+        let effect = self.game.state().effect_of_last_move(self.game.seat()).unwrap_or_default();
         self.say(&format!("{who} {text}{again}. {effect}"));
     }
 
@@ -142,7 +142,7 @@ impl Dialogue<'_> {
     }
 
     fn help(&self) {
-        self.say(self.game.rules());
+        self.say(self.game.state().rules_in_brief());
         for (name, does) in COMMANDS {
             self.write(&format!("  {name:<8} {does}\n"));
         }
