@@ -8,7 +8,6 @@ jobs. See docs/clusters.md.
 from __future__ import annotations
 
 import argparse
-import codecs
 import json
 import os
 import re
@@ -21,7 +20,6 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLE = "example: %(prog)s question.toml --shards 20 --out runs/question -- --time=8:00:00"
-OPENING_FILE = re.compile(r"""(\bopening_file["']?\s*=\s*)("(?:[^"\\\n]|\\.)+"|'[^'\n]+')""")
 # The sbatch options that would break the two jobs, and why.
 RESERVED = {
     ("--array", "-a"): "use --shards and --at-once",
@@ -100,40 +98,6 @@ def next_submission(out: Path, shards: int) -> Path:
 def on(cluster: str) -> list[str]:
     """The option that directs a Slurm command to a cluster, if sbatch named one."""
     return [f"--clusters={cluster}"] if cluster else []
-
-
-def read_text(path: Path) -> str:
-    """A file's text, in any encoding that an editor is likely to have saved."""
-    data = path.read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if 0 in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
-
-
-def copy_experiment(experiment: Path, folder: Path) -> None:
-    """Copies an experiment and its opening files, and points the copy at theirs."""
-    copies: dict[Path, str] = {}
-
-    def redirect(setting: re.Match[str]) -> str:
-        key, string = setting.groups()
-        try:
-            source = experiment.parent / (json.loads(string) if string[0] == '"' else string[1:-1])
-        except ValueError:
-            return setting[0]
-        # The pattern also finds settings in comments, whose files may be long gone.
-        if not source.is_file():
-            return setting[0]
-        name = copies.setdefault(source, f"openings-{len(copies) + 1}.txt")
-        shutil.copyfile(source, folder / name)
-        return f'{key}"{name}"'
-
-    text = OPENING_FILE.sub(redirect, read_text(experiment))
-    (folder / "experiment.toml").write_bytes(text.encode())
 
 
 def write_jobs(folder: Path, args: argparse.Namespace) -> None:
@@ -223,7 +187,7 @@ def submit(args: argparse.Namespace) -> tuple[str, str]:
     folder.mkdir(parents=True)
     try:
         shutil.copy(binary, folder / "torneio")
-        copy_experiment(args.experiment, folder)
+        output_of(binary, "run", args.experiment, "--copy-to", folder)
         if dry_run(folder / "torneio", folder / "experiment.toml", args.shards) != plan:
             raise Refusal(f"{args.experiment} differs from its copy; was it being edited?")
         write_jobs(folder, args)

@@ -34,6 +34,7 @@
 //! | Put a solver's result in the game's notation, and map it | [`solution`] |
 //! | Explain a position in the terms of its own game | [`games`] |
 //! | Read a text file, however it was saved | [`text`] |
+#![warn(clippy::print_stdout, clippy::print_stderr)]
 
 mod description;
 pub mod drawing;

@@ -108,7 +108,7 @@ impl Session {
         let began = Instant::now();
         let decision = self.agent.choose(&*self.state, turn);
         let seconds = began.elapsed().as_secs_f64();
-        if let Some(fault) = self.agent.take_fault().or(decision.fault) {
+        if let Some(fault) = decision.fault {
             return Err(failed(fault));
         } else if !self.state.is_legal(decision.best) {
             return Err(failed(Fault::new(FaultKind::Illegal, "it chose an illegal move")));

@@ -63,3 +63,12 @@ pub(crate) fn seat_name<S: serde::Serializer>(
 ) -> Result<S::Ok, S::Error> {
     serde::Serialize::serialize(&seat.map(Seat::name), out)
 }
+
+/// A word for a command line. `shlex` alone would quote every spec that has an option.
+pub fn quoted(word: &str) -> String {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || ":=,._-+/".contains(letter);
+    match shlex::try_quote(word) {
+        Ok(quoted) if !word.chars().all(is_plain) => quoted.into_owned(),
+        _ => word.to_owned(),
+    }
+}

@@ -34,64 +34,52 @@
 //!
 //! The `torneio` command is one call of [`main`]. A program that ends its own `main` with
 //! `torneio::main(registry)` gets every command for what it added: `match hex hasty uct`, say.
-//! [`rating`] and [`sprt`] are the statistics behind those commands, for results from anywhere.
+//!
+//! All that the commands do is in the libraries below them:
+//!
+//! | Library | Holds |
+//! |---|---|
+//! | [`rules`] | The six games, and the trait for another |
+//! | [`search`] | Agents and solvers |
+//! | [`board`] | Records, drawings and analysis |
+//! | [`arena`] | Tournaments, reports and long jobs, with the statistics of [`rating`] and [`sprt`] |
 
-mod bench;
-mod cells;
+mod arguments;
+mod cli;
 mod commands;
 mod console;
-
-mod engines;
-mod experiment;
-mod export;
-mod files;
-mod folder;
-#[cfg(test)]
-mod fuzz;
-mod import;
-mod memory;
-pub mod rating;
-
-mod report;
-mod serving;
-mod solving;
-mod sources;
-pub mod sprt;
-
-mod tournament;
-mod tuning;
+mod context;
+mod games;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+pub use torneio_arena::{self as arena, rating, sprt};
 pub use torneio_board as board;
 pub use torneio_rules as rules;
 pub use torneio_search as search;
 
-use crate::commands::Cli;
-use crate::console::interrupt::{self, Interrupted, OutOfTime};
+use crate::cli::Cli;
+use crate::commands::solve::OutOfTime;
+use crate::console::interrupt::INTERRUPTED;
 use crate::console::output;
-use crate::rules::InputError;
-use crate::search::Registry;
 
 /// Runs the command in the process's arguments, with the games and agents of `registry`, and
 /// the agents `ugi`, `gtp` and `uci`, which are other programs.
 ///
 /// The status is 0 when done, 1 after a failure while running, 2 for bad input, 3 at a limit
 /// without the full answer, and 130 after Ctrl-C or SIGTERM.
-pub fn main(registry: Registry) -> ExitCode {
+pub fn main(registry: search::Registry) -> ExitCode {
     if std::env::var_os("TORNEIO_PORTABLE").is_some() {
         rules::bits::use_portable_instructions();
     }
-    interrupt::install();
-    let (registry, _engines) = (engines::register(registry), engines::Closer);
     let Err(error) = Cli::parse().run(registry) else { return ExitCode::SUCCESS };
-    if error.is::<Interrupted>() {
-        return ExitCode::from(Interrupted::STATUS);
-    }
-    if error.is::<OutOfTime>() {
-        return ExitCode::from(OutOfTime::STATUS);
-    }
+    let is_bad_input = match error.downcast_ref() {
+        Some(arena::Error::Stopped) => return ExitCode::from(INTERRUPTED),
+        Some(arena::Error::Input(_)) => true,
+        _ if error.is::<OutOfTime>() => return ExitCode::from(3),
+        _ => error.is::<rules::InputError>(),
+    };
     output::note(format_args!("error: {error:#}"));
-    ExitCode::from(if error.is::<InputError>() { 2 } else { 1 })
+    ExitCode::from(if is_bad_input { 2 } else { 1 })
 }

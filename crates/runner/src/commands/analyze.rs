@@ -1,12 +1,12 @@
 //! `torneio analyze`.
 
 use anyhow::Result;
+use torneio_arena::DEFAULT_SEED;
+use torneio_board::{NoMove, Session};
+use torneio_rules::InputError;
 
-use super::Context;
-use super::position::PositionArgs;
-use crate::board::{NoMove, Session};
-use crate::console::{interrupt, output};
-use crate::{experiment, memory};
+use crate::arguments::PositionArgs;
+use crate::context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,31 +16,26 @@ Examples:
 /// Ask an agent for its move in a position
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// The agent, such as `uct:playouts=1000` or `alphabeta:depth=6`
     #[arg(long, value_name = "SPEC")]
     agent: String,
     /// The seed of the agent's random numbers
-    #[arg(long, value_name = "N", default_value_t = experiment::DEFAULT_SEED)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let position = self.position.load(&context.registry)?;
-        let recipe = context.registry.agent(&self.agent, &position.game.item)?;
-        output::warn(&recipe.spec.warnings);
-        memory::check_agent(&recipe, &position.game.item)?;
-        let analysis = Session::new(position, &recipe, self.seed).analyze(interrupt::watch());
-        match analysis {
-            Ok(analysis) => context.print(&analysis)?,
-            Err(over @ NoMove::GameOver(_)) => {
-                anyhow::bail!(crate::rules::InputError::new(over.to_string()))
-            }
-            Err(fault) => anyhow::bail!(interrupt::check().map(|()| fault)?),
+        let position = self.position.load(context)?;
+        let recipe = context.arena.agent(&self.agent, &position.game.item, &context.control)?;
+        let mut session = Session::new(position, &recipe, self.seed);
+        match context.stoppable(|control| session.analyze(control.stop_flag())) {
+            Ok(analysis) => context.print(&analysis).and(context.check_stopped()),
+            Err(over @ NoMove::GameOver(_)) => Err(InputError::new(over.to_string()).into()),
+            Err(fault) => context.check_stopped().and(Err(fault.into())),
         }
-        Ok(interrupt::check()?)
     }
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::{env, fmt};
 
 use anyhow::Result;
-use clap::CommandFactory;
+
 use clap_complete::Shell;
 use serde::Serialize;
 
-use super::{Cli, Context};
+use crate::context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -19,14 +19,14 @@ Examples:
 /// Print a script with which a shell completes commands and flags
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The shell that will read the script
     #[arg(ignore_case = true)]
     shell: Shell,
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub fn run(self, context: &Context, mut command: clap::Command) -> Result<()> {
         // A program that adds its own games has these commands under its own name.
         let program = PathBuf::from(env::args_os().next().unwrap_or_default());
         let is_word = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
@@ -34,7 +34,7 @@ impl Args {
         // The generator panics if a write fails, as one to a closed pipe does.
         let mut script = Vec::new();
         let name = name.unwrap_or("torneio");
-        clap_complete::generate(self.shell, &mut Cli::command(), name, &mut script);
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
         context.print(&Script { shell: self.shell.to_string(), script: String::from_utf8(script)? })
     }
 }

@@ -1,17 +1,16 @@
 //! `torneio export`.
 
-use std::fmt;
+use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use serde::Serialize;
+use anyhow::Result;
+use torneio_arena::Error;
+use torneio_arena::export::{Export, Format};
+use torneio_rules::InputError;
 
-use super::Context;
-use crate::board::wording::counted;
+use crate::arguments::one_of;
 use crate::console::output;
-use crate::export::{Destination, Export, Format, Totals};
-use crate::folder::StoredRun;
-use crate::rules::InputError;
+use crate::context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,12 +21,12 @@ Examples:
 /// Write a run's games as SGF, as text records, or as JSON Lines for training
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The run's folder; the run need not be finished
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// What to write
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = one_of(&FORMATS))]
     format: Format,
     /// A file, or a new folder (ending in `/`) for a file each game [default: standard output]
     #[arg(long, value_name = "PATH")]
@@ -37,43 +36,40 @@ pub(super) struct Args {
     game: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Exported {
-    out: String,
-    #[serde(flatten)]
-    totals: Totals,
-    /// Whether the run recorded them.
-    figures: bool,
-}
+const FORMATS: [(Format, &str, &str); 3] = [
+    (Format::Sgf, "sgf", "SGF, as HexGui reads it"),
+    (Format::Text, "text", "Text records, for any game"),
+    (Format::Jsonl, "jsonl", "JSON Lines for training: one object a move"),
+];
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         if context.json && self.out.is_none() {
-            bail!(InputError::new("--json needs --out, as the games would take standard output"));
+            return Err(InputError::new(
+                "--json needs --out, as the games would take standard output",
+            )
+            .into());
         }
-        let run = StoredRun::open(&self.folder)?;
-        let export = Export::new(&run, self.format, self.game.as_deref(), &context.registry)?;
-        let destination =
-            Destination::choose(self.out.as_deref(), self.format, context.guard(&[]))?;
-        let totals = destination.write(&export)?;
-        let figures = run.design().figures;
-        if totals.games == 0 {
-            output::warn(["the run has not finished any such game yet"]);
-        } else if self.format == Format::Jsonl && !figures {
+        let export = Export::new(
+            &context.arena,
+            &self.folder,
+            self.format,
+            self.game.as_deref(),
+            &context.control,
+        )?;
+        let totals = match &self.out {
+            Some(out) => context.stoppable(|_| export.save(out, context.guard(&[])))?,
+            None => match export.write_to(io::stdout().lock()) {
+                // A reader that has seen enough, such as `head`, is no failure.
+                Err(Error::Io { cause, .. }) if cause.kind() == io::ErrorKind::BrokenPipe => {
+                    return Ok(());
+                }
+                written => written?,
+            },
+        };
+        if totals.games > 0 && self.format == Format::Jsonl && !totals.figures {
             output::note("The moves have no figures; a run records those under --figures.");
         }
-        let Some(out) = self.out else { return Ok(()) };
-        context.print(&Exported { out: out.display().to_string(), totals, figures })
-    }
-}
-
-impl fmt::Display for Exported {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Totals { games, moves, forfeits } = self.totals;
-        write!(f, "Wrote {} with {}", counted(games, "game"), counted(moves, "move"))?;
-        if forfeits > 0 {
-            write!(f, " ({})", counted(forfeits, "forfeit"))?;
-        }
-        write!(f, " to {}", self.out)
+        self.out.map_or(Ok(()), |_| context.print(&totals))
     }
 }

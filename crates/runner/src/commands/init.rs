@@ -8,10 +8,11 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use serde::Serialize;
 
-use super::Context;
-use crate::console::output::quoted;
-use crate::files;
-use crate::rules::InputError;
+use torneio_arena::files;
+use torneio_board::wording::quoted;
+use torneio_rules::InputError;
+
+use crate::context::Context;
 
 const STARTER: &str = include_str!("starter.toml");
 const EXAMPLES: &str = "\
@@ -22,7 +23,7 @@ Examples:
 /// Write a commented experiment to start from
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The file to make, which must not exist unless --force is given
     #[arg(default_value = "experiment.toml")]
     file: PathBuf,
@@ -32,8 +33,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let file = self.file.display().to_string();
         if context.force && self.file.is_file() {
-            files::replace(&self.file.canonicalize()?, |out| out.write_all(STARTER.as_bytes()))
-                .with_context(|| format!("cannot write {file}"))?;
+            files::write(&self.file.canonicalize()?, STARTER.as_bytes())?;
             return context.print(&Written { file });
         }
         let created = File::create_new(&self.file).map_err(|error| match error.kind() {
@@ -52,8 +52,8 @@ impl Args {
 }
 
 #[derive(Serialize)]
-struct Written {
-    file: String,
+pub(super) struct Written {
+    pub file: String,
 }
 
 impl fmt::Display for Written {

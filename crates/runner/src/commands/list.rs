@@ -5,10 +5,11 @@ use std::fmt;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Context;
-use crate::rules::spec::Spec;
-use crate::rules::{InputError, spec};
-use crate::search::Loaded;
+use crate::context::Context;
+use torneio_board::wording::table;
+use torneio_rules::spec::Spec;
+use torneio_rules::{InputError, spec};
+use torneio_search::Loaded;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +19,7 @@ Examples:
 /// List the games and agents, with their options and defaults
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// List only this game, and the agents' options and defaults in it
     game: Option<String>,
 }
@@ -48,7 +49,7 @@ struct Choice {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let registry = &context.registry;
+        let registry = context.arena.registry();
         let mut games: Vec<_> = registry.games().collect();
         if let Some(game) = &self.game {
             let spec: Spec = game.parse()?;
@@ -98,7 +99,7 @@ impl fmt::Display for Item {
         };
         writeln!(f, "{}: {}", self.name, self.about)?;
         if !self.options.is_empty() {
-            writeln!(f, "{}", crate::board::wording::table(2, self.options.iter().map(row)))?;
+            writeln!(f, "{}", table(2, self.options.iter().map(row)))?;
         }
         Ok(())
     }

@@ -1,16 +1,11 @@
 //! `torneio match`.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
+use torneio_arena::Experiment;
+use torneio_arena::sprt::{Model, Test};
 
-use super::Context;
-use super::running::{Name, folder_name};
-use super::tournament::TournamentArgs;
-use crate::experiment::{Design, Entry, Experiment, Mention, Terms};
-use crate::folder::Subject;
-use crate::rules::InputError;
-use crate::sprt::{Model, Test};
+use crate::arguments::{self, TermsArgs, TournamentArgs};
+use crate::context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +17,7 @@ Examples:
 /// Play a round robin among agents in one game, or resume it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The game, such as `ouri` or `hex:size=7`
     game: String,
     /// Agents, such as `uct:playouts=1000`; a list such as `c=[0.5,1]` makes several, and a lone
@@ -30,7 +25,7 @@ pub(super) struct Args {
     #[arg(value_name = "AGENT", required = true)]
     agents: Vec<String>,
     #[command(flatten)]
-    terms: Terms,
+    terms: TermsArgs,
     /// The seed of the openings and the agents' random numbers [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -42,6 +37,7 @@ pub(super) struct Args {
     sprt: Option<[f64; 2]>,
     /// The Elo of the sequential test
     #[arg(long, default_value_t = Model::Logistic, ignore_case = true, requires = "sprt")]
+    #[arg(value_parser = arguments::model())]
     model: Model,
     /// The chance of accepting H1 when H0 is true
     #[arg(long, value_name = "A", default_value_t = 0.05, requires = "sprt")]
@@ -61,38 +57,14 @@ fn read_bounds(text: &str) -> Result<[f64; 2], &'static str> {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Args { terms, seed, model, alpha, beta, .. } = self;
+        let Args { model, alpha, beta, .. } = self;
         let sprt = self.sprt.map(|[elo0, elo1]| Test { elo0, elo1, alpha, beta, model }.checked());
-        let agents = named(&self.agents)?;
-        let experiment = Experiment {
-            games: Entry::expand(None, &self.game)?,
-            gauntlet: Vec::from_iter(self.gauntlet.then(|| Mention::new(&agents[0].label.family))),
-            sprt: sprt.transpose().map_err(|error| error.at("--sprt"))?,
-            agents,
-            terms,
-            seed,
-            ..Experiment::default()
-        };
-        self.tournament.play(context, experiment, |design, part| {
-            let mut named = Design { shard: None, ..design.clone() };
-            named.keep_former_openings(|_| true);
-            Name::OfSettings(folder_name(&design.games[0].spec, &named) + part)
-        })
-    }
-}
-
-/// Names each agent by its spec, with `#2`, `#3`… after a repeat.
-fn named(specs: &[String]) -> Result<Vec<Entry>, InputError> {
-    let (mut agents, mut seen) = (Vec::new(), HashMap::new());
-    for spec in specs {
-        for mut agent in Entry::expand(None, spec)? {
-            let count = *seen.entry(agent.label.name.clone()).and_modify(|n| *n += 1).or_insert(1);
-            if count > 1 {
-                agent.label.name += &format!("#{count}");
-                agent.label.family += &format!("#{count}");
-            }
-            agents.push(agent);
+        let mut experiment = Experiment::of_match(&self.game, &self.agents)?;
+        experiment.sprt = sprt.transpose().map_err(|error| error.at("--sprt"))?;
+        (experiment.terms, experiment.seed) = (self.terms.into(), self.seed);
+        if self.gauntlet {
+            experiment.make_gauntlet();
         }
+        self.tournament.play(context, experiment)
     }
-    if agents.is_empty() { Err(InputError::new("a match needs an agent")) } else { Ok(agents) }
 }

@@ -1,14 +1,11 @@
 //! `torneio merge`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::Result;
+use torneio_arena::merge;
 
-use super::Context;
-use super::summary::{Effort, conclude};
-use crate::folder::{Folder, Shards};
-use crate::tournament::Ledger;
+use crate::context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,7 +18,7 @@ after:
 /// Join the shards of a run, and rate the whole
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The folder of every shard
     #[arg(value_name = "DIR", required = true)]
     shards: Vec<PathBuf>,
@@ -35,15 +32,10 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let began = Instant::now();
-        let shards = Shards::check(&self.shards, self.accept_signature)?;
-        let (folder, mut ledger) = (Folder::claim(&self.out)?, Ledger::new(&shards.schedule));
-        shards.check_target(&self.out, self.accept_signature)?;
-        let log =
-            folder.open(&shards.manifest, self.accept_signature, &shards.schedule, &mut ledger)?;
-        shards.copy(&log, &mut ledger)?;
-        shards.copy_forfeits(&folder)?;
-        let effort = Effort { played: 0, seconds: began.elapsed().as_secs_f64() };
-        conclude(context, &folder, &shards.schedule, &ledger, effort, &[])
+        let Args { shards, out, accept_signature } = self;
+        let summary = context
+            .stoppable(|control| merge(&context.arena, &shards, &out, accept_signature, control))?;
+        context.print(&summary)?;
+        Ok(summary.report_error.map_or(Ok(()), Err)?)
     }
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::Context;
-use super::position::PositionArgs;
+use crate::arguments::PositionArgs;
+use crate::context::Context;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -13,7 +13,7 @@ Examples:
 /// Count the move sequences of one length, to check the rules against another program's
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// The length of the sequences, in whole moves
@@ -23,6 +23,6 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        context.print(&self.position.load(&context.registry)?.perft(self.depth)?)
+        context.print(&self.position.load(context)?.perft(self.depth)?)
     }
 }

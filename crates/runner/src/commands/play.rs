@@ -6,14 +6,14 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::Context;
-use super::position::PositionArgs;
-use crate::board::{HumanGame, Session};
+use crate::arguments::PositionArgs;
 use crate::console::dialogue::Dialogue;
 use crate::console::output;
 use crate::console::saving::Saver;
-use crate::memory;
-use crate::rules::{Outcome, Seat};
+use crate::context::Context;
+use torneio_board::{HumanGame, Session};
+
+use torneio_rules::{Outcome, Seat};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,7 @@ Examples:
 /// Play against an agent in the terminal
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// Your opponent, which also gives hints
@@ -56,8 +56,7 @@ struct Summary {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let registry = &context.registry;
-        let position = self.position.load(registry)?;
+        let position = self.position.load(context)?;
         let is_saved = |&seat: &Seat| {
             position.record.players.as_ref().is_some_and(|names| names[seat] == HumanGame::PERSON)
         };
@@ -65,9 +64,7 @@ impl Args {
         let seat = chosen.or(Seat::BOTH.into_iter().find(is_saved)).or(position.state.to_move());
         let seat = seat.unwrap_or(Seat::First);
         // A record never chooses the agent, whose spec can name a program to run.
-        let recipe = registry.agent(&self.agent, &position.game.item)?;
-        output::warn(&recipe.spec.warnings);
-        memory::check_agent(&recipe, &position.game.item)?;
+        let recipe = context.arena.agent(&self.agent, &position.game.item, &context.control)?;
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
 
         let saver = Saver::new(context.guard(self.position.inputs()), &position.record);
@@ -80,13 +77,13 @@ impl Args {
             return Ok(());
         }
         let record = game.record();
-        output::print(serde_json::to_string(&Summary {
+        Ok(output::print(serde_json::to_string(&Summary {
             game: record.game,
             position: game.state().position_text(),
             moves: record.moves,
             seat: seat.name(),
             winner: record.result.map(Outcome::name),
             ending: record.ending,
-        })?)
+        })?)?)
     }
 }

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use torneio_arena::Experiment;
 
-use super::Context;
-use super::running::Name;
-use super::tournament::TournamentArgs;
-use crate::experiment::Experiment;
+use super::init::Written;
+use crate::arguments::TournamentArgs;
+use crate::context::Context;
 
 const EXAMPLES: &str = r#"Examples:
   torneio run experiments/quickstart.toml
@@ -26,19 +26,22 @@ An experiment:
 /// Play the tournament that a TOML file describes, or resume it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     /// The experiment
     #[arg(value_name = "FILE.toml")]
     file: PathBuf,
+    /// Play nothing, but copy the experiment and its opening files into this folder
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["dry_run", "out"])]
+    copy_to: Option<PathBuf>,
     #[command(flatten)]
     tournament: TournamentArgs,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let name = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        self.tournament.play(context, Experiment::read(&self.file)?, |_, part| {
-            Name::OfFile(format!("{name}{part}"))
-        })
+        let experiment = Experiment::read(&self.file)?;
+        let Some(folder) = self.copy_to else { return self.tournament.play(context, experiment) };
+        let file = Experiment::copy(&self.file, &folder)?.display().to_string();
+        context.print(&Written { file })
     }
 }

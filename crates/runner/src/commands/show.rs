@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Context;
-use super::position::PositionArgs;
-use crate::board::drawing;
-use crate::files::Kind;
+use crate::arguments::PositionArgs;
+use crate::context::Context;
+use torneio_arena::files::Kind;
+use torneio_board::drawing;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +18,7 @@ Examples:
 /// Draw a position and list its legal moves
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(flatten)]
     position: PositionArgs,
     /// Draw the board in this file
@@ -28,10 +28,10 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let position = self.position.load(&context.registry)?;
+        let position = self.position.load(context)?;
         if let Some(path) = &self.svg {
             let target = context.guard(self.position.inputs()).target(path, Kind::Picture)?;
-            target.write(|out| out.write_all(drawing::svg(&[position.figure()]).as_bytes()))?;
+            target.write(drawing::svg(&[position.figure()]))?;
         }
         let mut description = position.describe(!self.position.inputs().is_empty());
         description.svg = self.svg.map(|path| path.display().to_string());

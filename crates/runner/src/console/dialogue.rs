@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 
 use super::saving::Saver;
-use crate::board::text::typed::{first_word, read_line};
-use crate::board::wording::wrap;
-use crate::board::{HumanGame, record};
-use crate::rules::{Move, excerpt};
+use torneio_board::text::typed::{first_word, read_line};
+use torneio_board::wording::wrap;
+use torneio_board::{HumanGame, record};
+use torneio_rules::{Move, excerpt};
 
 const WIDTH: usize = 78;
 const COMMANDS: [(&str, &str); 9] = [

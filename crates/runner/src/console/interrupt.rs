@@ -1,67 +1,61 @@
-//! Ctrl-C and SIGTERM, and the one flag that tells every search to stop.
+//! Ctrl-C and SIGTERM.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-static STOP: AtomicBool = AtomicBool::new(false);
-static WATCHED: AtomicBool = AtomicBool::new(false);
+use torneio_arena::Control;
 
-/// A command stopped early at the user's wish, and has already said what it had.
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-pub(crate) struct Interrupted;
+/// The exit status of a command that a signal ends.
+pub(crate) const INTERRUPTED: u8 = 130;
 
-impl Interrupted {
-    pub const STATUS: u8 = 130;
+/// A signal ends the process at once, unless a job is running that will stop in good order.
+pub(crate) struct Interrupts {
+    is_deferred: Arc<AtomicBool>,
 }
 
-/// A command reached its time limit without the full answer, and has already said what it had.
-#[derive(Debug, thiserror::Error)]
-#[error("out of time")]
-pub(crate) struct OutOfTime;
+impl Interrupts {
+    /// Makes the signals stop `control`.
+    pub fn install(control: Arc<Control>) -> Interrupts {
+        let interrupts = Interrupts { is_deferred: Arc::default() };
+        let is_deferred = Arc::clone(&interrupts.is_deferred);
+        listen(move |is_ctrl_c| {
+            // A second Ctrl-C insists. A second SIGTERM does not: `timeout` and batch systems may
+            // send one to the process and one to its group.
+            let ends_now =
+                if control.is_stopped() { is_ctrl_c } else { !is_deferred.load(Relaxed) };
+            if ends_now {
+                std::process::exit(INTERRUPTED.into());
+            }
+            control.stop();
+        });
+        interrupts
+    }
 
-impl OutOfTime {
-    pub const STATUS: u8 = 3;
+    pub fn deferred<T>(&self, job: impl FnOnce() -> T) -> T {
+        self.is_deferred.store(true, Relaxed);
+        let result = job();
+        self.is_deferred.store(false, Relaxed);
+        result
+    }
 }
 
-/// Makes Ctrl-C and SIGTERM set the stop flag.
+/// Calls `handle` on each signal, and tells it whether that was Ctrl-C.
 #[cfg(unix)]
-pub(crate) fn install() {
+fn listen(handle: impl Fn(bool) + Send + 'static) {
     use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
     // With SIGXFSZ caught, a file past `ulimit -f` is an error to report, like a full disk.
     let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else {
         return;
     };
-    let listen = move || {
-        let wishes = signals.forever().filter(|&signal| signal != SIGXFSZ);
-        // `timeout` and batch systems may send SIGTERM twice, to the process and to its group.
-        wishes.for_each(|signal| stop(signal == SIGINT));
-    };
-    _ = std::thread::Builder::new().spawn(listen);
+    _ = std::thread::Builder::new().spawn(move || {
+        let requests = signals.forever().filter(|&signal| signal != SIGXFSZ);
+        requests.for_each(|signal| handle(signal == SIGINT));
+    });
 }
 
-/// Makes Ctrl-C set the stop flag.
 #[cfg(not(unix))]
-pub(crate) fn install() {
+fn listen(handle: impl Fn(bool) + Send + 'static) {
     // This fails when the calling program has a handler of its own, which then stays in charge.
-    _ = ctrlc::set_handler(|| stop(true));
-}
-
-/// Sets the flag. If no command watches it, or the user insists, this ends the process at once.
-fn stop(may_insist: bool) {
-    if STOP.swap(true, Relaxed) && may_insist || !WATCHED.load(Relaxed) {
-        let _no_more_drafts = crate::files::abandon_drafts();
-        std::process::exit(Interrupted::STATUS.into());
-    }
-}
-
-/// The stop flag. The caller undertakes to finish soon after it is set.
-pub(crate) fn watch() -> &'static AtomicBool {
-    WATCHED.store(true, Relaxed);
-    &STOP
-}
-
-/// Fails if the stop flag is set.
-pub(crate) fn check() -> Result<(), Interrupted> {
-    if STOP.load(Relaxed) { Err(Interrupted) } else { Ok(()) }
+    _ = ctrlc::set_handler(move || handle(true));
 }

@@ -2,5 +2,6 @@
 
 pub(crate) mod dialogue;
 pub(crate) mod interrupt;
+pub(crate) mod meter;
 pub(crate) mod output;
 pub(crate) mod saving;

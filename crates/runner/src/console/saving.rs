@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::board::record::Record;
-use crate::files::{Guard, Kind};
+use torneio_arena::files::{Guard, Kind};
+use torneio_board::record::Record;
 
 pub(crate) struct Saver<'a> {
     guard: Guard<'a>,
@@ -31,7 +31,7 @@ impl Saver<'_> {
             guard.inputs = &[];
         }
         let target = guard.target(path, Kind::Record)?;
-        target.write(|out| out.write_all(text.as_bytes()))?;
+        target.write(text)?;
         self.saved.push(target.path);
         Ok(())
     }

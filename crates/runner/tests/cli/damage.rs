@@ -14,14 +14,12 @@ const TUNE: &str =
     "tune hex:size=4 uct:playouts=20 c temperature=0..1 --pairs 20 --out tuning --accept-signature";
 
 /// Each file, and the commands that read it.
-const READERS: [(&str, &[&str]); 9] = [
+const READERS: [(&str, &[&str]); 7] = [
     ("run/run.json", &["report run", EXPORT, MERGE, RESUME]),
     ("run/games.csv", &["report run", EXPORT, MERGE, RESUME]),
-    ("run/elo.csv", &["report run"]),
-    ("run/pairings.csv", &["report run"]),
     ("shard-2/run.json", &["merge shard-2 shard-1 --out merged"]),
     ("sprt/run.json", &["report sprt", "merge sprt --out merged"]),
-    ("sprt/sprt.csv", &["report sprt"]),
+    ("sprt/games.csv", &["report sprt"]),
     ("tuning/tune.json", &[TUNE]),
     ("tuning/tune.csv", &[TUNE]),
 ];

@@ -41,6 +41,14 @@ fn csv_as_people_save_it_gives_the_clean_result() {
 }
 
 #[test]
+fn a_file_that_changes_its_encoding_is_refused_at_that_line() {
+    let desk = Desk::new();
+    let plain = "b,c,1-0\n".repeat(10_000);
+    desk.write("joined.csv", [CLEAN.as_bytes(), plain.as_bytes(), b"Jo\xe3o,b,1-0\n"].concat());
+    desk.refuses("rate joined.csv", &["line 10006: it is not in UTF-8"]);
+}
+
+#[test]
 fn utf16_without_its_mark_is_refused_by_name() {
     let desk = Desk::new();
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
@@ -93,6 +101,10 @@ fn what_cannot_be_read_is_refused_with_its_line() {
         (format!("{HEADER}a,,1\n"), "line 2: a player has no name"),
         (format!("{HEADER}a,b\x1bc,1\n"), "control character"),
         ("first,second,result,notes\na,b,1,\"oops\na,b,0,\n".to_owned(), "line 2: a quote opens"),
+        (
+            "first,second,result,notes\na,b,1,\"oops\na,b,0,\"x\"\n".to_owned(),
+            "line 2: a quote opens",
+        ),
         (format!("{HEADER}{crowd}"), "line 4001: there are more than the limit of 4,000"),
         (format!("{HEADER}{}", "x".repeat(17 << 20)), "line 2: it is longer"),
         ("PK\x03\x04\x14\0".to_owned(), "a workbook"),

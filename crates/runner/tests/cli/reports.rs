@@ -1,6 +1,5 @@
 //! The report's files. `scripts/check_report.py` tests the page in a browser.
 
-use std::fmt::Write;
 use std::fs;
 
 use serde_json::json;
@@ -8,8 +7,8 @@ use serde_json::json;
 use crate::{Desk, assert_keys};
 
 const MATCH: &str = "match hex:size=4 random uct:playouts=5 --pairs 60 --out run";
-const GAMES: &str = "id,game,pair,opening,first,second,result,ending,moves\n";
-const ELO: &str = "game,agent,elo,low,high,games,wins,draws,losses\n";
+const GAMES: &str = "id,game,pair,opening,first,second,result,ending,moves,first_moves,first_nodes,\
+                     first_seconds,second_moves,second_nodes,second_seconds\n";
 
 fn played(line: &str) -> Desk {
     let desk = Desk::new();
@@ -21,7 +20,7 @@ fn played(line: &str) -> Desk {
 fn described(games: &[String], agents: &[String]) -> Desk {
     let game = |name| {
         json!({
-            "name": name, "family": name, "swept": {}, "spec": "hex:size=11", "pairs": 1,
+            "name": name, "family": name, "swept": {}, "spec": "hex:size=11", "pairs": 5,
             "openings": {"plies": 0}, "specs": vec!["random"; agents.len()],
         })
     };
@@ -39,6 +38,21 @@ fn described(games: &[String], agents: &[String]) -> Desk {
 
 fn one_game() -> Desk {
     described(&["hex".to_owned()], &["a", "b", "c"].map(String::from))
+}
+
+/// A row of `games.csv`. The game and the agents are given by their names and their places.
+fn row(game: (&str, u64), seats: [(&str, u64); 2], opening: u64, rest: &str) -> String {
+    let [(first, a), (second, b)] = seats;
+    let pairing = a.max(b) * (a.max(b) - 1) / 2 + a.min(b);
+    let pair = (game.1 * 100_000 + pairing) * 10_000_000 + opening;
+    let id = 2 * pair - u64::from(a < b);
+    format!("{id},{},{pair},{opening},{first},{second},{rest},1,1,0.1,1,1,0.1\n", game.0)
+}
+
+/// A game of `hex` between two of the agents `a`, `b`, `c` and `d`.
+fn game(seats: &str, opening: u64, rest: &str) -> String {
+    let seat = |at: usize| (&seats[at..=at], u64::from(seats.as_bytes()[at] - b'a'));
+    row(("hex", 0), [seat(0), seat(1)], opening, rest)
 }
 
 fn page(desk: &Desk) -> String {
@@ -78,9 +92,14 @@ fn sweeps_and_sequential_tests_are_plotted() {
 #[test]
 fn seats_and_lengths_are_counted() {
     let desk = one_game();
-    let rows = "0,hex,0,0,a,b,1-0,resign,a1 b1 c1\n1,hex,0,0,b,a,1/2-1/2,normal,a1 a1\n\
-                2,hex,1,0,a,c,1-0,time,\n3,hex,1,0,nobody,a,1-0,normal,a1\n4,hex\n";
-    desk.write("run/games.csv", GAMES.to_owned() + rows);
+    let rows = [
+        game("ab", 1, "1-0,resign,a1 b1 c1"),
+        game("ba", 1, "1/2-1/2,normal,a1 a1"),
+        game("ac", 1, "1-0,time,"),
+        game("ca", 1, "1-0,normal,a1").replace(",c,", ",nobody,"),
+        "4,hex\n".to_owned(),
+    ];
+    desk.write("run/games.csv", GAMES.to_owned() + &rows.concat());
     let page = page(&desk).replace("&#x2f;", "/");
     for phrase in [
         "3 games of 0 to 3 moves, 1.7 on average. 1 ended by resignation. 1 ended on time.",
@@ -88,7 +107,7 @@ fn seats_and_lengths_are_counted() {
         "a</td><td>100.0%</td><td>2 / 0 / 0</td><td>50.0%</td>",
         "leaves out 2 rows of games.csv that it cannot read, from line 5",
         "Move 2 cannot be shown",
-        "3 of 6",
+        "3 of 30",
     ] {
         assert!(page.contains(phrase), "{phrase}");
     }
@@ -97,30 +116,37 @@ fn seats_and_lengths_are_counted() {
 #[test]
 fn a_bound_is_never_a_point() {
     let desk = one_game();
-    let rows = "hex,a,,120,,4,4,0,0\nhex,b,0,0,0,8,4,0,4\nhex,c,NaN,,-90,4,0,0,4\n";
-    desk.write("run/elo.csv", ELO.to_owned() + rows);
+    let sweeps =
+        ["ab", "bc"].map(|seats| (1..=5).map(move |n| game(seats, n, &format!("1-0,normal,a{n}"))));
+    desk.write(
+        "run/games.csv",
+        GAMES.to_owned() + &String::from_iter(sweeps.into_iter().flatten()),
+    );
     let page = page(&desk);
-    assert!(["above 120", "sets the scale", "below −90"].iter().all(|text| page.contains(text)));
+    assert!(["sets the scale", "below −"].iter().all(|text| page.contains(text)));
     let plot = desk.read("run/plots/ratings-hex.svg");
     assert_eq!(plot.matches("<circle").count(), 1, "{plot}");
 }
 
 #[test]
 fn pools_that_never_met_are_plotted_apart() {
-    let desk = described(&["hex".to_owned()], &["ana", "bia", "caio", "davi"].map(String::from));
-    let rating = |agent| format!("hex,{agent},0,-9,9,2,1,0,1\n");
-    desk.write(
-        "run/elo.csv",
-        ELO.to_owned() + &["ana", "caio", "bia", "davi"].map(rating).concat(),
-    );
-    let pairings = "game,agent,opponent,games,score,elo,low,high\n\
-                    hex,ana,caio,2,0.5,0,-9,9\nhex,davi,bia,2,0.5,0,-9,9\n";
-    desk.write("run/pairings.csv", pairings);
+    let desk = described(&["hex".to_owned()], &["a", "b", "c", "d"].map(String::from));
+    let rows = ["ac", "ca", "db", "bd"].map(|seats| game(seats, 1, "1-0,normal,a1"));
+    desk.write("run/games.csv", GAMES.to_owned() + &rows.concat());
     assert!(page(&desk).contains(">Pool<"));
-    for (pool, own, other) in [(1, ">caio<", ">bia<"), (2, ">davi<", ">ana<")] {
+    for (pool, own, other) in [(1, ">c<", ">b<"), (2, ">d<", ">a<")] {
         let plot = desk.read(&format!("run/plots/ratings-hex-pool-{pool}.svg"));
         assert!(plot.contains(own) && !plot.contains(other), "{plot}");
     }
+}
+
+#[test]
+fn the_ratings_are_those_of_the_games_that_are_there_now() {
+    let desk = played(MATCH);
+    let games = desk.read("run/games.csv");
+    desk.write("run/games.csv", String::from_iter(games.split_inclusive('\n').take(8)));
+    let page = page(&desk);
+    assert!(page.contains("<td>7</td>") && !page.contains("<td>120</td>"));
 }
 
 #[test]
@@ -138,8 +164,8 @@ fn only_stale_plots_are_removed() {
 fn a_folder_that_is_no_run_is_refused() {
     let desk = one_game();
     desk.refuses("report nowhere", &["not a run's folder"]);
-    desk.write("run/elo.csv", "game,agent\n");
-    desk.refuses("report run", &["elo.csv", "no column `elo`"]);
+    desk.write("run/games.csv", "id,game\n");
+    desk.refuses("report run", &["games.csv", "no column `pair`"]);
     desk.write("run/run.json", "{}");
     desk.refuses("report run", &["not a run's record"]);
     assert_eq!(fs::read_dir(desk.path("run")).unwrap().count(), 2);
@@ -150,19 +176,21 @@ fn the_largest_runs_give_a_page_under_5_mb() {
     let names = |count| Vec::from_iter((0..count).map(|n| format!("{n}{}", "<b>&".repeat(40))));
     for (games, agents) in [(names(400), names(12)), (names(12), names(400))] {
         let desk = described(&games, &agents);
-        let (mut elo, mut rows) = (ELO.to_owned(), GAMES.to_owned());
-        for game in &games {
-            for (n, agent) in agents.iter().enumerate() {
-                writeln!(elo, "{game},{agent},{n},-9,500,2,1,0,1").unwrap();
-                writeln!(rows, "{n},{game},{n},0,{agent},{},1-0,normal,a1", agents[0]).unwrap();
+        let mut rows = GAMES.to_owned();
+        for (game, number) in games.iter().zip(0..) {
+            for (agent, place) in agents.iter().zip(0..).skip(1) {
+                rows +=
+                    &row((game, number), [(agent, place), (&agents[0], 0)], 1, "1/2-1/2,normal,a1");
             }
         }
-        desk.write("run/elo.csv", elo);
         desk.write("run/games.csv", rows);
-        desk.write("run/warnings.txt", (agents.concat() + "\n").repeat(60));
+        let mut record: serde_json::Value =
+            serde_json::from_str(&desk.read("run/run.json")).unwrap();
+        record["warnings"] = (0..60).map(|n| format!("{n}{}", agents.concat())).collect();
+        desk.write("run/run.json", record.to_string());
         let page = page(&desk);
         assert!(page.len() < 5_000_000, "{}", page.len());
         assert!(page.contains("class=\"viewer\"") && !page.contains("<b>"));
-        assert_eq!(fs::read_dir(desk.path("run/plots")).unwrap().count(), 2 * games.len());
+        assert_eq!(fs::read_dir(desk.path("run/plots")).unwrap().count(), 3 * games.len());
     }
 }

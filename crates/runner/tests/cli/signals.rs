@@ -45,6 +45,17 @@ fn sigterm_ends_a_run_with_its_tables_and_an_export_without_its_draft() {
 }
 
 #[test]
+fn sigterm_ends_the_building_of_tables_and_keeps_the_whole_ones() {
+    let desk = Desk::new();
+    let mut build = start(&desk, "table build ouri --seeds 22 --dir .");
+    wait_for(&mut build, || desk.path("ouri-cnjm-own-09.table").exists());
+    signal(&build, "TERM");
+    assert_eq!(build.wait().unwrap().code(), Some(130));
+    assert!(!has_draft(&desk));
+    assert!(desk.json("table verify ouri --rebuild --dir .")["seeds"].as_u64() >= Some(9));
+}
+
+#[test]
 fn a_suspended_run_plays_the_interrupted_game_again() {
     let desk = Desk::new();
     // The first move that it is asked for waits until the run has been suspended for too long.

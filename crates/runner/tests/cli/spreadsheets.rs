@@ -33,6 +33,9 @@ fn another_dialect_means_the_same_and_the_run_goes_on() {
     let portuguese = games.replace(',', ";").replace('.', ",").replace('\n', "\r\n");
     for saved in [
         portuguese.chars().map(|letter| letter as u8).collect(),
+        games.replace('\n', "\r").into_bytes(),
+        format!("\u{feff}{games}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        games.chars().map(|letter| letter as u8).collect(),
         format!("\u{feff}{}\n,,,\n", games.replace("'=", "=")).into_bytes(),
         each_line(&games, |line| format!("\"{}\"\t\t", line.replace(',', "\"\t\""))).into_bytes(),
         each_line(&games, |line| Vec::from_iter(line.rsplit(',')).join(",")).into_bytes(),
@@ -55,7 +58,6 @@ fn what_cannot_be_continued_is_refused_and_kept() {
     let dated =
         games.replace(",1-0,", ",Jan-00,").replace(",0-1,", ",Jan-00,").replace('\n', "\r\n");
     for (saved, phrase, readers) in [
-        (games.replace('\n', "\r").into_bytes(), "carriage return", 4),
         (games.encode_utf16().flat_map(u16::to_le_bytes).collect(), "UTF-16", 4),
         (format!("My games\n{games}").into_bytes(), "no column `id`", 4),
         (dated.clone().into_bytes(), "a spreadsheet may have changed", 3),

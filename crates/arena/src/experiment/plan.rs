@@ -1,0 +1,316 @@
+//! An experiment whose every spec has been loaded, and which is known to be playable.
+
+use super::{DEFAULT_SEED, Entry, Experiment, Mention, Override, Terms};
+use crate::{Control, memory};
+use torneio_board::wording::grouped;
+
+use crate::design::{Design, GameDesign, Label, Schedule};
+use crate::openings::Openings;
+use crate::sources::{self, Digests, Named, THIS_PROGRAM, Watch};
+use torneio_board::text::composed;
+use torneio_rules::{InputError, excerpt};
+use torneio_search::{Loaded, Recipe, Registry, Ruleset};
+
+use crate::sprt::Test;
+
+const DEFAULT_PAIRS: u64 = 50;
+/// Enough for a sequential test between 0 and 5 Elo to end of itself, as a rule.
+const DEFAULT_SPRT_PAIRS: u64 = 20_000;
+/// Each agent is loaded once for each game, which takes about 10 kB.
+const MOST_RECIPES: usize = 20_000;
+
+/// A checked experiment. Games and agents are known by their places in it.
+pub(crate) struct Plan {
+    pub schedule: Schedule,
+    pub games: Vec<PlannedGame>,
+}
+
+/// One of a plan's games, with all that is needed to play it.
+pub(crate) struct PlannedGame {
+    pub rules: Loaded<Ruleset>,
+    pub openings: Openings,
+    /// A recipe for each of the plan's agents.
+    pub agents: Vec<Loaded<Recipe>>,
+    /// By agent: the files that it is made of.
+    pub files: Vec<Watch>,
+}
+
+impl Experiment {
+    /// Checks the size, the names, every agent in every game, and that openings can be drawn.
+    pub(crate) fn plan(&self, registry: &Registry, control: &Control) -> Result<Plan, InputError> {
+        self.terms.check()?;
+        self.check_size()?;
+        self.check_names()?;
+        self.check_sprt()?;
+        let mut design = Design {
+            seed: self.seed.unwrap_or(DEFAULT_SEED),
+            shard: self.shard,
+            anchor: self.anchor()?,
+            gauntlet: self.gauntlet()?,
+            sprt: self.sprt,
+            figures: self.figures,
+            self_play: self.agents.len() == 1,
+            agents: self.agents.iter().map(|agent| agent.label.clone()).collect(),
+            games: Vec::new(),
+        };
+        if let [Entry { label, .. }] = &self.agents[..] {
+            let [name, family] = [&label.name, &label.family].map(|name| format!("{name}#2"));
+            design.agents.push(Label { name, family, ..label.clone() });
+        }
+        let (mut games, mut warnings) = (Vec::new(), Vec::new());
+        for game in &self.games {
+            let (planned, described) = self.plan_game(game, design.seed, registry, control)?;
+            let name = &game.label.name;
+            if let Some(twin) = design.games.iter().find(|old| old.spec == described.spec) {
+                let cause = format!("`{name}` is the same game as `{}`", twin.label.name);
+                return Err(game.place.blame(InputError::new(cause)));
+            }
+            let of_specs =
+                planned.agents.iter().map(|agent| &agent.spec).chain([&planned.rules.spec]);
+            let own = of_specs.flat_map(|spec| spec.warnings.clone());
+            let own = own.chain(planned.openings.warnings(described.pairs));
+            warnings.extend(own.map(|warning| format!("{name}: {warning}")));
+            games.push(planned);
+            design.games.push(described);
+        }
+        let schedule = Schedule::new(design)?;
+        control.warn(warnings);
+        Ok(Plan { schedule, games })
+    }
+
+    fn plan_game(
+        &self,
+        game: &Entry,
+        seed: u64,
+        registry: &Registry,
+        control: &Control,
+    ) -> Result<(PlannedGame, GameDesign), InputError> {
+        let name = &game.label.name;
+        let rules = registry.game(&game.spec, None).map_err(|error| game.place.blame(error))?;
+        // The more exactly a table names the game, the more say it has.
+        let mut own: Vec<&Override> =
+            self.overrides.iter().filter(|o| o.closeness(game) > 0).collect();
+        own.sort_by_key(|table| table.closeness(game));
+        let terms = own.iter().fold(self.terms.clone(), |common, table| table.terms.or(common));
+        let load = |common: &Entry| {
+            let mut specs = own.iter().flat_map(|table| &table.agents);
+            let agent = specs.rfind(|own| own.label.name == common.label.name).unwrap_or(common);
+            let loaded = registry.agent(&agent.spec, &rules.item);
+            loaded.map_err(|error| agent.place.blame(error.at(format_args!("in {name}"))))
+        };
+        // A lone agent fills both places.
+        let entrants = self.agents.iter().cycle().take(self.agents.len().max(2));
+        let agents: Vec<_> = entrants.map(load).collect::<Result<_, _>>()?;
+        let openings = openings(&rules, &terms, seed, registry, control)
+            .map_err(|error| game.place.blame(error.at(name)))?;
+        let described = GameDesign {
+            label: game.label.clone(),
+            spec: rules.spec.full.clone(),
+            pairs: terms.pairs.unwrap_or(if self.sprt.is_some() {
+                DEFAULT_SPRT_PAIRS
+            } else {
+                DEFAULT_PAIRS
+            }),
+            openings: openings.design(),
+            specs: agents.iter().map(|agent| agent.spec.full.clone()).collect(),
+        };
+        let files = agents.iter().map(|agent| Watch::new(sources::of_spec(&agent.spec))).collect();
+        Ok((PlannedGame { rules, openings, agents, files }, described))
+    }
+
+    fn check_size(&self) -> Result<(), InputError> {
+        let (games, agents) = (self.games.len(), self.agents.len());
+        Schedule::check_counts(games, agents)?;
+        if games * agents <= MOST_RECIPES {
+            return Ok(());
+        }
+        Err(InputError::new(format!(
+            "the experiment has {games} game specs times {agents} agents; the limit is {}",
+            grouped(MOST_RECIPES as u64)
+        )))
+    }
+
+    fn check_names(&self) -> Result<(), InputError> {
+        for (index, agent) in self.agents.iter().enumerate() {
+            check_name(&agent.label.name, &self.agents[..index])
+                .map_err(|e| agent.place.blame(e))?;
+        }
+        for table in &self.overrides {
+            if self.games.iter().all(|game| table.closeness(game) == 0) {
+                return Err(table.game.unknown("game", &self.games));
+            }
+            let is_known =
+                |own: &&Entry| self.agents.iter().any(|a| a.label.name == own.label.name);
+            if let Some(stranger) = table.agents.iter().find(|own| !is_known(own)) {
+                let mention =
+                    Mention { name: stranger.label.name.clone(), place: stranger.place.clone() };
+                return Err(mention.unknown("agent", &self.agents));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_sprt(&self) -> Result<(), InputError> {
+        self.sprt.map(Test::checked).transpose()?;
+        let fault = match (self.games.len(), self.agents.len(), self.shard) {
+            _ if self.sprt.is_none() => return Ok(()),
+            (1, 2, None) => return Ok(()),
+            (1, 2, _) => "cannot be sharded, since each pair decides whether the next is played",
+            _ => "needs exactly one game and two agents",
+        };
+        Err(InputError::new(format!("a sequential test {fault}")))
+    }
+
+    fn anchor(&self) -> Result<Option<(String, f64)>, InputError> {
+        let Some((anchor, elo)) = &self.anchor else { return Ok(None) };
+        if self.agents.iter().all(|agent| agent.label.name != anchor.name) {
+            return Err(anchor.unknown("anchor", &self.agents));
+        } else if !(-1e9..=1e9).contains(elo) {
+            return Err(anchor
+                .place
+                .blame(InputError::new("the anchor's Elo must be within ±1e9")));
+        }
+        Ok(Some((anchor.name.clone(), *elo)))
+    }
+
+    /// The challengers' names. A sweep's name stands for all its agents.
+    fn gauntlet(&self) -> Result<Vec<String>, InputError> {
+        let means = |mention: &Mention, agent: &Entry| {
+            [&agent.label.name, &agent.label.family].contains(&&mention.name)
+        };
+        if let Some(stranger) =
+            self.gauntlet.iter().find(|m| !self.agents.iter().any(|a| means(m, a)))
+        {
+            return Err(stranger.unknown("agent", &self.agents));
+        }
+        let challengers =
+            self.agents.iter().filter(|agent| self.gauntlet.iter().any(|m| means(m, agent)));
+        Ok(challengers.map(|agent| agent.label.name.clone()).collect())
+    }
+}
+
+fn openings(
+    rules: &Loaded<Ruleset>,
+    terms: &Terms,
+    seed: u64,
+    registry: &Registry,
+    control: &Control,
+) -> Result<Openings, InputError> {
+    if terms.opening_flags().is_empty() {
+        return Openings::level(rules, seed);
+    }
+    let plies = terms.opening_plies.unwrap_or(if terms.opening_file.is_some() { 0 } else { 2 });
+    let mut openings = Openings::random(rules, plies, seed);
+    if let Some(path) = &terms.opening_file {
+        openings.read_book(path)?;
+    }
+    match (&terms.opening_filter, terms.opening_margin) {
+        (Some(spec), margin) => registry
+            .agent(spec, &rules.item)
+            .and_then(|agent| memory::check_agent(&agent, control).map(|()| agent))
+            .and_then(|agent| openings.filter_by(agent, margin.unwrap_or(0.2)))
+            .map_err(|error| error.at("the opening filter"))?,
+        (None, Some(_)) => {
+            return Err(InputError::new("an opening margin needs an opening filter"));
+        }
+        (None, None) => {}
+    }
+    openings.try_out().map(|()| openings)
+}
+
+impl Override {
+    /// 3 if it names the game as the results do, 2 by its sweep, 1 by its bare name; else 0.
+    fn closeness(&self, game: &Entry) -> usize {
+        let bare = game.spec.split(':').next().unwrap_or_default();
+        let names = [bare, &game.label.family, &game.label.name];
+        let found =
+            names.iter().rposition(|name| name.trim().eq_ignore_ascii_case(&self.game.name));
+        found.map_or(0, |index| index + 1)
+    }
+}
+
+impl Mention {
+    fn unknown(&self, kind: &str, entries: &[Entry]) -> InputError {
+        let names = entries.iter().map(|entry| entry.label.name.as_str());
+        self.place.blame(InputError::unknown(kind, &self.name, names))
+    }
+}
+
+fn check_name(name: &str, earlier: &[Entry]) -> Result<(), InputError> {
+    let fault = if name.trim().is_empty() {
+        "is blank"
+    } else if name.trim() != name {
+        "begins or ends with a space"
+    } else if name.contains(char::is_control) {
+        "holds a control character"
+    } else if earlier.iter().any(|other| composed(&other.label.name) == composed(name)) {
+        "is used twice"
+    } else {
+        return Ok(());
+    };
+    Err(InputError::new(format!("the agent's name `{}` {fault}", excerpt(name))))
+}
+
+impl Plan {
+    /// Reads the files that the agents, the games and the opening filters are made of.
+    /// `name` says what to list a game under.
+    pub fn digests(&self, registry: &Registry, name: fn(&GameDesign) -> &str) -> Digests {
+        let of_agent = |agent: &Loaded<Recipe>| {
+            let name = agent.spec.full.split(':').next().unwrap_or_default();
+            let is_compiled_in = registry.is_added(name) && !sources::is_program(&agent.spec);
+            let program = is_compiled_in.then(std::env::current_exe).and_then(Result::ok);
+            let program =
+                program.map(|path| Named { name: THIS_PROGRAM.to_owned(), path, is_data: false });
+            sources::of_spec(&agent.spec).into_iter().chain(program).collect::<Vec<_>>()
+        };
+        let design = self.schedule.design();
+        Digests::of(self.games.iter().zip(&design.games).flat_map(|(planned, game)| {
+            let mut common = sources::of_spec(&planned.rules.spec);
+            common.extend(planned.openings.filter().into_iter().flat_map(of_agent));
+            let names = design.agents.iter().map(|agent| agent.name.as_str());
+            let agents = names.zip(planned.agents.iter().map(of_agent));
+            agents.chain([("", common)]).map(move |(agent, files)| ((name(game), agent), files))
+        }))
+    }
+
+    /// Each agent's files in each game.
+    pub fn files(&self) -> impl Iterator<Item = &Watch> {
+        self.games.iter().flat_map(|game| &game.files)
+    }
+
+    /// Whether any agent is another program.
+    pub fn has_program(&self) -> bool {
+        self.games
+            .iter()
+            .flat_map(|game| &game.agents)
+            .any(|agent| sources::is_program(&agent.spec))
+    }
+
+    /// See [`Design::keep_former_openings`].
+    pub fn keep_former_openings(
+        &mut self,
+        had_them: impl Fn(&GameDesign) -> bool,
+    ) -> Result<(), InputError> {
+        let mut design = self.schedule.design().clone();
+        design.keep_former_openings(had_them);
+        for (planned, game) in self.games.iter_mut().zip(&design.games) {
+            if planned.openings.design() != game.openings {
+                planned.openings =
+                    Openings::random(&planned.rules, game.openings.plies, design.seed);
+            }
+        }
+        self.schedule = Schedule::new(design)?;
+        Ok(())
+    }
+
+    /// Whether any agent's moves depend on the passing of time.
+    pub fn is_timed(&self) -> bool {
+        self.games.iter().flat_map(|game| &game.agents).any(|agent| agent.item.is_timed())
+    }
+
+    /// The most threads that one game can keep busy.
+    pub fn threads_of_a_game(&self) -> usize {
+        let agents = self.games.iter().flat_map(|game| &game.agents);
+        agents.map(|agent| agent.item.threads() as usize).max().unwrap_or(1)
+    }
+}

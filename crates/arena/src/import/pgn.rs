@@ -1,0 +1,211 @@
+//! Results in PGN. Moves are not checked, only digested so that a repeated game is recognised.
+
+use std::fs::File;
+
+use super::games::{Entry, Games};
+use super::pgn_pairs::{self, Clues};
+use super::push_sparingly;
+use super::values::{self, digest, is_unknown};
+use crate::rating::Score;
+use torneio_board::text::{Lines, at_line};
+use torneio_rules::{InputError, excerpt};
+
+const TAGS: [&str; 9] =
+    ["White", "Black", "Result", "Event", "Round", "FEN", "Opening", "ECO", "Variant"];
+
+/// Whether a line begins with a tag.
+pub(super) fn is_tag(line: &str) -> bool {
+    tag(line.trim(), &mut String::new()).is_some()
+}
+
+/// The game being read.
+#[derive(Default)]
+struct Game {
+    /// The line of its first tag, or 0 before that.
+    line: u64,
+    /// In the order of [`TAGS`].
+    tags: [Option<String>; TAGS.len()],
+    moves: Option<u64>,
+    /// The result that ends the moves.
+    ending: Option<Option<Score>>,
+}
+
+struct Reader<'a> {
+    games: &'a mut Games,
+    clues: Vec<Clues>,
+    game: Game,
+    /// The line on which the open comment began.
+    comment: Option<u64>,
+    /// How many variations are open.
+    depth: u64,
+    value: String,
+}
+
+pub(super) fn read(
+    lines: &mut Lines<File>,
+    file: &str,
+    games: &mut Games,
+) -> Result<(), InputError> {
+    games.begin(file.to_owned())?;
+    let (game, clues, value) = Default::default();
+    let mut reader = Reader { games, clues, game, comment: None, depth: 0, value };
+    let mut text = String::new();
+    while lines.read(&mut text)? {
+        reader.line(text.trim(), lines.number())?;
+    }
+    if let Some(line) = reader.comment {
+        return Err(at_line(line, "a comment opens with { and is never closed"));
+    }
+    reader.end_game()?;
+    pgn_pairs::label(reader.games, &reader.clues);
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn line(&mut self, mut rest: &str, line: u64) -> Result<(), InputError> {
+        if let Some(opened) = self.comment {
+            // Left open, it would run to the next game's first comment and hide that game.
+            if rest.starts_with("[White \"") {
+                return Err(at_line(opened, "a comment opens with { and runs into the next game"));
+            }
+        } else if rest.starts_with('%') {
+            return Ok(());
+        }
+        while let Some(&next) = rest.as_bytes().first() {
+            rest = match next {
+                _ if self.comment.is_some() => {
+                    let Some((_, after)) = rest.split_once('}') else { break };
+                    self.comment = None;
+                    after
+                }
+                b';' => break,
+                b'[' => self.tag(rest, line)?,
+                b'{' | b'(' | b')' => {
+                    match next {
+                        b'{' => self.comment = Some(line),
+                        b'(' => self.depth += 1,
+                        _ => self.depth = self.depth.saturating_sub(1),
+                    }
+                    &rest[1..]
+                }
+                _ => {
+                    let ends = |byte: u8| byte.is_ascii_whitespace() || b"{();[".contains(&byte);
+                    let (word, after) =
+                        rest.split_at(rest.bytes().position(ends).unwrap_or(rest.len()));
+                    self.word(word).map_err(|cause| at_line(line, cause))?;
+                    after
+                }
+            }
+            .trim_ascii_start();
+        }
+        Ok(())
+    }
+
+    fn tag<'a>(&mut self, text: &'a str, line: u64) -> Result<&'a str, InputError> {
+        let (name, rest) = tag(text, &mut self.value).ok_or_else(|| {
+            at_line(line, format!("`{}` is not a tag like [White \"name\"]", excerpt(text)))
+        })?;
+        let index = TAGS.iter().position(|known| known.eq_ignore_ascii_case(name));
+        // A file of headers alone has nothing between its games.
+        let repeated = index.is_some_and(|index| self.game.tags[index].is_some());
+        if repeated || self.game.moves.is_some() || self.game.ending.is_some() {
+            self.end_game()?;
+        }
+        if self.game.line == 0 {
+            (self.game.line, self.depth) = (line, 0);
+        }
+        if let Some(index) = index {
+            self.game.tags[index] = Some(self.value.trim().to_owned());
+        }
+        Ok(rest)
+    }
+
+    fn word(&mut self, word: &str) -> Result<(), String> {
+        let is_result = matches!(word, "1-0" | "0-1" | "1/2-1/2" | "½-½" | "*");
+        let game = &mut self.game;
+        if game.line == 0 || game.ending.is_some() {
+            // Other text between games is a title or a remark.
+            let cause = format!("the result {word} belongs to no game's tags");
+            return if is_result { Err(cause) } else { Ok(()) };
+        }
+        if self.depth > 0 || word.starts_with('$') {
+            return Ok(());
+        }
+        if is_result {
+            game.ending = Some(values::score(word)?);
+            return Ok(());
+        }
+        let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
+        let played =
+            if unnumbered.starts_with('.') { unnumbered.trim_start_matches('.') } else { word };
+        let played = played.trim_end_matches(['!', '?', '+', '#']);
+        if !played.is_empty() {
+            game.moves = Some(digest((game.moves, played)));
+        }
+        Ok(())
+    }
+
+    fn end_game(&mut self) -> Result<(), InputError> {
+        let Game { line, tags, moves, ending } = std::mem::take(&mut self.game);
+        if line == 0 {
+            return Ok(());
+        }
+        let refuse = |cause: &str| at_line(line, format!("the game that starts here {cause}"));
+        let [white, black, result, others @ ..] = tags.each_ref().map(Option::as_deref);
+        let [event, round, fen, opening, eco, variant] =
+            others.map(|value| value.filter(|value| !is_unknown(value)));
+        let seats = [white.ok_or("has no White tag"), black.ok_or("has no Black tag")];
+        let seats = [seats[0].map_err(refuse)?, seats[1].map_err(refuse)?];
+        let tagged = result.map(values::score).transpose().map_err(|cause| at_line(line, cause))?;
+        let score = tagged.or(ending).ok_or_else(|| refuse("has no Result tag"))?;
+        if ending.is_some_and(|ending| ending != score) {
+            return Err(refuse("has one result in its tag and another after its moves"));
+        }
+        // A position is the same whatever its move counters say.
+        let start = fen.map(|fen| digest(fen.split_whitespace().take(4).collect::<Vec<_>>()));
+        if score.is_some() {
+            // Round 3.1 and round 3.2 are games of one encounter.
+            let round = round.map(|round| digest((event, round.split('.').next())));
+            let opening = opening.or(eco).map(digest);
+            push_sparingly(&mut self.clues, Clues { start, round, opening });
+        }
+        let is_chess = |name: &&str| {
+            ["standard", "chess", "normal", "from position"]
+                .iter()
+                .any(|chess| name.eq_ignore_ascii_case(chess))
+        };
+        let game = variant.filter(|name| !is_chess(name)).unwrap_or_default();
+        let moves = moves.map(|moves| digest((start, moves)));
+        self.games.add(
+            Entry {
+                of_a_run: false,
+                game,
+                seats,
+                score,
+                id: None,
+                opening: None,
+                pair: None,
+                moves,
+            },
+            line,
+        )
+    }
+}
+
+/// The name of the tag that `text` starts with, and what follows the tag. Its value goes in `value`.
+fn tag<'a>(text: &'a str, value: &mut String) -> Option<(&'a str, &'a str)> {
+    let (name, quoted) = text.strip_prefix('[')?.split_once('"')?;
+    value.clear();
+    let mut letters = quoted.chars();
+    loop {
+        match letters.next()? {
+            '\\' if letters.as_str().starts_with(['"', '\\']) => value.extend(letters.next()),
+            // Not every program escapes the quotes in a name.
+            '"' => match letters.as_str().trim_start().strip_prefix(']') {
+                Some(rest) => return Some((name.trim(), rest)),
+                None => value.push('"'),
+            },
+            letter => value.push(letter),
+        }
+    }
+}

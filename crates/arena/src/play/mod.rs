@@ -1,0 +1,15 @@
+//! Playing a plan: the threads that work through its schedule, and the referee of each game.
+
+mod agent_cache;
+mod pauses;
+mod progress;
+mod queue;
+mod referee;
+mod supervisor;
+mod workers;
+
+pub(crate) use progress::Meter;
+pub(crate) use queue::play;
+pub(crate) use referee::Referee;
+pub(crate) use supervisor::Supervisor;
+pub(crate) use workers::Workers;

@@ -1,0 +1,69 @@
+//! All that a report shows, arranged by game.
+
+use std::path::Path;
+
+use super::totals::{Games, Totals};
+use crate::design::{Design, Label};
+use crate::folder::StoredRun;
+use crate::rating::{Pairing, Rating};
+use crate::results::{InGame, Standings};
+
+pub(super) struct Run<'a> {
+    /// The folder's name.
+    pub name: String,
+    pub stored: &'a StoredRun,
+    pub standings: &'a Standings,
+    /// These three have an item for each game of the design.
+    pub ratings: Vec<&'a [InGame<Rating>]>,
+    pub pairings: Vec<&'a [InGame<Pairing>]>,
+    pub played: Vec<Totals>,
+    /// What could not be read.
+    pub faults: Vec<String>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        folder: &Path,
+        stored: &'a StoredRun,
+        standings: &'a Standings,
+        games: Games,
+    ) -> Run<'a> {
+        let whole = folder.canonicalize().unwrap_or_default();
+        Run {
+            name: whole.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            stored,
+            standings,
+            ratings: by_game(stored.design(), &standings.ratings),
+            pairings: by_game(stored.design(), &standings.pairings),
+            played: games.totals,
+            faults: games.faults,
+        }
+    }
+
+    pub fn design(&self) -> &'a Design {
+        self.stored.design()
+    }
+
+    pub fn finished(&self) -> u64 {
+        self.played.iter().map(|played| played.first_seat.games()).sum()
+    }
+
+    pub fn agent_name(&self, agent: usize) -> &str {
+        &self.design().agents[agent].name
+    }
+
+    /// A rated agent's place in the design, and its label there.
+    pub fn agent(&self, rating: &Rating) -> (usize, &'a Label) {
+        let place = self.design().agent(&rating.agent).expect("the design's agents were rated");
+        (place, &self.design().agents[place])
+    }
+}
+
+/// Standings list the games in the design's order, but a game may have no lines.
+fn by_game<'a, T>(design: &Design, mut lines: &'a [InGame<T>]) -> Vec<&'a [InGame<T>]> {
+    let mut take = |name: &str| {
+        let count = lines.iter().take_while(|line| line.game == name).count();
+        lines.split_off(..count).unwrap_or_default()
+    };
+    design.games.iter().map(|game| take(&game.label.name)).collect()
+}

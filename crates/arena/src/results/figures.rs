@@ -1,0 +1,82 @@
+//! What each move's search spent and found, and its text in the cell `figures` of `games.csv`.
+//!
+//! The cell is words joined by spaces. Each move after the opening has `SECONDS;NODES;DEPTH;VALUE;`
+//! and then `MOVE=VISITS` for each move visited. The last character tells the two kinds apart, so
+//! a game's notation may hold anything but a space.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use serde::{Serialize, Serializer};
+
+use torneio_rules::State;
+use torneio_search::Decision;
+
+/// The figures of one move.
+#[derive(Debug, PartialEq, Serialize)]
+pub(crate) struct Figures<'a> {
+    seconds: f64,
+    nodes: u64,
+    depth: Option<u32>,
+    value: Option<f64>,
+    #[serde(serialize_with = "as_map")]
+    visits: Vec<(&'a str, u32)>,
+}
+
+fn as_map<S: Serializer>(visits: &[(&str, u32)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(visits.iter().copied())
+}
+
+impl<'a> Figures<'a> {
+    /// Adds to a cell the figures of a decision in `state`.
+    pub fn write(cell: &mut String, state: &dyn State, found: &Decision, spent: Duration) {
+        let gap = if cell.is_empty() { "" } else { " " };
+        let depth = found.depth.map(|depth| depth.to_string()).unwrap_or_default();
+        let value = found.value.filter(|value| value.is_finite());
+        let value = value.map(|value| format!("{value:.4}")).unwrap_or_default();
+        _ = write!(cell, "{gap}{:.6};{};{depth};{value};", spent.as_secs_f64(), found.nodes);
+        // Only a legal move has a notation, and a user's own agent may list any.
+        for &(visited, visits) in found.visits.iter().filter(|entry| state.is_legal(entry.0)) {
+            cell.push(' ');
+            state.write_move(visited, cell);
+            _ = write!(cell, "={visits}");
+        }
+    }
+
+    /// The figures of each move in a cell, unless it is damaged.
+    pub fn read(cell: &'a str) -> Option<Vec<Figures<'a>>> {
+        let mut all: Vec<Figures> = Vec::new();
+        for word in cell.split_ascii_whitespace() {
+            if let Some(numbers) = word.strip_suffix(';') {
+                let numbers: Vec<&str> = numbers.split(';').collect();
+                let [seconds, nodes, depth, value] = numbers[..] else { return None };
+                all.push(Figures {
+                    seconds: seconds.parse().ok()?,
+                    nodes: nodes.parse().ok()?,
+                    depth: (!depth.is_empty()).then(|| depth.parse()).transpose().ok()?,
+                    value: (!value.is_empty()).then(|| value.parse()).transpose().ok()?,
+                    visits: Vec::new(),
+                });
+            } else {
+                let (visited, visits) = word.rsplit_once('=')?;
+                all.last_mut()?.visits.push((visited, visits.parse().ok()?));
+            }
+        }
+        Some(all)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Figures;
+
+    #[test]
+    fn a_notation_may_hold_the_separators_and_damage_is_seen() {
+        let read = Figures::read("0.5;7;;-0.25; a=b;=4 c=3 0.1;9;2;;").unwrap();
+        assert_eq!(read[0].visits, [("a=b;", 4), ("c", 3)]);
+        assert_eq!((read[0].value, read[1].depth, read[1].value), (Some(-0.25), Some(2), None));
+        for damaged in ["c=3", "0.5;7;;", "0.5;x;;;", "0.5;7;;; c", ";"] {
+            assert_eq!(Figures::read(damaged), None, "{damaged}");
+        }
+    }
+}

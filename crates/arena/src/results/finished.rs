@@ -1,0 +1,118 @@
+//! What is kept of a finished game.
+
+use crate::design::Fixture;
+use torneio_rules::{Outcome, Seat};
+use torneio_search::{Fault, FaultKind};
+
+/// An agent that fails so many games in a row stops the run.
+pub(crate) const MOST_FAILURES: u32 = 10;
+
+/// A finished game, without its moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Finished {
+    pub fixture: Fixture,
+    pub outcome: Outcome,
+    pub ending: Ending,
+    /// By seat.
+    pub costs: [Cost; 2],
+}
+
+impl Finished {
+    /// The agent that lost, unless the game was drawn.
+    pub fn loser(&self) -> Option<usize> {
+        Seat::BOTH
+            .into_iter()
+            .find(|&seat| self.outcome.sign(seat) < 0)
+            .map(|seat| self.fixture.seats[seat])
+    }
+
+    /// The moves that the agents chose, which follow the opening.
+    pub fn chosen_moves(&self) -> usize {
+        // The turn on which a game was lost other than by the rules has a cost, but no move.
+        let unplayed = u64::from(self.ending != Ending::Normal);
+        self.costs[0].moves.saturating_add(self.costs[1].moves).saturating_sub(unplayed) as usize
+    }
+}
+
+/// A finished game with its moves.
+pub(crate) struct Played {
+    pub game: Finished,
+    /// From the start, joined by spaces. A move that was illegal or too late is not among them.
+    pub moves: String,
+    /// The [figures](super::Figures) of the moves after the opening, if the run records them.
+    pub figures: String,
+    /// The loser's own account of a move that it did not make.
+    pub fault: Option<Box<Fault>>,
+    /// What the agents had to say of themselves, such as that they overrun their time.
+    pub warnings: Vec<String>,
+}
+
+impl Played {
+    /// The agent that broke down in this game, and its account of that. To resign is no failure.
+    pub fn failure(&self) -> Option<(usize, &Fault)> {
+        let fault = self.fault.as_deref().filter(|fault| fault.kind != FaultKind::Resign)?;
+        Some((self.game.loser()?, fault))
+    }
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// By the rules.
+    Normal,
+    /// The loser's clock ran out.
+    Time,
+    /// The loser chose a move that the rules do not allow.
+    Illegal,
+    /// The loser exited, or broke its protocol.
+    Crash,
+    /// The loser gave up.
+    Resign,
+}
+
+impl From<FaultKind> for Ending {
+    fn from(kind: FaultKind) -> Ending {
+        match kind {
+            FaultKind::Resign => Ending::Resign,
+            FaultKind::Time => Ending::Time,
+            FaultKind::Illegal => Ending::Illegal,
+            FaultKind::Crash => Ending::Crash,
+        }
+    }
+}
+
+impl Ending {
+    pub const ALL: [Ending; 5] =
+        [Ending::Normal, Ending::Time, Ending::Illegal, Ending::Crash, Ending::Resign];
+
+    /// Whether the result says more about a failure than about the play.
+    pub fn is_forfeit(self) -> bool {
+        !matches!(self, Ending::Normal | Ending::Resign)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Ending::Normal => "normal",
+            Ending::Time => "time",
+            Ending::Illegal => "illegal",
+            Ending::Crash => "crash",
+            Ending::Resign => "resign",
+        }
+    }
+}
+
+/// What an agent spent. Whole numbers add up to the same in any order.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    pub moves: u64,
+    pub nodes: u64,
+    pub nanoseconds: u64,
+}
+
+impl Cost {
+    pub fn add(&mut self, more: Cost) {
+        self.moves = self.moves.saturating_add(more.moves);
+        self.nodes = self.nodes.saturating_add(more.nodes);
+        self.nanoseconds = self.nanoseconds.saturating_add(more.nanoseconds);
+    }
+}

@@ -1,0 +1,14 @@
+//! Finished games, and the standings that follow from them.
+
+mod figures;
+mod finished;
+mod ledger;
+mod sequential;
+mod standings;
+
+pub(crate) use figures::Figures;
+pub(crate) use finished::{Cost, Ending, Finished, MOST_FAILURES, Played};
+pub(crate) use ledger::{Ledger, is_baseline};
+pub use sequential::Verdict;
+pub(crate) use standings::estimate;
+pub use standings::{InGame, MeanCost, Standings};

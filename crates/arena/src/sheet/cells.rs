@@ -1,0 +1,106 @@
+//! The cells of a CSV row. The parser is given a line at a time, so that errors can name their line.
+
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+use torneio_board::text::LONGEST_LINE;
+
+/// As many as a spreadsheet has.
+const MOST_CELLS: usize = 16_384;
+const TOO_WIDE: &str = "the row has more than the limit of 16,384 cells";
+
+pub(crate) struct Cells {
+    parser: Reader,
+    /// The cells end to end, and where each ends. `filled` says how much of the two is in use.
+    text: Vec<u8>,
+    ends: Vec<usize>,
+    filled: (usize, usize),
+    /// Whether the last line ended inside a quoted cell.
+    is_open: bool,
+}
+
+impl Cells {
+    pub const UNCLOSED: &str = "a quote opens a cell and is never closed";
+
+    pub fn new(separator: u8) -> Cells {
+        let parser = ReaderBuilder::new().delimiter(separator).build();
+        Cells {
+            parser,
+            text: Vec::new(),
+            ends: vec![0; MOST_CELLS],
+            filled: (0, 0),
+            is_open: false,
+        }
+    }
+
+    /// The cells of a line that is a row by itself.
+    pub fn of(line: &str, separator: u8) -> Option<Cells> {
+        let mut cells = Cells::new(separator);
+        cells.split(line).then_some(cells)
+    }
+
+    /// Forgets the cells so far, and says whether `line` is a row by itself.
+    pub fn split(&mut self, line: &str) -> bool {
+        self.parser.reset();
+        self.is_open = false;
+        self.feed(line) == Ok(true)
+    }
+
+    /// Takes a line, and says whether it ends a row. The line after that starts another.
+    pub fn feed(&mut self, line: &str) -> Result<bool, &'static str> {
+        if !self.is_open {
+            self.filled = (0, 0);
+        } else if self.filled.0 > LONGEST_LINE {
+            return Err(Cells::UNCLOSED);
+        }
+        let (bytes, cells) = &mut self.filled;
+        self.text.resize(self.text.len().max(*bytes + line.len() + 2), 0);
+        // The parser takes an empty input for the end of the file.
+        for input in [line.as_bytes(), b"\n"].into_iter().filter(|input| !input.is_empty()) {
+            let (text, ends) = (&mut self.text[*bytes..], &mut self.ends[*cells..]);
+            let (result, _, more_bytes, more_cells) = self.parser.read_record(input, text, ends);
+            (*bytes, *cells) = (*bytes + more_bytes, *cells + more_cells);
+            self.is_open = match result {
+                ReadRecordResult::OutputEndsFull => return Err(TOO_WIDE),
+                // The parser passes over an empty line, which leaves no quote open.
+                ReadRecordResult::InputEmpty => *bytes > 0,
+                _ => false,
+            };
+        }
+        Ok(!self.is_open)
+    }
+
+    pub fn len(&self) -> usize {
+        self.filled.1
+    }
+
+    /// A cell without the spaces around it. One beyond the row's end is empty.
+    pub fn get(&self, index: usize) -> &str {
+        let Some(&end) = self.ends[..self.len()].get(index) else { return "" };
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let cell = str::from_utf8(&self.text[start..end]).expect("only ASCII has been taken out");
+        // After a space the parser keeps a cell's quotes, as in `a, "b"`.
+        let quoted =
+            cell.strip_prefix(' ').and_then(|it| it.trim().strip_prefix('"')?.strip_suffix('"'));
+        quoted.unwrap_or(cell).trim()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        (0..self.len()).map(|index| self.get(index))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Cells;
+
+    #[test]
+    fn cells_come_back_as_they_were_written() {
+        let cells = ["", "a,b", "\"", "say \"\"hi\", then", "João", ""];
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        writer.write_record(cells).unwrap();
+        let line = String::from_utf8(writer.into_inner().unwrap()).unwrap();
+        let mut read = Cells::new(b',');
+        assert!(!read.split("\"never closed"));
+        assert!(read.split(line.trim_end()));
+        assert_eq!(Vec::from_iter(read.iter()), cells);
+    }
+}

@@ -1,0 +1,183 @@
+//! A solver's table on disk. A table is valid for every position of its game, so its header names
+//! the game and not the position.
+//!
+//! A table cannot hold all that a larger one saved, so it never replaces that file. It is saved
+//! beside it, as `table.BYTES`, and a solver loads every file.
+
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use crate::{Control, Result};
+
+use crate::files::{self, LOCK};
+use torneio_rules::{InputError, excerpt};
+use torneio_search::solve::Solver;
+
+const MAGIC: &str = "torneio checkpoint";
+/// Raised whenever an older program would misread the file.
+const FORMAT: &str = "2";
+const NAMES: [&str; 2] = ["table", "table-without-swap"];
+
+/// A folder of tables that this process alone writes to, for as long as the value lives.
+pub(crate) struct Checkpoints {
+    path: PathBuf,
+    plain: bool,
+    _lock: File,
+}
+
+impl Checkpoints {
+    pub fn claim(path: &Path, plain: bool, control: &Control) -> Result<Checkpoints, InputError> {
+        let refuse = |cause: &str| InputError::new(cause).at(path.display());
+        let unusable = |error| refuse(&format!("cannot use it as a checkpoint folder: {error}"));
+        let lock =
+            fs::create_dir_all(path).and_then(|()| files::lock(path, control)).map_err(unusable)?;
+        let lock = lock.ok_or_else(|| refuse("it is in use by another run"))?;
+        // This shows that the folder can be written.
+        tempfile::tempfile_in(path).map_err(unusable)?;
+        Ok(Checkpoints { path: path.to_owned(), plain, _lock: lock })
+    }
+
+    /// Whether `file`, a canonical path, is one that the folder needs for itself.
+    pub fn owns(&self, file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let is_own = name == LOCK || NAMES.iter().any(|table| is_table(&name, table));
+        is_own && self.path.canonicalize().ok().as_deref() == file.parent()
+    }
+
+    /// The table of the game with this short spec: the user's game, or its companion.
+    pub fn table(&self, game: &str, is_companion: bool) -> TableFile {
+        let (folder, name) = (self.path.clone(), NAMES[usize::from(is_companion)]);
+        TableFile { folder, name, game: game.to_owned(), plain: self.plain }
+    }
+}
+
+/// Whether a file's name is `table`, or that with a size.
+fn is_table(name: &str, table: &str) -> bool {
+    let is_size =
+        |rest: &str| rest.strip_prefix('.').is_some_and(|size| size.parse::<u64>().is_ok());
+    name.strip_prefix(table).is_some_and(|rest| rest.is_empty() || is_size(rest))
+}
+
+/// The files of one game's table.
+pub(crate) struct TableFile {
+    folder: PathBuf,
+    name: &'static str,
+    game: String,
+    plain: bool,
+}
+
+/// One of those files, open where its entries begin.
+struct Saved {
+    path: PathBuf,
+    /// The size of the table that was saved.
+    table_bytes: u64,
+    input: BufReader<File>,
+}
+
+impl TableFile {
+    pub fn exists(&self) -> bool {
+        self.paths().next().is_some()
+    }
+
+    /// Fills the solver's table from the files, if there are any.
+    pub fn load(&self, solver: &dyn Solver) -> Result<(), InputError> {
+        self.open_all()?.into_iter().try_for_each(|Saved { path, mut input, .. }| {
+            solver.load(&mut input).map_err(|error| refusal(&path, &error))
+        })
+    }
+
+    /// Saves the solver's table, in place of the files whose work it had room for.
+    pub fn save(&self, solver: &dyn Solver) -> Result<()> {
+        let bytes = solver.progress().table_bytes;
+        let opened = self.paths().filter_map(|path| self.open(path).ok());
+        let (larger, absorbed): (Vec<_>, Vec<_>) =
+            opened.map(|saved| (saved.path, saved.table_bytes)).partition(|saved| saved.1 > bytes);
+        let path = match larger.is_empty() {
+            true => self.folder.join(self.name),
+            false => self.folder.join(format!("{}.{bytes}", self.name)),
+        };
+        let (version, TableFile { game, plain, .. }) = (env!("CARGO_PKG_VERSION"), self);
+        files::replace(&path, &path, |out| {
+            writeln!(out, "{MAGIC} {FORMAT}\nversion {version}\ngame {game}\nplain {plain}")?;
+            writeln!(out, "table {bytes}")?;
+            Ok(solver.save(out)?)
+        })?;
+        absorbed.iter().filter(|old| old.0 != path).for_each(|old| _ = fs::remove_file(&old.0));
+        Ok(())
+    }
+
+    fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let own = entries.filter(|entry| is_table(&entry.file_name().to_string_lossy(), self.name));
+        own.map(|entry| entry.path())
+    }
+
+    /// The smallest comes first. It is the newest, and of equal entries the first is kept.
+    fn open_all(&self) -> Result<Vec<Saved>, InputError> {
+        let open = |path: PathBuf| self.open(path.clone()).map_err(|error| refusal(&path, &error));
+        let mut all: Vec<_> = self.paths().map(open).collect::<Result<_, _>>()?;
+        all.sort_by_key(|saved| saved.table_bytes);
+        Ok(all)
+    }
+
+    /// A sound file that is not this table's fails with [`io::ErrorKind::InvalidInput`].
+    fn open(&self, path: PathBuf) -> io::Result<Saved> {
+        let mut input = BufReader::with_capacity(1 << 18, File::open(&path)?);
+        let foreign = |cause: String| io::Error::new(io::ErrorKind::InvalidInput, cause);
+        let differs = |subject: &str, there: &str, here: &str| {
+            foreign(format!("the {subject} is `{}` there, `{here}` here", excerpt(there)))
+        };
+        let format =
+            field(&mut input, MAGIC).map_err(|_| foreign("it is not a checkpoint".into()))?;
+        if !["1", FORMAT].contains(&format.as_str()) {
+            return Err(differs("format", &format, FORMAT));
+        }
+        // The version of the program is there for people alone.
+        field(&mut input, "version")?;
+        let plain = self.plain.to_string();
+        for (key, subject, here) in
+            [("game", "game", &self.game), ("plain", "setting of --plain", &plain)]
+        {
+            let there = field(&mut input, key)?;
+            if there != *here {
+                return Err(differs(subject, &there, here));
+            }
+        }
+        let table_bytes = if format == FORMAT {
+            field(&mut input, "table")?.parse().map_err(|_| damaged("table"))?
+        } else {
+            // In format 1 the second word of the entries counts the table's buckets of 64 bytes.
+            let mut words = [[0; 8]; 2];
+            input.read_exact(words.as_flattened_mut())?;
+            input.seek_relative(-16)?;
+            u64::from_le_bytes(words[1]).saturating_mul(64)
+        };
+        Ok(Saved { path, table_bytes, input })
+    }
+}
+
+/// The value on the next line of a header, which must have this key.
+fn field(input: &mut impl BufRead, key: &str) -> io::Result<String> {
+    const LONGEST_LINE: u64 = 1 << 14;
+    let mut line = Vec::new();
+    input.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    let line = String::from_utf8_lossy(&line);
+    let value = line.strip_prefix(&format!("{key} ")).and_then(|rest| rest.strip_suffix('\n'));
+    value.map(str::to_owned).ok_or_else(|| damaged(key))
+}
+
+fn damaged(key: &str) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, format!("its header has no `{key}`"))
+}
+
+fn refusal(path: &Path, error: &io::Error) -> InputError {
+    let cause = match error.kind() {
+        io::ErrorKind::InvalidInput => error.to_string(),
+        io::ErrorKind::UnexpectedEof => "it is damaged: it ends too soon".to_owned(),
+        io::ErrorKind::InvalidData => format!("it is damaged: {error}"),
+        _ => format!("cannot read it: {error}"),
+    };
+    let advice = "give --checkpoint another folder, or delete the file to start again";
+    InputError::new(format!("{cause}; {advice}")).at(path.display())
+}

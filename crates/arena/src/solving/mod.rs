@@ -1,0 +1,178 @@
+//! Solving a position within a limit of time and memory, with checkpoints, a proof and a map.
+//!
+//! ```
+//! use torneio_arena::files::Guard;
+//! use torneio_arena::solving::{SolveOptions, check_proof, solve};
+//! use torneio_arena::{Arena, Control};
+//! use torneio_board::Position;
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! let (arena, control) = (Arena::new(torneio_search::Registry::standard()), Control::silent());
+//! let position = Position::new(arena.registry(), "hex:size=3,swap=none", None, "")?;
+//! let proof = scratch.path().join("hex3.proof");
+//! let options = SolveOptions { memory: Some(1 << 24), proof: Some(proof.clone()), ..SolveOptions::default() };
+//!
+//! let solved = solve(&arena, &position, &options, Guard::default(), &control)?;
+//! assert_eq!(solved.answer.winner, Some("first"));
+//! assert_eq!(check_proof(&arena, &proof, &control)?.winner, "first");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod checkpoint;
+mod job;
+mod proof;
+mod summary;
+mod time_limit;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use torneio_board::solution::{Answer, Medium};
+use torneio_board::{Position, drawing};
+use torneio_rules::InputError;
+use torneio_search::solve::{Method, Scope, Settings};
+
+use torneio_search::threads::SOLVER_STACK;
+
+use self::checkpoint::Checkpoints;
+use self::job::Job;
+pub use self::proof::{Checked, check_proof};
+pub use self::summary::Summary;
+use self::time_limit::TimeLimit;
+use crate::files::{Guard, Kind, Target};
+use crate::memory::{self, Need, Room};
+use crate::{Arena, Control, Error, Result};
+
+const DEFAULT_MEMORY: u64 = 1 << 30;
+/// The default does not shrink below this.
+const LEAST_MEMORY: u64 = 16 << 20;
+
+/// What to find, within which limits, and what to write.
+#[derive(Clone, Debug, Default)]
+pub struct SolveOptions {
+    /// Solves every legal move, and not only the position.
+    pub all: bool,
+    /// Stops after this long, with what is proved.
+    pub time: Option<Duration>,
+    /// The bytes for the table, the caches and a proof: by default 1 GiB, or what is free.
+    pub memory: Option<u64>,
+    /// The threads that search together: by default one.
+    pub threads: Option<usize>,
+    /// The search: by default the best for the game.
+    pub method: Option<Method>,
+    /// Uses nothing but the rules: no theory of the game, and no symmetry.
+    pub plain: bool,
+    /// The folder of the game's endgame tables.
+    pub tables: Option<PathBuf>,
+    /// Draws the map of the moves in this file, and so solves them all.
+    pub svg: Option<PathBuf>,
+    /// Saves the table in this folder now and then, and goes on from what is there.
+    pub checkpoint: Option<PathBuf>,
+    /// Writes the strategy that proves the value in this file.
+    pub proof: Option<PathBuf>,
+}
+
+/// Proves who wins `root`. A solve that runs out of time or is stopped gives what it has proved.
+pub fn solve(
+    arena: &Arena,
+    root: &Position,
+    options: &SolveOptions,
+    guard: Guard,
+    control: &Control,
+) -> Result<Summary> {
+    let mut job = options.job(control)?;
+    if options.tables.is_some() && !root.game.item.uses_tables() {
+        let cause = format!("`{}` has no endgame tables", root.game.spec.short);
+        return Err(InputError::new(cause).at("--tables").into());
+    }
+    let is_whole_board =
+        job.scope == Scope::AllMoves && root.state.key() == root.game.item.start().key();
+    let companion = root.game.item.companion().filter(|_| is_whole_board);
+    let companion =
+        companion.map(|spec| Position::new(arena.registry(), &spec.to_string(), None, ""));
+    let folder =
+        options.checkpoint.as_ref().map(|path| Checkpoints::claim(path, options.plain, control));
+    let folder = folder.transpose()?;
+    let [proof, svg] = options.targets(guard, folder.as_ref())?;
+    job.settings.proof_folder = proof.as_ref().and_then(|it| it.path.parent()).map(Into::into);
+    let table_of = |position: &Position, is_companion| {
+        folder.as_ref().map(|folder| folder.table(&position.game.spec.short, is_companion))
+    };
+    let companion = companion.transpose()?.map(|position| (table_of(&position, true), position));
+    // A bad second table is refused now, before the first is solved and written over.
+    if let Some((Some(table), position)) = &companion
+        && table.exists()
+    {
+        job.solver(position, Some(table))?;
+    }
+
+    let mut summary = job.solve(root, table_of(root, false).as_ref(), proof.as_ref())?;
+    if let Some((table, position)) = &companion {
+        summary.companion = Some(if job.time.is_over() {
+            Answer::new(&position.game.spec.full, &*position.state, job.scope, None)
+        } else {
+            let second = job.solve(position, table.as_ref(), None)?;
+            summary.nodes += second.nodes;
+            summary.seconds += second.seconds;
+            summary.collision_chance += second.collision_chance;
+            second.answer
+        });
+    }
+    if let Some(target) = &svg {
+        summary.svg = job.record(target, target.write(drawing::svg(&summary.maps(Medium::Paper))));
+    }
+    let lacks_proof = proof.is_some() && summary.proof.is_none();
+    let is_solved =
+        summary.answer.is_complete() && summary.companion.as_ref().is_none_or(Answer::is_complete);
+    if (!is_solved || lacks_proof) && job.time.is_over() {
+        summary.stopped = Some(if control.is_stopped() { "interrupt" } else { "time" });
+    } else if !is_solved {
+        job.failures.push(Error::Unsolved);
+    }
+    Ok(Summary { failures: job.failures, ..summary })
+}
+
+impl SolveOptions {
+    /// Sizes the table, and takes the threads that fit beside it.
+    fn job<'a>(&self, control: &'a Control) -> Result<Job<'a>, InputError> {
+        // One thread waits for the search, and another may save the checkpoint. The last thread to
+        // start does without an allocator's arena if there is no room for one.
+        let further = u64::from(self.checkpoint.is_some());
+        let watchers = Need::mapped(memory::STACK) + Need::thread(memory::STACK) * further;
+        let each = Need::thread(SOLVER_STACK as u64);
+        let bytes = self.memory.unwrap_or_else(|| {
+            (memory::left_beside(watchers + each) / 10 * 9).clamp(LEAST_MEMORY, DEFAULT_MEMORY)
+        });
+        let room =
+            Room::find("the solver", watchers + Need::used(bytes), each, "give less --memory")?;
+        if self.memory.is_none() && bytes < DEFAULT_MEMORY {
+            control.warn([format!("memory is short, so the table has {} MiB", bytes >> 20)]);
+        }
+        let mut settings = Settings::with_memory(bytes);
+        settings.threads = room.limit(self.threads.unwrap_or(1), "thread", control);
+        (settings.plain, settings.method, settings.tables) =
+            (self.plain, self.method, self.tables.clone());
+        let scope = if self.all || self.svg.is_some() { Scope::AllMoves } else { Scope::Best };
+        Ok(Job { settings, scope, time: TimeLimit::new(self.time, control), failures: Vec::new() })
+    }
+
+    /// The files for the proof and the map.
+    fn targets(
+        &self,
+        guard: Guard,
+        folder: Option<&Checkpoints>,
+    ) -> Result<[Option<Target>; 2], InputError> {
+        let [proof, svg] = [(&self.proof, Kind::Proof), (&self.svg, Kind::Picture)]
+            .map(|(path, kind)| path.as_deref().map(|path| guard.target(path, kind)));
+        let targets = [proof.transpose()?, svg.transpose()?];
+        let refuse = |target: &Target, cause| Err(InputError::new(cause).at(target.name.display()));
+        let is_taken = |target: &&Target| folder.is_some_and(|folder| folder.owns(&target.path));
+        match (&targets, targets.iter().flatten().find(is_taken)) {
+            (_, Some(target)) => refuse(target, "the checkpoint needs that name"),
+            ([Some(proof), Some(svg)], _) if proof.path == svg.path => {
+                refuse(svg, "--proof and --svg need different files")
+            }
+            _ => Ok(targets),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The binary files that the program writes for itself.
+
+use std::fs;
+use std::path::Path;
+
+use torneio::arena::files::Guard;
+use torneio::arena::ouri_tables::Tables;
+use torneio::arena::solving::{SolveOptions, solve};
+use torneio::arena::{Arena, Control};
+use torneio::board::Position;
+use torneio::search::Registry;
+
+use super::specs::search;
+use super::{Target, replace, scratch};
+
+/// Damage must be refused. With its checksum made good, any numbers must still give legal play.
+pub fn weights(folder: &str, game: &str) -> Target {
+    let (registry, path) = (Registry::standard(), scratch().join("weights"));
+    let games = Path::new(env!("CARGO_MANIFEST_DIR")).join("../crates/search/src/games");
+    let sound = fs::read(games.join(folder).join("weights.bin")).unwrap();
+    let seeds = [sound.clone()];
+    let game = registry.game(game, None).unwrap().item;
+    Target::new(&seeds, "", move |bytes| {
+        let load = |agent: &str, bytes: &[u8]| {
+            replace(&path, bytes);
+            registry.agent(&format!("{agent},memory=99kB,weights={}", path.display()), &game)
+        };
+        let mut sealed = bytes.to_vec();
+        sealed.resize(sound.len() - 4, [0x7f, 0x80][bytes.len() % 2]);
+        sealed.extend(crc32fast::hash(&sealed).to_le_bytes());
+        for agent in ["mcts:playouts=20", "alphabeta:nodes=50"] {
+            search(&load(agent, &sealed)?.item, &*game.start(), false);
+        }
+        load("mcts:playouts=1", bytes)?;
+        assert!(bytes == sound, "damage passes");
+        Ok(())
+    })
+}
+
+pub fn checkpoints() -> Target {
+    let (arena, folder) = (Arena::new(Registry::standard()), scratch());
+    let (root, path) = (
+        Position::new(arena.registry(), "pawns:size=3x5", None, "").unwrap(),
+        folder.join("table"),
+    );
+    let winner_with = move |memory| {
+        let checkpoint = Some(folder.clone());
+        let options =
+            SolveOptions { plain: true, memory: Some(memory), checkpoint, ..Default::default() };
+        solve(&arena, &root, &options, Guard::default(), &Control::silent())
+            .map(|it| it.answer.winner)
+    };
+    let (winner, sound) = (winner_with(1 << 20).unwrap(), fs::read(&path).unwrap());
+    // The header's version and size are advice, and any value will do for them.
+    let entries = sound.splitn(6, |&byte| byte == b'\n').last().unwrap().to_vec();
+    Target::new(&[sound], "", move |bytes| {
+        _ = fs::remove_file(path.with_extension((3u64 << 19).to_string()));
+        replace(&path, bytes);
+        assert_eq!(winner_with(3 << 19)?, winner);
+        assert!(bytes.windows(entries.len()).any(|part| part == entries), "damage passes");
+        Ok(())
+    })
+}
+
+pub fn ouri_tables() -> Target {
+    let (arena, control, folder) = (Arena::new(Registry::standard()), Control::silent(), scratch());
+    Tables::new(&arena, "ouri", &folder, Some(1), &control).unwrap().build(1).unwrap();
+    let path = folder.join("ouri-cnjm-own-01.table");
+    let sound = fs::read(&path).unwrap();
+    let seeds = [sound.clone()];
+    Target::new(&seeds, "", move |bytes| {
+        replace(&path, bytes);
+        Tables::new(&arena, "ouri", &folder, Some(1), &control)?.verify(false)?;
+        assert!(bytes == sound, "damage passes");
+        Ok(())
+    })
+}
