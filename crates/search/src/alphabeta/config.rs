@@ -1,17 +1,19 @@
 //! The options of `alphabeta`.
 
+use std::array::from_fn;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, OptionValue, Options};
 
-use super::reductions::Reductions;
 use crate::hardware::pages::Pages;
 use crate::tree_search::limits::{self, Timing};
 
 /// The deepest search, in whole moves.
 pub(super) const MAX_DEPTH: u32 = 1000;
 
+/// The deepest quiescence search.
 pub(super) const MOST_QUIET_MOVES: u32 = 16;
 
 #[derive(Clone, Debug)]
@@ -27,17 +29,18 @@ pub(crate) struct Config {
     pub history: bool,
     pub ordering: bool,
     pub eval: bool,
-    /// Nodes with less depth than this are not worth the table's time.
+    /// Nodes with less remaining depth than this do not use the table, which would cost more than
+    /// it saves.
     pub table_depth: u32,
     pub priors: bool,
     pub lookahead: bool,
     /// The most moves followed past the horizon: zero if it is off.
     pub quiescence: u32,
-    /// All zero if it is off.
+    /// Late move reductions, which are all zero if they are off.
     pub reductions: Reductions,
     /// The steps that a node tries for each move of its depth.
     pub narrowing: Option<u32>,
-    /// How far an evaluation may be wrong, for each move of depth.
+    /// The margin of reverse futility pruning, for each move of remaining depth.
     pub futility: Option<i32>,
 }
 
@@ -139,4 +142,26 @@ fn technique<T: OptionValue + PartialOrd>(
 ) -> Result<Option<T>, InputError> {
     let is_on = options.value(switch, false, about)?;
     Ok(is_on.then_some(options.number(name, default, range, help)?))
+}
+
+/// The table of reductions covers depths and counts of steps below this. Larger ones use its last
+/// row or column.
+const SIDE: usize = 64;
+
+/// Late move reductions: how many moves less deeply a step is searched at first, by the remaining
+/// depth and by its place in the order.
+#[derive(Clone, Debug)]
+pub(crate) struct Reductions(Arc<[[u8; SIDE]; SIDE]>);
+
+impl Reductions {
+    /// The reduction is `factor` × ln(depth) × ln(place), where the first step has place 1.
+    pub fn new(factor: f32) -> Reductions {
+        let logs: [f32; SIDE] = from_fn(|number| libm::logf(number.max(1) as f32));
+        Reductions(Arc::new(logs.map(|depth| logs.map(|tried| (factor * depth * tried) as u8))))
+    }
+
+    #[inline]
+    pub fn of(&self, depth: i32, tried_before: u32) -> i32 {
+        self.0[(depth as usize).min(SIDE - 1)][(tried_before as usize + 1).min(SIDE - 1)].into()
+    }
 }

@@ -1,10 +1,10 @@
 //! The agent `alphabeta`: iterative deepening over a principal-variation search.
 //!
-//! With several threads each runs the whole search, and they help each other through the table.
+//! Several threads use lazy SMP: each runs the whole search, and they help each other only through
+//! the transposition table.
 
 mod config;
 mod order;
-mod reductions;
 mod score;
 mod search;
 mod table;
@@ -25,19 +25,20 @@ use score::{is_decisive, value_of};
 use search::{Iteration, Progress, Search};
 use table::Table;
 
-/// On a clock, an iteration that would begin after this share of the move's time is not begun.
+/// On a clock, no iteration is begun after this share of the move's time, since it would seldom
+/// finish.
 const LAST_START: f64 = 0.55;
 
 pub(crate) struct AlphaBeta<K> {
     config: Config,
     table: Option<Table>,
-    /// One for each thread.
+    /// Each thread's knowledge, move ordering and working memory.
     workers: Vec<(K, Orderer, StepLists)>,
 }
 
 /// What one thread found.
 #[derive(Default)]
-struct Finding {
+struct ThreadResult {
     steps: Vec<Step>,
     score: Option<i32>,
     depth: u32,
@@ -53,21 +54,22 @@ impl<K: Clone> AlphaBeta<K> {
     }
 }
 
-/// Searches ever deeper. `deepest` is the most that any thread has finished; a thread that is
-/// `ahead` starts that much further on, so that the threads do not all do the same.
+/// Iterative deepening on one thread. `deepest` is the greatest depth that any thread has finished.
+/// Each iteration goes `ahead` + 1 deeper than that, so that the threads do not all do the same
+/// work.
 fn deepen<G: Game, K: Knowledge<G>>(
     search: &mut Search<G, K>,
     root: &G::Position,
     deepest: &AtomicU32,
     ahead: u32,
-) -> Finding {
-    let (config, mut found) = (search.config, Finding::default());
+) -> ThreadResult {
+    let (config, mut found) = (search.config, ThreadResult::default());
     while found.depth < config.depth && !found.is_proven {
         let next = if config.deepening { deepest.load(Relaxed) + 1 + ahead } else { config.depth };
         let target = next.min(config.depth);
         let Iteration { score, line, finished, exhaustive } = search.iterate(root, target);
-        // An unfinished iteration began with the old best step, so what it prefers is better,
-        // unless all that it has seen loses.
+        // An unfinished iteration searched the previous best step first, so any step that it
+        // prefers is better. The exception is when all the steps that it got to lose.
         if finished || !(line.is_empty() || is_decisive(score) && score < 0) {
             (found.steps, found.score) = (line, Some(score));
         }
@@ -80,7 +82,7 @@ fn deepen<G: Game, K: Knowledge<G>>(
             break;
         }
     }
-    Finding { nodes: search.progress.nodes, ..found }
+    ThreadResult { nodes: search.progress.nodes, ..found }
 }
 
 impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
@@ -96,7 +98,7 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
             (AtomicBool::new(false), AtomicU32::new(0), self.workers.len());
         let budget = config.nodes.unwrap_or(u64::MAX);
         let workers = self.workers.iter_mut().enumerate();
-        let findings = config.timing.search_threads().map(workers, |(index, worker)| {
+        let results = config.timing.search_threads().map(workers, |(index, worker)| {
             let (knowledge, orderer, lists) = worker;
             orderer.new_turn(game.step_limit());
             let most_nodes = part_of(budget, index, threads);
@@ -115,14 +117,14 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
             done.fetch_or(found.nodes < most_nodes, Relaxed);
             found
         });
-        let nodes = findings.iter().map(|found| found.nodes).sum();
-        let best = findings.into_iter().rev().max_by_key(|found| (found.is_proven, found.depth));
-        let Finding { steps, score, depth, is_proven, .. } = best.unwrap_or_default();
+        let nodes = results.iter().map(|found| found.nodes).sum();
+        let best = results.into_iter().rev().max_by_key(|found| (found.is_proven, found.depth));
+        let ThreadResult { steps, score, depth, is_proven, .. } = best.unwrap_or_default();
         let mover = game.mover(root);
         let proven = score.filter(|_| is_proven).map(|score| Outcome::by_lead(mover, score));
         let mut line = whole_moves(state, &steps);
         if line.is_empty() && nodes >= budget {
-            line.push(best_looking(state, &mut self.workers[0].0));
+            line.push(greedy_move(state, &mut self.workers[0].0));
         }
         let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
         let (depth, value) = (Some(depth), score.map(value_of));
@@ -134,9 +136,9 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
     }
 }
 
-/// The move for a budget that ran out before one whole move was scored: at each step, the one with
-/// the best evaluation. Like the ordering of moves, this counts no nodes.
-fn best_looking<G: Game>(state: &GameState<G>, knowledge: &mut impl Knowledge<G>) -> Move {
+/// The move to play if the budget ran out before any whole move was scored: at each step, the one
+/// with the best evaluation. Like move ordering, this counts no nodes.
+fn greedy_move<G: Game>(state: &GameState<G>, knowledge: &mut impl Knowledge<G>) -> Move {
     let (game, mut position, mut history) =
         (state.game(), *state.position(), state.history().clone());
     let mut begun = Move::default();
@@ -152,6 +154,7 @@ fn best_looking<G: Game>(state: &GameState<G>, knowledge: &mut impl Knowledge<G>
     begun
 }
 
+/// Groups a line of steps into whole moves, dropping an unfinished move at the end.
 fn whole_moves<G: Game>(state: &GameState<G>, steps: &[Step]) -> Vec<Move> {
     let (mut position, mut history) = (*state.position(), state.history().clone());
     let mut begun = Move::default();

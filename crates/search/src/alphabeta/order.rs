@@ -1,21 +1,25 @@
-//! The order in which steps are tried after the table's: the game's favourites, killers, history.
+//! Move ordering. After the transposition table's step, the others are tried by the game's
+//! priority, then killer moves first, and then by the history heuristic.
 
 use torneio_rules::{Seat, Step};
 
 use super::config::Config;
 
-/// History scores stay below this, killers take the next two bits, and priorities those above.
+/// A step's rank holds its history score in the low 20 bits, its standing as a killer in the next
+/// two, and the game's priority above those. So history scores must stay below this.
 const HISTORY_LIMIT: i32 = 1 << 20;
 
-/// A list of up to this many steps is searched whole for each, without a branch.
+/// A list of up to this many steps is never sorted. Each next step is found by a scan without
+/// branches, which is faster.
 const SHORT: usize = 8;
 
-/// A step, or else a number that equals none. It compares faster than an `Option`.
+/// A step, or [`NO_STEP`]. It compares faster than an `Option<Step>`.
 type MaybeStep = u32;
 const NO_STEP: MaybeStep = u32::MAX;
 
-/// A step with its rank in the high bits, so that the plain order of numbers sorts steps. No two
-/// of a list are equal, and all are above zero.
+/// A step and its rank in one number, which is larger for a step that goes earlier. Bits 16 to 47
+/// hold the rank, offset to be unsigned. Bits 0 to 15 hold the step inverted, so that the lower of
+/// two steps of equal rank goes first. No two in a list are equal, and none is zero.
 type Ranked = u64;
 
 #[inline]
@@ -23,15 +27,17 @@ fn ranked(rank: i32, step: Step) -> Ranked {
     u64::from(rank as u32 ^ 1 << 31) << 16 | u64::from(!step.0)
 }
 
-/// How far the best of `steps` that is below `ceiling` lies under it, less one. The others wrap
-/// round to huge numbers.
+/// `ceiling - 1 - best`, where `best` is the largest of `steps` that is below `ceiling`. For steps
+/// at or above the ceiling the subtraction wraps round to a huge number, so a plain minimum skips
+/// them.
 #[inline(always)]
 fn gap_below(ceiling: Ranked, steps: &[Ranked]) -> u64 {
     steps.iter().fold(u64::MAX, |gap, &step| gap.min((ceiling - 1).wrapping_sub(step)))
 }
 
-/// The step after `last`, which was the last of `given`. A cut-off mostly comes from one of the
-/// first steps, so the list is sorted only after those.
+/// The next step of a long list, of which `given` steps have been handed out, ending with `last`. A
+/// cut-off mostly comes from one of the first steps, so those are found by scanning, and the list
+/// is sorted only if more are needed.
 fn next_of_many(steps: &mut [Ranked], given: usize, last: Ranked) -> Ranked {
     const PICKED_SINGLY: usize = 2;
     if given < PICKED_SINGLY {
@@ -42,7 +48,7 @@ fn next_of_many(steps: &mut [Ranked], given: usize, last: Ranked) -> Ranked {
     steps[steps.len() - 1 - given]
 }
 
-/// The steps of one node, which lie in the [`Orderer`].
+/// A cursor over the steps of one node. The steps themselves lie in the [`Orderer`].
 #[derive(Clone, Copy)]
 pub(super) struct List {
     start: usize,
@@ -56,14 +62,16 @@ impl List {
     pub const EMPTY: List = List { start: 0, len: 0, given: 0, last: 0 };
 }
 
-/// What cut-offs have taught, and the steps waiting at each ply of the current line.
+/// One thread's killer moves and history scores, and the steps that wait at each ply of its current
+/// line.
 #[derive(Debug, Default)]
 pub(super) struct Orderer {
     use_killers: bool,
     use_history: bool,
     killers: Vec<[MaybeStep; 2]>,
     history: [Vec<i32>; 2],
-    /// The lists, each followed by [`SHORT`] zeros.
+    /// A stack of lists, one for each ply. Each is followed by [`SHORT`] zeros, so that a scan of a
+    /// short list can read a fixed number of entries.
     waiting: Vec<Ranked>,
 }
 
@@ -113,18 +121,18 @@ impl Orderer {
         }
     }
 
-    /// Adds a step to the open list by what the game's knowledge thinks of it. Only the newest
-    /// killer goes before the best such step.
+    /// Adds a step to the open list with a `score` from a policy or an evaluation. History is then
+    /// ignored, and only the newest killer goes before the best score.
     #[inline]
-    pub fn add_judged(&mut self, ply: usize, step: Step, judgement: i32) {
+    pub fn add_scored(&mut self, ply: usize, step: Step, score: i32) {
         let is_killer = MaybeStep::from(step.0) == self.killers[ply][0];
-        let rank = if is_killer { i32::MAX } else { judgement.min(i32::MAX - 1) };
+        let rank = if is_killer { i32::MAX } else { score.min(i32::MAX - 1) };
         self.waiting.push(ranked(rank, step));
     }
 
     /// Ends the list that was opened at `start`.
     #[inline(always)]
-    pub fn seal(&mut self, start: usize) -> List {
+    pub fn finish(&mut self, start: usize) -> List {
         let len = self.waiting.len() - start;
         self.waiting.extend_from_slice(&[0; SHORT]);
         List { start, len, given: 0, last: 1 << 48 }
@@ -153,7 +161,7 @@ impl Orderer {
         self.waiting.truncate(start);
     }
 
-    /// Learns that `step` caused a cut-off.
+    /// Updates the killers and the history after `step` has caused a cut-off.
     #[inline]
     pub fn reward(&mut self, ply: usize, mover: Seat, step: Step, depth: u32) {
         if self.use_killers {
@@ -184,8 +192,8 @@ mod tests {
         for len in (0..30).cycle().take(300) {
             let mut steps: Vec<_> = (0..len).map(|n| (Step(n), dice.below(9) as i32 - 4)).collect();
             let start = orderer.open();
-            steps.iter().for_each(|&(step, rank)| orderer.add_judged(0, step, rank));
-            let mut list = orderer.seal(start);
+            steps.iter().for_each(|&(step, rank)| orderer.add_scored(0, step, rank));
+            let mut list = orderer.finish(start);
             steps.sort_by_key(|&(_, rank)| -rank);
             assert!(std::iter::from_fn(|| orderer.next(&mut list)).eq(steps.iter().map(|s| s.0)));
         }

@@ -4,7 +4,8 @@ use crate::knowledge::{EVALUATION_SCALE, MAX_EVALUATION, squash};
 
 /// A game won at the root. One won `n` steps away is worth `n` less.
 pub(super) const WIN: i32 = 30_000;
-/// A win that the game's knowledge vouches for, but that has still to be played out.
+/// A win that the game's facts know of, but that has still to be played out. It is worth less than
+/// a finished game, so that the search prefers to finish.
 pub(super) const KNOWN_WIN: i32 = 26_000;
 pub(super) const INFINITY: i32 = WIN + 1;
 
@@ -14,9 +15,11 @@ pub(super) fn is_decisive(score: i32) -> bool {
     score.abs() > MAX_EVALUATION
 }
 
-/// Moves a decisive score's point of view `steps` further down the line.
+/// A decisive score counts the steps from the root to the end of the game. This makes it count from
+/// a node `steps` further down, or further up if that is negative. The table stores scores as
+/// counted from their own node, so that they hold at any ply.
 #[inline]
-pub(super) fn seen_from(score: i32, steps: i32) -> i32 {
+pub(super) fn shift_distance(score: i32, steps: i32) -> i32 {
     if is_decisive(score) { score + steps * score.signum() } else { score }
 }
 
@@ -36,15 +39,15 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// Whether it asks for a score, and not just for a side of one bound.
+    /// Whether the window is wider than a null window, and so asks for an exact score.
     #[inline]
     pub fn is_open(self) -> bool {
         self.beta - self.alpha > 1
     }
 
-    /// The window that asks only whether a score is above `alpha`.
+    /// The null window that asks only whether a score is above `alpha`.
     #[inline]
-    pub fn closed(self) -> Window {
+    pub fn null(self) -> Window {
         Window { beta: self.alpha + 1, ..self }
     }
 }

@@ -14,7 +14,8 @@ pub(super) enum Bound {
     Exact = 3,
 }
 
-/// The depth of a score that met no horizon, and so holds at every depth.
+/// The depth stored with a score whose search reached the end of the game in every line. Such a
+/// score holds at every depth.
 pub(super) const TO_THE_END: u32 = u16::MAX as u32;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,19 +30,22 @@ pub(super) struct Entry {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Slot {
     bucket: usize,
-    /// The high half names the position alone; the low half, the position with its history. A
-    /// move is worth trying after any history, but a score holds only for its own.
+    /// The high half depends on the position alone, and the low half also on its history. A stored
+    /// step is worth trying after any history, but a score holds only after the same one.
     check: u64,
 }
 
-/// Buckets of two entries: one for the deepest search of this turn, one for the latest. Threads
-/// share it without locks.
+/// The transposition table, which threads share without locks.
 ///
-/// An entry is a word of data, after its check xor that word: one that two threads wrote halves
-/// of matches nothing.
+/// A bucket has two entries. The first keeps the deepest search of this turn, and the second takes
+/// whatever the first refuses.
 ///
-/// The data, from bit 0: score (16 bits), depth (16), step (16), bound (2), turn (6), game (8).
-/// Entries of another game count as empty, so a new game starts fresh without the cost of clearing.
+/// An entry is two words: the check xor the data, and the data. If two threads each write one of
+/// the words, the check that comes out matches no position, so a torn entry is ignored.
+///
+/// From bit 0 the data holds the score (16 bits), depth (16), step (16), bound (2), turn (6) and
+/// game (8). Entries of another game count as empty, so a new game starts fresh without the cost of
+/// clearing the table.
 #[derive(Debug)]
 pub(super) struct Table {
     buckets: Pages<[[AtomicU64; 2]; 2]>,

@@ -10,13 +10,15 @@ use crate::{Footprint, Growth};
 /// Where `mcts` differs from `uct` in a game that has no defaults of its own.
 pub(crate) const DEFAULTS: &str = "c=0.7";
 
-/// Rewards are counted in halves, in 31 bits.
+/// The most simulations for a move. A win adds 2 to a reward, which must fit in 31 bits.
 pub(super) const MOST_VISITS: u64 = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Config {
     pub timing: Timing,
+    /// The budget of simulations, if the spec has one.
     pub playouts: Option<u64>,
+    /// The bytes of all the trees together.
     pub(super) memory: u64,
     pub(super) temperature: f64,
     /// The moves of a game after which the temperature is 0.
@@ -24,7 +26,7 @@ pub(crate) struct Config {
     pub(super) techniques: Techniques,
 }
 
-/// How a simulation goes. A technique that has parameters is `None` when it is off.
+/// The switches that shape a simulation. One that has a parameter is `None` when it is off.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Techniques {
     pub exploration: f32,
@@ -33,9 +35,9 @@ pub(super) struct Techniques {
     pub solver: bool,
     /// The visits at which a move's own results weigh as much as its RAVE results.
     pub rave: Option<u32>,
-    /// The weight of a step's prior chance.
+    /// The weight of a step's prior probability in selection.
     pub priors: Option<f32>,
-    /// The scale of evaluations.
+    /// The scale of evaluations, if they replace rollouts.
     pub eval: Option<f32>,
     pub lookahead: bool,
     /// The weight of the minimax value against the mean.
@@ -45,7 +47,8 @@ pub(super) struct Techniques {
     pub analysis: Option<u32>,
 }
 
-/// A node starts with `width` children, and n of them double at `visits` × n² visits.
+/// Progressive widening. A node starts with `width` children, and when it has n children their
+/// number doubles at `visits` × n² visits.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Widening {
     pub width: u32,
@@ -168,14 +171,16 @@ impl Techniques {
         Ok(self)
     }
 
-    /// Whether a leaf is worth what the best of its children is evaluated at.
+    /// Whether expanding a node evaluates all its children. The node is then worth the best of
+    /// their evaluations, and the search has no randomness.
     pub fn evaluates_children(&self) -> bool {
         self.eval.is_some() && self.lookahead
     }
 
-    /// The children that the root starts with. Where each child costs a simulation before any is
-    /// visited again, the root widens like any node: a small budget that was spread over every
-    /// move would choose among them by chance.
+    /// The number of children that the root starts with. Normally that is all of them. But where
+    /// each child must be simulated once before any is visited again, the root widens like any
+    /// other node: a small budget that was spread over every move would choose among them by
+    /// chance.
     pub fn root_width(&self) -> usize {
         let widening = self.widening.filter(|_| !self.evaluates_children() && self.rave.is_none());
         widening.map_or(usize::MAX, |widening| widening.width as usize)

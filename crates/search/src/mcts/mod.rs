@@ -1,19 +1,21 @@
-//! Monte Carlo tree search: the agents `uct` and `mcts`, which are one search with different
-//! switches.
+//! Monte Carlo tree search. `uct` and `mcts` are this one search with different switches.
 //!
-//! With several threads each grows a tree of its own, and their counts at the root are added; but
-//! see [`errand`].
+//! Each simulation descends the [`tree`] by [`select`]ing children, adds children to the node where
+//! it leaves the tree, gets a value for that node from a rollout or an evaluation, and backs the
+//! value up ([`simulate`]). When the [`budget`] is spent, the move is read off the root
+//! ([`choice`]).
+//!
+//! Several threads normally use root parallelisation: each grows a tree of its own, and their
+//! counts near the root are added. A search that has no randomness would only grow equal trees, so
+//! there the threads share one tree instead.
 
-mod allowance;
+mod argmax;
+mod budget;
 mod choice;
 mod config;
-mod errand;
-mod expand;
-mod highest;
 mod select;
 mod simulate;
 mod tree;
-mod visits;
 
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
@@ -25,20 +27,20 @@ pub(crate) use config::{Config, DEFAULTS};
 use crate::tree_search::TreeSearch;
 use crate::tree_search::limits::Deadline;
 use crate::{Decision, Knowledge, Random, Turn};
-use allowance::Budget;
-use errand::simulate_together;
-use simulate::Simulator;
+use budget::Budget;
+use choice::Visits;
+use simulate::{Simulator, simulate_together};
 use tree::ROOT;
-use visits::Visits;
 
 pub(crate) struct Mcts<G: Game, K> {
     config: Config,
-    /// One for each tree. The first one's decides.
+    /// One for each tree. After the trees are merged, the move is chosen from the first.
     simulators: Vec<Simulator>,
     /// One for each thread.
     workers: Vec<Worker<K>>,
-    /// The way to the trees' roots, if they may be used again: a position and moves from it.
+    /// The position in which the last search's game began, if its trees may be reused.
     origin: Option<G::Position>,
+    /// The moves from `origin` to the trees' roots.
     moves: Vec<Move>,
 }
 
@@ -63,7 +65,8 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         }
     }
 
-    /// Grows the trees, and returns the simulations. The first worker draws on `random` itself.
+    /// Grows the trees, and returns the number of simulations. The first worker borrows `random`
+    /// itself, and the others get streams that are seeded from it.
     fn grow(&mut self, state: &GameState<G>, random: &mut Random, deadline: Deadline) -> u64 {
         let same_game = self.origin.as_ref() == Some(state.origin());
         let since = state.moves().strip_prefix(&self.moves[..]).filter(|_| same_game);
@@ -72,7 +75,7 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
             playouts: self.config.playouts.unwrap_or(config::MOST_VISITS),
             deadline,
             threads,
-            thrifty: self.workers[0].knowledge.is_some().then_some(threads / trees),
+            may_stop_early: self.workers[0].knowledge.is_some().then_some(threads / trees),
             done: AtomicBool::new(false),
         };
         for helper in &mut self.workers[1..] {
@@ -80,20 +83,21 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         }
         std::mem::swap(random, &mut self.workers[0].random);
         let counts = match trees == threads {
-            true => self.grow_apart(state, since, &budget),
-            false => self.grow_together(state, since, &budget),
+            true => self.grow_separate_trees(state, since, &budget),
+            false => self.grow_shared_tree(state, since, &budget),
         };
         std::mem::swap(random, &mut self.workers[0].random);
         self.origin = self.config.techniques.reuse.then(|| *state.origin());
         if self.origin.is_some() {
             state.moves().clone_into(&mut self.moves);
         }
-        self.gather();
+        self.merge_trees();
         counts.iter().sum()
     }
 
-    /// Each thread grows a tree of its own.
-    fn grow_apart(
+    /// Lets each thread grow a tree of its own, and returns the simulations of each. `since` holds
+    /// the moves that lead from the old roots to `state`, if the trees can be reused.
+    fn grow_separate_trees(
         &mut self,
         state: &GameState<G>,
         since: Option<&[Move]>,
@@ -103,8 +107,8 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         self.config.timing.search_threads().map(pairs, |(thread, (simulator, worker))| {
             let Worker { knowledge, random } = worker;
             simulator.begin(state, since, knowledge.as_mut(), &mut random.dice());
-            let (mut allowance, mut count) = (budget.allowance(thread), 0);
-            while allowance.goes_on(&simulator.tree, count) {
+            let (mut budget, mut count) = (budget.for_thread(thread), 0);
+            while budget.allows_another(&simulator.tree, count) {
                 simulator.simulate(
                     state.game(),
                     knowledge.as_mut(),
@@ -117,8 +121,8 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         })
     }
 
-    /// All threads grow the one tree.
-    fn grow_together(
+    /// Lets all threads grow the one tree, and returns the simulations of each.
+    fn grow_shared_tree(
         &mut self,
         state: &GameState<G>,
         since: Option<&[Move]>,
@@ -138,14 +142,15 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
                     state,
                     knowledge,
                     &mut random.dice(),
-                    budget.allowance(thread),
+                    budget.for_thread(thread),
                 )
             },
         )
     }
 
-    /// Makes the first tree one that has proved its root, or else the sum of all.
-    fn gather(&mut self) {
+    /// Puts the combined result in the first tree. A tree that has proved its root is taken as it
+    /// is. Otherwise the others' statistics are added to the first's.
+    fn merge_trees(&mut self) {
         let is_proven = |simulator: &Simulator| simulator.tree.nodes[ROOT].proof().is_some();
         if let Some(index) = self.simulators.iter().position(is_proven) {
             return self.simulators.swap(0, index);
@@ -153,12 +158,13 @@ impl<G: Game, K: Knowledge<G>> Mcts<G, K> {
         let Some((own, others)) = self.simulators.split_first_mut() else { return };
         let steps = if G::MULTI_STEP { Move::MAX_STEPS - 1 } else { 1 };
         for other in others {
-            own.tree.absorb(ROOT, &other.tree, ROOT, steps);
+            own.tree.merge(ROOT, &other.tree, ROOT, steps);
         }
     }
 
-    /// Whether the move is to be drawn by its visits.
-    fn is_warm(&self, state: &GameState<G>) -> bool {
+    /// Whether this move is sampled in proportion to the visits, by the option `temperature`, and
+    /// is not simply the most visited one.
+    fn uses_temperature(&self, state: &GameState<G>) -> bool {
         let Config { temperature, temperature_moves, .. } = self.config;
         temperature > 0.0
             && temperature_moves.is_none_or(|moves| (state.moves().len() as u64) < moves)
@@ -176,8 +182,8 @@ impl<G: Game, K: Knowledge<G>> TreeSearch<G> for Mcts<G, K> {
         let proven = tree.nodes[ROOT].proof().map(|proof| proof.outcome(mover));
         let mut line = tree.best_line(state, &mut turn.random.dice());
         let tally = || Visits::of(tree, state);
-        // A proof of the root leaves nothing to chance.
-        if self.is_warm(state)
+        // When the root is proven, sampling could only throw the proven result away.
+        if self.uses_temperature(state)
             && proven.is_none()
             && let Some(drawn) = tally().draw(self.config.temperature, &mut turn.random.dice())
             && drawn != line[0]

@@ -1,12 +1,13 @@
-//! Choosing the child to descend to, several children at a time.
+//! Selection: choosing the child to descend to. Several children are scored at a time.
 //!
-//! Only exactly rounded operations are used, and none fused, so every processor chooses alike.
+//! Only exactly rounded operations are used, and none are fused, so every processor makes the same
+//! choice.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::argmax;
 use super::config::Techniques;
-use super::highest;
 use super::tree::Tree;
 use crate::hardware::kernel::fastest;
 
@@ -21,8 +22,9 @@ pub(super) struct Selector {
     visits_before_children: Option<u32>,
 }
 
-/// √ln `visits`. A logarithm takes as long as the rest of a selection, so those of the first million
-/// are kept, in blocks that are filled when a search first needs them.
+/// The square root of the logarithm of `visits`. A logarithm takes as long as the rest of a
+/// selection, so the first million results are cached, in blocks that are filled when a search
+/// first needs them.
 #[inline]
 fn root_log(visits: u32) -> f32 {
     const BLOCK: usize = 2048;
@@ -56,15 +58,16 @@ impl Selector {
             #[inline(always)]
             |avx2| match avx2 {
                 #[cfg(target_arch = "x86_64")]
-                Some(avx2) => highest::by_eights(avx2, len, self.scores(tree, &children, weight)),
-                _ => highest::by_fours(len, self.scores(tree, &children, weight)),
+                Some(avx2) => argmax::by_eights(avx2, len, self.scores(tree, &children, weight)),
+                _ => argmax::by_fours(len, self.scores(tree, &children, weight)),
             },
         );
         children.start + highest
     }
 
-    /// Without RAVE the unvisited children go first and in order, so the parent's visits tell which
-    /// is next. That spares a large tree most of the scores that it would fetch from memory.
+    /// A short cut that needs no scores. Without RAVE, unvisited children are selected first and in
+    /// order, so the parent's visits tell which is next. That spares a large tree most of the
+    /// scores that it would fetch from memory.
     #[inline]
     fn next_unvisited(
         &self,
@@ -79,8 +82,8 @@ impl Selector {
         is_next.then_some(children.start + visited)
     }
 
-    /// Gives the scores of a group of the children by its number. A child's score is its mean, and
-    /// its weight over the root of its visits.
+    /// A function from `n` to the scores of the nth group of `N` children. A child's score is its
+    /// mean reward plus `weight` / √visits, where its prior adds to the weight.
     #[inline(always)]
     fn scores<const N: usize>(
         &self,
@@ -99,8 +102,9 @@ impl Selector {
         move |group| {
             let (mut mean, spread) = (means[group], spreads[group]);
             if let Some((decay, visits, rewards)) = rave {
-                // With n own visits and m shared ones, RAVE's mean has the weight
-                // m / (n + m + n m decay). Here that is multiplied out, with 1 / n = spread².
+                // With n visits of its own and m RAVE visits, a child's RAVE mean has the weight m
+                // / (n + m + n × m × decay). Here the blend of the two means is multiplied out,
+                // using 1 / n = spread².
                 for lane in 0..N {
                     let (visits, inverse) =
                         (visits[group][lane] as f32, spread[lane] * spread[lane]);

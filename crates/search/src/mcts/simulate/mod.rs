@@ -1,18 +1,20 @@
-//! One simulation: descend, add a node, roll out or evaluate, back up.
+//! One simulation: select a path, expand its last node, roll out or evaluate, and back up the
+//! result.
 
-mod back_up;
-mod enter;
+mod expand;
+mod shared_tree;
 
 use torneio_rules::{Dice, Game, GameState, History, Move, Outcome, Seat, Step, Trace};
 
 use super::config::Techniques;
-use super::errand::Errand;
-use super::expand::Ranked;
 use super::select::Selector;
-use super::tree::{ROOT, Tree};
+use super::tree::{Proof, ROOT, Tree};
 use crate::knowledge::{recent_steps, squash};
 use crate::tree_search::step_lists::StepLists;
 use crate::{Knowledge, Recent, Weighted};
+use expand::Ranked;
+use shared_tree::DeferredExpansion;
+pub(super) use shared_tree::simulate_together;
 
 /// A node on the way down, and who chose it.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +26,7 @@ struct Visit {
 /// How a simulation ended.
 #[derive(Clone, Copy, Debug)]
 enum Leaf {
-    /// The outcome under best play, which the tree did not know.
+    /// The outcome under best play, which the tree has yet to record as a proof.
     Certain(Outcome),
     /// The outcome of a rollout, or of a proof that the tree has already.
     Played(Outcome),
@@ -32,34 +34,38 @@ enum Leaf {
     Estimated(Seat, f32),
 }
 
-/// What a node offers a simulation that has reached it.
+/// What a simulation does after it has entered a node.
 enum Next {
+    /// It selects one of the children.
     Children,
+    /// It ends here, with this result.
     End(Leaf),
-    /// Nothing: its position must be rolled out or evaluated.
+    /// It ends here, and the position must be rolled out or evaluated.
     Unknown,
-    /// Children, once an [`Errand`] has evaluated them.
-    Later,
+    /// It pauses until a [`DeferredExpansion`] has evaluated the children.
+    Deferred,
 }
 
-/// Grows a tree. The root counts as chosen by its own mover.
+/// A tree, and the working memory for growing it. The root counts as chosen by its own mover.
 #[derive(Debug)]
 pub(super) struct Simulator {
     pub tree: Tree,
-    pub(super) techniques: Techniques,
-    pub(super) history: History,
-    /// That of the thread at work, if threads share the tree.
-    pub(super) errand: Option<Errand>,
+    techniques: Techniques,
+    history: History,
+    /// When threads share the tree, the deferred expansion of the thread that holds the lock.
+    deferred: Option<DeferredExpansion>,
     selector: Selector,
+    /// The last two steps before the root.
     before_root: Recent,
+    /// The steps of the current simulation, under RAVE.
     trace: Option<Trace>,
     path: Vec<Visit>,
-    /// Room for the lists that expansion makes.
-    pub(super) steps: Vec<Step>,
-    pub(super) weighted: Vec<Weighted>,
-    pub(super) ranked: Vec<Ranked>,
-    pub(super) keys: Vec<u64>,
-    pub(super) lists: StepLists,
+    /// This and the next four are scratch space for expansion, kept so that it allocates nothing.
+    steps: Vec<Step>,
+    weighted: Vec<Weighted>,
+    ranked: Vec<Ranked>,
+    keys: Vec<u64>,
+    lists: StepLists,
     /// A copy of `history` for the knowledge's rollouts, so that they cannot spoil the real one.
     rollout_history: History,
 }
@@ -71,7 +77,7 @@ impl Simulator {
             selector: Selector::new(&techniques),
             techniques,
             history: History::default(),
-            errand: None,
+            deferred: None,
             before_root: [None; 2],
             trace: None,
             path: Vec::new(),
@@ -84,8 +90,8 @@ impl Simulator {
         }
     }
 
-    /// Moves the root to `state`, which lies the moves `since` below the old root, if it does. The
-    /// root gets its first children whatever the memory limit.
+    /// Starts the search of a move. If `since` leads from the old root to `state`, the subtree
+    /// there is kept. The root gets its first children whatever the memory limit.
     pub fn begin<G: Game>(
         &mut self,
         state: &GameState<G>,
@@ -108,11 +114,13 @@ impl Simulator {
             }
             None => self.add_all_children(game, root, ROOT, dice),
         }
-        // A root that was once a child has its proof for the player who chose it.
+        // A root that was once a child holds a proof for the player who chose it, who may not be
+        // its mover. So its proof is worked out afresh.
         self.tree.prove(ROOT, self.tree.proof_from_children(ROOT));
     }
 
-    /// Returns false if the simulation waits for its errand to be run.
+    /// Runs one simulation. Returns false if it was paused for a [`DeferredExpansion`], which
+    /// happens only on a shared tree.
     #[inline]
     pub fn simulate<G: Game>(
         &mut self,
@@ -141,16 +149,18 @@ impl Simulator {
                 Some(known) => {
                     self.enter((game, *known), (&position, recent), visit.node, &mut dice)
                 }
-                None => self.enter_blindly(game, &position, visit.node, &mut dice),
+                None => self.enter_at_random(game, &position, visit.node, &mut dice),
             };
             match next {
                 Next::Children => {}
                 Next::End(leaf) => break leaf,
-                Next::Unknown => break self.guess(game, knowledge, position, recent[0], &mut dice),
-                Next::Later => return self.send_on_errand(),
+                Next::Unknown => {
+                    break self.evaluate_leaf(game, knowledge, position, recent[0], &mut dice);
+                }
+                Next::Deferred => return self.defer_expansion(),
             }
             let node = retraced.unwrap_or_else(|| {
-                self.errand.iter_mut().for_each(Errand::forget);
+                self.deferred.iter_mut().for_each(DeferredExpansion::clear);
                 let parent = &self.tree.nodes[visit.node];
                 self.tree.prefetch(parent.children());
                 self.selector.select(&self.tree, parent.children(), parent.visits)
@@ -164,28 +174,9 @@ impl Simulator {
         true
     }
 
-    /// The child of `node` on the way to where a finished errand is wanted, if that is further on.
+    /// The value of a position that the tree knows nothing about, from a rollout or an evaluation.
     #[inline]
-    fn retrace(&mut self, node: usize) -> Option<usize> {
-        let errand = self.errand.as_mut()?;
-        let child = self.tree.child(node, *errand.way.get(self.path.len() - 1)?);
-        if child.is_none() {
-            errand.forget();
-        }
-        child
-    }
-
-    /// Notes the way down, and makes it look worse to other threads until it is next visited.
-    fn send_on_errand(&mut self) -> bool {
-        for &Visit { node, .. } in &self.path[1..] {
-            self.errand.iter_mut().for_each(|errand| errand.way.push(self.tree.nodes[node].step));
-            self.tree.mean[node] -= 0.5 * self.tree.spread[node] * self.tree.spread[node];
-        }
-        false
-    }
-
-    #[inline]
-    fn guess<G: Game>(
+    fn evaluate_leaf<G: Game>(
         &mut self,
         game: &G,
         knowledge: Option<&mut impl Knowledge<G>>,
@@ -205,6 +196,73 @@ impl Simulator {
                 let value = squash(known.evaluate(game, &position) as f32 / scale);
                 Leaf::Estimated(game.mover(&position), value)
             }
+        }
+    }
+
+    /// Adds the result of a simulation to every node on its path.
+    #[inline]
+    fn back_up(&mut self, leaf: Leaf, dice: &mut Dice) {
+        let outcome = match leaf {
+            Leaf::Certain(outcome) if self.techniques.solver => {
+                self.back_up_proof(outcome);
+                outcome
+            }
+            Leaf::Certain(outcome) | Leaf::Played(outcome) => outcome,
+            // RAVE counts wins and losses, so an evaluation becomes a win with the probability that
+            // it stands for.
+            Leaf::Estimated(seat, value) => {
+                Outcome::win_if(dice.below(1 << 16) as f32 / 32_768.0 - 1.0 < value, seat)
+            }
+        };
+        match (leaf, self.techniques.eval) {
+            (Leaf::Estimated(seat, value), _) => self.back_up_estimate(seat, value),
+            (_, Some(_)) => self.back_up_estimate(Seat::First, outcome.sign(Seat::First) as f32),
+            (_, None) => self.path.iter().for_each(|visit| {
+                self.tree.record(visit.node, (outcome.sign(visit.chooser) + 1) as u32);
+            }),
+        }
+        if self.trace.is_some() {
+            self.back_up_rave(outcome);
+        }
+    }
+
+    /// Counts a visit that was worth `value` to `seat`, from the leaf up. Under `minimax`, each
+    /// node's minimax value becomes the best of its children's.
+    fn back_up_estimate(&mut self, seat: Seat, value: f32) {
+        let seen_by =
+            |one: Seat, other: Seat, value: f32| if one == other { value } else { -value };
+        let mut below = None;
+        for &Visit { node, chooser } in self.path.iter().rev() {
+            let own = seen_by(chooser, seat, value);
+            let minimax = below
+                .filter(|_| self.techniques.minimax.is_some())
+                .and_then(|mover| Some(seen_by(chooser, mover, self.tree.best_estimate(node)?)));
+            self.tree.record_estimate(node, own, minimax.unwrap_or(own));
+            below = Some(chooser);
+        }
+    }
+
+    /// Marks the last node of the path as proven, and then each ancestor for as long as its
+    /// children prove it (the MCTS-Solver).
+    fn back_up_proof(&mut self, mut outcome: Outcome) {
+        for depth in (0..self.path.len()).rev() {
+            let Visit { node, chooser } = self.path[depth];
+            if let Some(below) = self.path.get(depth + 1) {
+                let Some(proof) = self.tree.proof_from_children(node) else { return };
+                outcome = proof.outcome(below.chooser);
+            }
+            self.tree.prove(node, Some(Proof::of(outcome, chooser)));
+        }
+    }
+
+    /// At each node on the path, credits the children whose steps that node's mover played from
+    /// there on.
+    fn back_up_rave(&mut self, outcome: Outcome) {
+        let Some(trace) = &mut self.trace else { return };
+        for pair in self.path.windows(2).rev() {
+            let Visit { node, chooser } = pair[1];
+            trace.mark(chooser, self.tree.nodes[node].step);
+            self.tree.credit(pair[0].node, trace.words(chooser), outcome.sign(chooser) + 1);
         }
     }
 }

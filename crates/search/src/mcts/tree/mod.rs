@@ -1,7 +1,10 @@
-//! The arena in which the search tree lives.
+//! The search tree, which lives in a few flat arrays.
 //!
-//! A node is an index, and a node's children are adjacent. The figures that selection reads for
-//! every child lie in arrays of their own, so that it reads several at a time.
+//! A node is an index into those arrays, and a node's children have consecutive indices. The
+//! statistics that selection reads for every child lie in arrays of their own, so that it can load
+//! those of several children at once.
+//!
+//! A node's statistics are from the view of its *chooser*: the player who took the step into it.
 
 mod rave;
 mod reshape;
@@ -10,8 +13,8 @@ use std::ops::Range;
 
 use torneio_rules::{Outcome, Seat, Step};
 
+use super::argmax::LANES;
 use super::config::Techniques;
-use super::highest::LANES;
 use crate::hardware::pages::{prefer_huge_pages, prefetch};
 
 /// The index of the root.
@@ -39,12 +42,13 @@ impl Proof {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Node {
     pub visits: u32,
-    /// The rewards of the player who chose this node, in halves. Unused under `eval`.
+    /// The sum of the chooser's rewards, where a win is 2, a draw 1 and a loss 0. It is unused
+    /// under `eval`.
     pub reward: u32,
     first_child: u32,
     pub step: Step,
-    /// Bits 0 to 12: the number of children. Bit 13: they are all the legal steps.
-    /// Bits 14 and 15: the proof, or zero.
+    /// Bits 0 to 12 hold the number of children. Bit 13 is set if the children include a best step
+    /// for certain, so that no more will be added. Bits 14 and 15 hold the [`Proof`], or zero.
     shape: u16,
 }
 
@@ -82,25 +86,28 @@ struct Estimate {
     minimax: f32,
 }
 
-/// With priors, RAVE starts as if it had seen this many draws, so that a lucky first result does
-/// not outweigh them.
-const RAVE_BALLAST: i32 = 8;
+/// With priors, a child's RAVE statistics start at this many draws, so that one lucky result does
+/// not outweigh its prior.
+const RAVE_PRIOR_VISITS: i32 = 8;
 
-/// A mean that no exploration term makes up for.
+/// A mean so large that no exploration term can outweigh it. It marks a child that must be
+/// selected, and its negative marks one that must not.
 const DECISIVE: f32 = 1e9;
 
 #[derive(Debug, Default)]
 pub(super) struct Tree {
     pub nodes: Vec<Node>,
-    /// The mean reward. These arrays run at least `LANES` past the last node.
+    /// The mean reward, from 0 to 1. This and the following arrays run at least `LANES` past the
+    /// last node, so that a whole group can always be loaded.
     pub mean: Vec<f32>,
-    /// One over the root of the visits.
+    /// 1 / √visits, by which the exploration term is multiplied.
     pub spread: Vec<f32>,
-    /// Simulations through the parent in which its mover played this step, then or later, and
-    /// their rewards in halves. Empty without RAVE.
+    /// The simulations through the parent in which the chooser played this node's step, then or
+    /// later. The three RAVE arrays are empty if RAVE is off.
     pub rave_visits: Vec<i32>,
+    /// The sum of the rewards of those simulations, counted as in [`Node::reward`].
     pub rave_reward: Vec<i32>,
-    /// The nodes' steps again, side by side. Empty without RAVE.
+    /// A copy of each node's step, packed so that several can be loaded at once.
     rave_step: Vec<u16>,
     /// The step's chance of being the best. Empty without `priors`.
     pub prior: Vec<f32>,
@@ -133,7 +140,7 @@ impl Tree {
         }
     }
 
-    /// The bytes of the most nodes that the tree has had room for, which it never gives back.
+    /// The bytes that the tree has touched. It never gives memory back.
     pub fn memory(&self) -> u64 {
         (self.mean.len() * self.node_size) as u64
     }
@@ -149,7 +156,9 @@ impl Tree {
         self.nodes.len() + nodes <= self.most_nodes
     }
 
-    /// Gives `parent` the children `steps`, of which its present children are the first.
+    /// Gives `parent` the children `steps`, which must begin with the steps of its present
+    /// children. Those are copied to the new block with their statistics, and the old block is left
+    /// unused.
     #[inline]
     pub fn set_children(&mut self, parent: usize, steps: &[Step], complete: bool) {
         assert!(steps.len() <= usize::from(WIDTH), "a position has more than {WIDTH} steps");
@@ -171,21 +180,21 @@ impl Tree {
             self.enlarge(new.end);
         }
         self.nodes.extend(steps.iter().map(|&step| Node { step, ..Node::default() }));
-        // Without RAVE an unvisited child goes first. With it, such a child counts as half a
-        // visit that drew, and so is judged by its RAVE results.
+        // Without RAVE an unvisited child is selected before all others. With RAVE it counts as
+        // half a visit that ended in a draw, so that its RAVE results decide.
         let (mean, spread) = if self.rave { (0.5, 2f32.sqrt()) } else { (DECISIVE, 0.0) };
         self.mean[new.clone()].fill(mean);
         self.spread[new.clone()].fill(spread);
         if self.rave {
-            let ballast = if self.priors { RAVE_BALLAST } else { 0 };
-            self.rave_visits[new.clone()].fill(ballast);
-            self.rave_reward[new.clone()].fill(ballast);
+            let visits = if self.priors { RAVE_PRIOR_VISITS } else { 0 };
+            self.rave_visits[new.clone()].fill(visits);
+            self.rave_reward[new.clone()].fill(visits);
             self.rave_step[new].iter_mut().zip(steps).for_each(|(copy, step)| *copy = step.0);
         }
     }
 
-    /// Doubles the capacity when it runs out, up to the limit, but touches memory only a little
-    /// ahead of its use.
+    /// Makes room for `needed` nodes. The capacity doubles, up to the memory limit, but memory is
+    /// touched only a little ahead of its use.
     #[cold]
     fn enlarge(&mut self, needed: usize) {
         fn reserve<T>(array: &mut Vec<T>, capacity: usize) {
@@ -234,14 +243,14 @@ impl Tree {
         }
     }
 
-    /// Counts a visit that brought the node's chooser `reward` halves.
+    /// Counts a visit that brought the node's chooser `reward`: 2 for a win, 1 for a draw.
     #[inline]
     pub fn record(&mut self, index: usize, reward: u32) {
         let node = &mut self.nodes[index];
         node.visits += 1;
         node.reward += reward;
         let mean = node.reward as i32 as f32 / (2.0 * node.visits as i32 as f32);
-        self.publish(index, mean);
+        self.update_scores(index, mean);
     }
 
     /// Counts a visit that was worth `value` to the node's chooser, and sets its minimax value.
@@ -257,7 +266,10 @@ impl Tree {
         node.visits += visits;
         let average = old + (new.average - old) * (visits as f32 / node.visits as f32);
         *estimate = Estimate { average, ..new };
-        self.publish(index, 0.5 + 0.5 * (average + self.minimax_weight * (new.minimax - average)));
+        self.update_scores(
+            index,
+            0.5 + 0.5 * (average + self.minimax_weight * (new.minimax - average)),
+        );
     }
 
     /// The mean result of a node that has been visited, from -1 to 1, for its chooser.
@@ -278,9 +290,9 @@ impl Tree {
         values.reduce(|best, value| if value > best { value } else { best })
     }
 
-    /// Sets what selection reads.
+    /// Sets the mean and the spread that selection reads. A proof overrides `mean`.
     #[inline]
-    fn publish(&mut self, index: usize, mean: f32) {
+    fn update_scores(&mut self, index: usize, mean: f32) {
         let node = &self.nodes[index];
         let visits = node.visits as i32 as f32;
         (self.mean[index], self.spread[index]) = match node.proof() {
@@ -297,7 +309,8 @@ impl Tree {
         *shape = *shape & (WIDTH | COMPLETE) | proof.map_or(0, |proof| proof as u16) << PROOF_SHIFT;
     }
 
-    /// What the children of `node` prove for its mover.
+    /// What the children of `node` prove for its mover. One winning child proves a win, but a draw
+    /// or a loss needs all the children, each of them proven.
     pub fn proof_from_children(&self, node: usize) -> Option<Proof> {
         let parent = &self.nodes[node];
         let proofs = || self.nodes[parent.children()].iter().map(Node::proof);
@@ -310,8 +323,8 @@ impl Tree {
         self.nodes[children].iter().all(|child| child.proof() == Some(Proof::Loss))
     }
 
-    /// Starts fetching a few children, so that the wait for the one that is selected overlaps
-    /// the wait for their scores.
+    /// Starts loading the children's nodes into the cache, so that the wait for the selected one
+    /// overlaps the wait for their scores.
     #[inline]
     pub fn prefetch(&self, children: Range<usize>) {
         if let [first, .., last] = &self.nodes[children] {

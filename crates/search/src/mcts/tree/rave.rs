@@ -1,9 +1,11 @@
-//! Crediting a simulation to the children whose steps were played later in it.
+//! RAVE's update, all moves as first: a simulation also counts for each child whose step was played
+//! later in it.
 
 use super::{LANES, Tree};
 use crate::hardware::kernel::{Avx2, fastest};
 
-/// The steps of some children, and their RAVE counts. All run on to the end of a group.
+/// The steps of a node's `len` children, and their RAVE counts. The slices are padded to whole
+/// groups of eight.
 struct Children<'a> {
     len: usize,
     steps: &'a [u16],
@@ -48,7 +50,8 @@ impl Children<'_> {
         }
     }
 
-    /// A set of up to 256 steps fits in a register, in which each lane looks up its own.
+    /// Updates eight children at a time. A set of up to 256 steps fits in one register, in which
+    /// each lane looks up the bit of its own step.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
     #[inline]
@@ -65,7 +68,8 @@ impl Children<'_> {
         for (&steps, (visits, rewards)) in self.steps.as_chunks::<8>().0.iter().zip(counts) {
             let steps = _mm256_cvtepu16_epi32(cast(steps));
             let words = _mm256_permutevar8x32_epi32(played, _mm256_srli_epi32::<5>(steps));
-            // The step's bit goes to the top of its lane, and from there fills it.
+            // The step's bit is shifted to the top of its lane, and an arithmetic shift then turns
+            // it into a mask.
             let tops = _mm256_sllv_epi32(words, _mm256_andnot_si256(steps, _mm256_set1_epi32(31)));
             let hits =
                 _mm256_and_si256(_mm256_srai_epi32::<31>(tops), _mm256_cmpgt_epi32(end, index));

@@ -1,4 +1,4 @@
-//! Cutting a tree down, and adding another to it.
+//! Changing the shape of a tree: pruning children, merging trees, and moving the root for reuse.
 
 use std::ops::Range;
 
@@ -8,8 +8,9 @@ use super::super::config::MOST_VISITS;
 use super::{COMPLETE, Proof, ROOT, Tree, WIDTH};
 
 impl Tree {
-    /// Drops the children of `parent` that are not among `steps`, if it has all of those. They
-    /// then count as all its children.
+    /// Drops the children of `parent` that are not among `steps`, which must include a best step.
+    /// The rest then count as all its children. Nothing happens unless every one of `steps` is a
+    /// child.
     pub fn keep_children(&mut self, parent: usize, steps: &[Step]) {
         let children = self.nodes[parent].children();
         let is_kept = |&child: &usize| steps.contains(&self.nodes[child].step);
@@ -21,9 +22,10 @@ impl Tree {
         }
     }
 
-    /// Adds to the children of `parent`, and so on for `steps` levels, what `other` found below
-    /// its node `twin`. Only proofs of losses carry over: any other needs the nodes that show it.
-    pub fn absorb(&mut self, parent: usize, other: &Tree, twin: usize, steps: usize) {
+    /// Adds the statistics below the node `twin` of `other` to the matching nodes below `parent`,
+    /// down to `steps` levels. Of the proofs only losses carry over, because to play out a win or a
+    /// draw the tree would need the nodes that prove it.
+    pub fn merge(&mut self, parent: usize, other: &Tree, twin: usize, steps: usize) {
         for theirs in other.nodes[twin].children().filter(|&at| other.nodes[at].visits > 0) {
             let node = other.nodes[theirs];
             let Some(ours) = self.child(parent, node.step) else { continue };
@@ -37,12 +39,14 @@ impl Tree {
                 self.record(ours, node.reward);
             }
             if steps > 1 {
-                self.absorb(ours, other, theirs, steps - 1);
+                self.merge(ours, other, theirs, steps - 1);
             }
         }
     }
 
-    /// Keeps what lies below the moves `since`, if they are given and in the tree.
+    /// Moves the root down the moves `since`, keeping the subtree there. The tree is cleared if
+    /// there are no such moves, if it lacks their node, or if that has so many visits that its
+    /// counts could overflow.
     pub fn advance(&mut self, since: Option<&[Move]>) {
         let found = since.and_then(|since| {
             since.iter().flat_map(Move::steps).try_fold(ROOT, |node, &step| self.child(node, step))
@@ -53,8 +57,9 @@ impl Tree {
         }
     }
 
-    /// Makes `index` the root and frees every node outside its subtree, in place: the blocks of
-    /// children that stay slide down in the order in which they lie.
+    /// Makes `index` the root and frees every node outside its subtree. This works in place: the
+    /// blocks of children that stay are moved towards the front in their present order, so none
+    /// overwrites a block that has yet to move.
     fn keep_subtree(&mut self, index: usize) {
         let mut blocks: Vec<Range<u32>> = Vec::new();
         let mut pending = vec![index];

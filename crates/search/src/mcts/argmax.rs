@@ -1,6 +1,9 @@
-//! Finding the first highest of many scores, which come in groups.
+//! The index of the highest of many scores, found with vector instructions. Of equal scores the
+//! first wins, so both versions give the same answer.
 //!
-//! `group` gives the scores of a group by its number. Those past `len` are ignored.
+//! The scores come in groups of four or eight, and `group(n)` gives the nth group. The last group
+//! may run past `len`, and its extra scores are ignored. Each lane keeps its own best score and
+//! that score's index, and the lanes are compared at the end.
 
 use wide::f32x4;
 
@@ -14,7 +17,7 @@ pub(super) fn by_fours(len: usize, group: impl Fn(usize) -> [f32; 4]) -> usize {
     let mut index = f32x4::new([0.0, 1.0, 2.0, 3.0]);
     for number in 0..len.div_ceil(4) {
         let score = index.simd_lt(end).select(f32x4::new(group(number)), lowest);
-        // Indices only rise, so a maximum can stand in for a slower blend.
+        // Indices rise from group to group, so taking a maximum does the work of a slower blend.
         best_index = best_index.fast_max(score.simd_gt(best) & index);
         best = best.fast_max(score);
         index += f32x4::splat(4.0);
@@ -57,7 +60,8 @@ pub(super) fn by_eights(
             let is_most = _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_EQ_OQ>(best, most));
             return is_most.trailing_zeros() as usize;
         }
-        // The other lanes become all ones, and the least of the 16-bit halves is one instruction.
+        // Lanes that lack the highest score get the index -1. Packed to 16 bits that is the largest
+        // unsigned number, and one instruction then finds the least index.
         let is_less = _mm256_castps_si256(_mm256_cmp_ps::<_CMP_LT_OQ>(best, most));
         let indices = _mm256_or_si256(best_index, is_less);
         let halves = _mm_packs_epi32(
