@@ -1,44 +1,54 @@
-//! What the table knows of one position, in one word.
+//! Proof numbers, and the table entry that packs all that is known of a position into one word.
 
-/// The proof and disproof number of a question: how much work seems to be left to show that the
-/// mover reaches what he needs, and that he misses it.
+/// The proof number of a question estimates the work that is left to show that the mover gets what
+/// is needed, and the disproof number the work to show the opposite. A question is settled when one
+/// of them is zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Numbers {
-    pub reach: u64,
-    pub miss: u64,
+pub(super) struct ProofNumbers {
+    pub proof: u64,
+    pub disproof: u64,
 }
 
-impl Numbers {
-    /// The number of what has been shown impossible. Sums stop at `LARGEST`, far below.
+impl ProofNumbers {
+    /// The number of a proof that has been shown to be impossible.
     pub const INFINITE: u64 = 1 << 62;
+    /// Sums are capped at this, so that they never become infinite or overflow.
     pub const LARGEST: u64 = 1 << 56;
 
-    /// Limits that only a settled question reaches.
-    pub const UNLIMITED: Numbers = Numbers { reach: Numbers::INFINITE, miss: Numbers::INFINITE };
+    /// Thresholds that only a settled question reaches.
+    pub const UNLIMITED: ProofNumbers =
+        ProofNumbers { proof: ProofNumbers::INFINITE, disproof: ProofNumbers::INFINITE };
 
     #[inline]
-    pub fn settled(reached: bool) -> Numbers {
-        Numbers { reach: 0, miss: Numbers::INFINITE }.turned_if(!reached)
+    pub fn settled(reached: bool) -> ProofNumbers {
+        ProofNumbers { proof: 0, disproof: ProofNumbers::INFINITE }.swapped_if(!reached)
     }
 
     #[inline]
     pub fn answer(self) -> Option<bool> {
-        (self.reach == 0 || self.miss == 0).then_some(self.reach == 0)
+        (self.proof == 0 || self.disproof == 0).then_some(self.proof == 0)
     }
 
-    /// As the other player sees them, if `turned`.
+    /// The numbers from the other player's view if `swap` is true. A proof for one player is a
+    /// disproof for the other.
     #[inline]
-    pub fn turned_if(self, turned: bool) -> Numbers {
-        if turned { Numbers { reach: self.miss, miss: self.reach } } else { self }
+    pub fn swapped_if(self, swap: bool) -> ProofNumbers {
+        if swap { ProofNumbers { proof: self.disproof, disproof: self.proof } } else { self }
     }
 }
 
-/// From bit 0: the least and the most that the position is worth (8 bits each, offset by 128); the
-/// need that the numbers are for (8, likewise); the logarithm of the work spent (6, zero only in
-/// an empty entry); the two numbers (12 each, zero if there are none); and the low bits of its
-/// home in the table (10).
+/// What is known of a position:
 ///
-/// The numbers are rounded, but the bounds, on which answers rest, are exact.
+/// | Bits | Hold |
+/// |---|---|
+/// | 0 to 7 | A lower bound on its value, plus 128 |
+/// | 8 to 15 | An upper bound, plus 128 |
+/// | 16 to 23 | The need that the proof numbers belong to, plus 128 |
+/// | 24 to 29 | The [work](Entry::work) spent on it, which is zero only in an empty entry |
+/// | 30 to 53 | The proof and the disproof number, in 12 bits each, or zero if there are none |
+/// | 54 to 63 | The low bits of its home in the table |
+///
+/// The proof numbers are rounded, but the bounds, on which answers rest, are exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry(pub u64);
 
@@ -47,7 +57,8 @@ const MANTISSA_BITS: u32 = 6;
 /// The bits that say where an entry goes as the table grows.
 pub(super) const HOME_BITS: u32 = 10;
 
-/// A small floating-point form, rounded up so that a number past a threshold stays past it.
+/// Packs a number into 12 bits: an exponent above a mantissa. It is rounded up, so that a number
+/// which has passed a threshold is still past it when it is read back.
 #[inline]
 fn compress(number: u64) -> u64 {
     let exponent = (number.ilog2() + 1).saturating_sub(MANTISSA_BITS);
@@ -68,6 +79,7 @@ impl Entry {
     /// Nothing is known.
     pub const BLANK: Entry = Entry(0xff << 8);
 
+    /// Byte `index` of the entry, less its offset: the lower bound, the upper bound or the need.
     #[inline]
     fn field(self, index: u32) -> i32 {
         i32::from((self.0 >> (8 * index)) as u8) - 128
@@ -97,25 +109,28 @@ impl Entry {
         (reached || self.field(1) < need).then_some(reached)
     }
 
-    /// The numbers for `need`: settled ones if the bounds answer it.
+    /// The proof numbers for `need`, if the entry has any. They are settled if the bounds answer
+    /// the question.
     #[inline]
-    pub fn numbers(self, need: i32) -> Option<Numbers> {
-        self.answer(need).map(Numbers::settled).or_else(|| {
-            let numbers =
-                Numbers { reach: decompress(self.0 >> 30), miss: decompress(self.0 >> 42) };
-            (self.field(2) == need && numbers.reach != 0).then_some(numbers)
+    pub fn numbers(self, need: i32) -> Option<ProofNumbers> {
+        self.answer(need).map(ProofNumbers::settled).or_else(|| {
+            let numbers = ProofNumbers {
+                proof: decompress(self.0 >> 30),
+                disproof: decompress(self.0 >> 42),
+            };
+            (self.field(2) == need && numbers.proof != 0).then_some(numbers)
         })
     }
 
     /// This entry after `nodes` more were spent on `need`, with this result.
     #[inline]
-    pub fn updated(self, need: i32, numbers: Numbers, nodes: u64) -> Entry {
+    pub fn updated(self, need: i32, numbers: ProofNumbers, nodes: u64) -> Entry {
         debug_assert!(need.abs() < 127);
         let (least, most) = (self.field(0), self.field(1));
         let (least, most, packed) = match numbers.answer() {
             Some(true) => (least.max(need), most, 0),
             Some(false) => (least, most.min(need - 1), 0),
-            None => (least, most, compress(numbers.reach) | compress(numbers.miss) << 12),
+            None => (least, most, compress(numbers.proof) | compress(numbers.disproof) << 12),
         };
         let work = (((1u64 << self.work() >> 1) + nodes.max(1)).ilog2() + 1).min(62);
         let [least, most, need] = [least, most, need].map(|value| u64::from((value + 128) as u8));
@@ -139,10 +154,10 @@ mod tests {
 
     #[test]
     fn bounds_answer_other_questions_and_outlast_numbers() {
-        let open = Numbers { reach: 7, miss: 9 };
+        let open = ProofNumbers { proof: 7, disproof: 9 };
         let entry = Entry::BLANK
-            .updated(-3, Numbers::settled(true), 1)
-            .updated(5, Numbers::settled(false), 1)
+            .updated(-3, ProofNumbers::settled(true), 1)
+            .updated(5, ProofNumbers::settled(false), 1)
             .updated(1, open, 1);
         let answers = [-120, -3, -2, 4, 5, 120].map(|need| entry.answer(need));
         assert_eq!(answers, [Some(true), Some(true), None, None, Some(false), Some(false)]);

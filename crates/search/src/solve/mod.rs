@@ -14,19 +14,20 @@
 //! # Ok::<(), torneio_rules::InputError>(())
 //! ```
 //!
-//! Both methods answer only "does the mover get at least this much?", and share one table.
+//! Inside, a solver asks only yes-or-no questions of one form: does the mover get a value of at
+//! least `need`? A few such questions pin down a position's value. Either [`Method`] can answer
+//! them, and all answers go into one transposition table. A game's [`Theory`] answers many without
+//! search, and [`audit`] tests that it answers truly.
 
 mod audit;
-mod depth_first;
+mod coordinator;
 mod entry;
-mod expand;
 mod numbering;
-mod proof_number;
-mod root;
+mod question;
 mod snapshot;
+mod solver;
 mod strategy;
 mod table;
-mod team;
 mod theory;
 mod worker;
 
@@ -39,7 +40,7 @@ use std::time::Instant;
 use torneio_rules::{InputError, Move, Outcome, State};
 
 pub use audit::{Audit, audit};
-pub(crate) use root::solver;
+pub(crate) use solver::solver;
 pub use theory::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
 
 /// Makes solvers for one game.
@@ -57,6 +58,13 @@ pub enum Method {
 }
 
 /// How to solve.
+///
+/// ```
+/// use torneio_search::solve::{Method, Settings};
+///
+/// let mut settings = Settings::with_memory(64 << 20);
+/// (settings.method, settings.threads) = (Some(Method::ProofNumber), 4);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {

@@ -1,8 +1,12 @@
 //! Saving the table and reading it back.
 //!
-//! All is in little-endian words of 64 bits: a fingerprint of the keys; the number of equal ranges
-//! into which their low halves are divided; for each entry its range, its check and itself; all
-//! ones; and the CRC-32 of what went before.
+//! A snapshot is a sequence of little-endian 64-bit words:
+//!
+//! - a fingerprint of the way in which positions are keyed;
+//! - the number of equal ranges into which the keys' low halves are divided;
+//! - three words for each entry: its range, its check and the entry itself;
+//! - a word of all ones;
+//! - the CRC-32 of all that went before.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 

@@ -4,13 +4,13 @@ use std::io::{self, BufWriter, Write};
 
 use torneio_rules::{Game, Key, Move, Seat, moves};
 
-use super::expand::movers_need;
+use super::coordinator::{Coordinator, UNLIMITED};
 use super::numbering::{Numbering, Space};
-use super::team::Team;
+use super::question::movers_need;
 use super::{Candidate, Rule, Theory, Verdict};
 
 pub(super) fn write<G: Game, T: Theory<G>>(
-    team: &mut Team<G, T>,
+    coordinator: &mut Coordinator<G, T>,
     root: &G::Position,
     value: i32,
     space: &Space,
@@ -18,9 +18,9 @@ pub(super) fn write<G: Game, T: Theory<G>>(
 ) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     for (seat, need) in [(Seat::First, value), (Seat::Second, -value)] {
-        if need > -team.game.stakes().most() {
+        if need > -coordinator.game.stakes().most() {
             writeln!(out, "claim {seat} {need}")?;
-            Writer { team, out: &mut out, seat, need, numbers: Numbering::new(space) }
+            Writer { coordinator, out: &mut out, seat, need, numbers: Numbering::new(space) }
                 .prove(root, None)?;
             writeln!(out, "end")?;
         }
@@ -31,7 +31,7 @@ pub(super) fn write<G: Game, T: Theory<G>>(
 /// Writes how `seat` gets `need`. It follows real positions, never symmetric stand-ins, so that
 /// the checker need know no symmetry.
 struct Writer<'a, 'b, G, T, W> {
-    team: &'a mut Team<'b, G, T>,
+    coordinator: &'a mut Coordinator<'b, G, T>,
     out: &'a mut W,
     seat: Seat,
     need: i32,
@@ -42,16 +42,17 @@ struct Writer<'a, 'b, G, T, W> {
 type Reply = (Move, Option<Rule>);
 
 impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
-    fn prove(&mut self, position: &G::Position, excuse: Option<Rule>) -> io::Result<()> {
-        let game = self.team.game;
+    fn prove(&mut self, position: &G::Position, pruned_by: Option<Rule>) -> io::Result<()> {
+        let game = self.coordinator.game;
         if game.outcome(position).is_some() {
             return Ok(());
         }
-        let key: Key = game.key(position).with(game.history_key(position, &self.team.history));
+        let key: Key =
+            game.key(position).with(game.history_key(position, &self.coordinator.history));
         if let Some(number) = self.numbers.get(key)? {
             return writeln!(self.out, "={number}");
         }
-        let candidates = match excuse.map_or_else(|| self.consult(position), Err) {
+        let candidates = match pruned_by.map_or_else(|| self.consult(position), Err) {
             Ok(candidates) => candidates,
             Err(rule) => return writeln!(self.out, "!{rule}"),
         };
@@ -63,8 +64,9 @@ impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
         };
         let mut next = Vec::new();
         if game.mover(position) == self.seat {
-            let found = self.team.good_move(position, self.need, u64::MAX / 2);
-            let found = found.filter(|_| !self.team.stopped()).ok_or_else(|| self.failure())?;
+            let found = self.coordinator.good_move(position, self.need, UNLIMITED);
+            let found =
+                found.filter(|_| !self.coordinator.stopped()).ok_or_else(|| self.failure())?;
             writeln!(self.out, "{}", notation(found))?;
             next.push((found, None));
         } else {
@@ -72,14 +74,14 @@ impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
             self.list_replies(position, Move::default(), Ok(candidates), &mut next);
             next.sort_by_cached_key(|reply| notation(reply.0));
         }
-        next.into_iter().try_for_each(|(played, excuse)| {
-            let next = moves::after(game, position, played, &mut self.team.history);
-            self.prove(&next, excuse)
+        next.into_iter().try_for_each(|(played, pruned_by)| {
+            let next = moves::after(game, position, played, &mut self.coordinator.history);
+            self.prove(&next, pruned_by)
         })
     }
 
     fn failure(&self) -> io::Error {
-        match self.team.stopped() {
+        match self.coordinator.stopped() {
             true => io::ErrorKind::Interrupted.into(),
             false => io::Error::other("the position does not have the value to be proved"),
         }
@@ -87,12 +89,12 @@ impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
 
     /// The rule by which the claimant succeeds here, or else the steps that the theory would try.
     fn consult(&mut self, position: &G::Position) -> Result<Vec<Candidate>, Rule> {
-        let (game, mut candidates) = (self.team.game, Vec::new());
+        let (game, mut candidates) = (self.coordinator.game, Vec::new());
         let need = movers_need(game, position, self.seat, self.need);
-        let ruling = match self.team.judge(position, need) {
+        let ruling = match self.coordinator.judge(position, need) {
             Verdict::Decided(ruling) => Some(ruling),
             Verdict::Open(_) => {
-                self.team.theory().candidates(game, position, need, &mut candidates)
+                self.coordinator.theory().candidates(game, position, need, &mut candidates)
             }
         };
         match ruling {
@@ -117,18 +119,18 @@ impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
         advice: Result<Vec<Candidate>, Rule>,
         replies: &mut Vec<Reply>,
     ) {
-        let game = self.team.game;
+        let game = self.coordinator.game;
         game.steps(position, |step| {
-            let excuse = match &advice {
+            let pruned_by = match &advice {
                 Ok(candidates) => candidates.iter().all(|c| c.step != step).then_some(T::PRUNING),
                 Err(rule) => Some(*rule),
             };
-            let next = self.team.after(position, step);
+            let next = self.coordinator.after(position, step);
             if game.mid_move(&next) {
-                let advice = excuse.map_or_else(|| self.consult(&next), Err);
+                let advice = pruned_by.map_or_else(|| self.consult(&next), Err);
                 self.list_replies(&next, begun.then(step), advice, replies);
             } else {
-                replies.push((begun.then(step), excuse));
+                replies.push((begun.then(step), pruned_by));
             }
         });
     }

@@ -1,18 +1,19 @@
-//! The solver's table, which threads share without locks.
+//! The solver's transposition table, which threads share without locks.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use torneio_rules::{InputError, Key};
 
-use super::entry::{Entry, HOME_BITS, Numbers};
+use super::entry::{Entry, HOME_BITS, ProofNumbers};
 use crate::hardware::pages::{Pages, prefetch};
 
 /// The entries of a bucket, which is one cache line.
 pub(super) const WAYS: usize = 4;
 
-/// An entry, and its key's high half xor the entry. Should two threads each write one word, the
-/// pair matches no key but by the same chance as any foreign entry does.
+/// An entry and its check, which is the high half of its key. The check is stored xor the entry. So
+/// if two threads each write one of the words, the torn slot is no more likely to match a key than
+/// any other position's is.
 #[derive(Debug, bytemuck::Zeroable)]
 pub(super) struct Slot {
     sealed: AtomicU64,
@@ -36,25 +37,27 @@ impl Slot {
 
 pub(super) type Bucket = [Slot; WAYS];
 
-/// A key's low half chooses the bucket, and its high half is compared whole. So a look-up
-/// mistakes another position for its own with a chance of at most `WAYS / 2^64`.
+/// A key's low half chooses the bucket, and its high half is compared whole. So a look-up mistakes
+/// another position for its own with a chance of at most `WAYS / 2^64`.
 ///
-/// It starts in a corner of its memory and spreads as it fills, so a small solve neither waits
-/// for fresh pages nor leaves the processor's cache. A thread that meets it spreading may lose an
-/// entry, which costs only time.
+/// At first only the front of the memory is used, and the used part grows as it fills. A small
+/// solve therefore neither waits for fresh pages nor leaves the processor's cache. A thread that
+/// uses the table while it grows may lose an entry, which costs only time.
 #[derive(Debug)]
 pub(super) struct Table {
     buckets: Pages<Bucket>,
-    /// A key's *home* is its bucket in an imaginary table of at least 1 GiB, or 1,024 times this
-    /// one if that is less. Entries remember their homes, so they find their places again when the
-    /// table grows, or when a larger one loads them.
+    /// The number of homes. A key's *home* is its bucket in an imaginary table of at least 1 GiB,
+    /// or 1,024 times the size of this one if that is less. An entry keeps the low bits of its
+    /// home, and its bucket gives the rest. So it can be placed again without its key, when the
+    /// table grows or when a larger table loads it.
     homes: usize,
     /// What a home is shifted right by to give its bucket. It falls as the table grows.
     shift: AtomicU32,
     /// The shift of the full-grown table.
     last_shift: u32,
-    /// The low bits of the homes that mean nothing, since entries came from a file without them.
-    blur: AtomicU32,
+    /// How many low bits of the homes are unreliable, because entries were loaded from a table with
+    /// fewer homes.
+    unknown_bits: AtomicU32,
     growing: Mutex<()>,
 }
 
@@ -64,7 +67,14 @@ impl Table {
         let halvings = (size_of_val(&*buckets) >> 20).checked_ilog2().unwrap_or(0).min(HOME_BITS);
         let last_shift = HOME_BITS - halvings;
         let (homes, shift) = (buckets.len() << last_shift, HOME_BITS.into());
-        Ok(Table { buckets, homes, shift, last_shift, blur: 0.into(), growing: Mutex::new(()) })
+        Ok(Table {
+            buckets,
+            homes,
+            shift,
+            last_shift,
+            unknown_bits: 0.into(),
+            growing: Mutex::new(()),
+        })
     }
 
     /// The size of the full-grown table.
@@ -77,7 +87,7 @@ impl Table {
         &self.buckets[..self.homes.div_ceil(1 << self.shift.load(Relaxed))]
     }
 
-    /// The slots in use, each with its home, from the last.
+    /// The slots in use, each with its home, from the last bucket to the first.
     pub fn entries(&self) -> impl Iterator<Item = (usize, &Slot)> {
         let shift = self.shift.load(Relaxed);
         self.active().iter().enumerate().rev().flat_map(move |(index, bucket)| {
@@ -96,7 +106,8 @@ impl Table {
             return;
         }
         let Ok(_alone) = self.growing.try_lock() else { return };
-        // Entries only move up, and so never onto one that has yet to move.
+        // Entries move only towards the end, and the last move first, so none lands on one that has
+        // yet to move.
         let (moving, mut shifts) = (self.entries(), (self.last_shift..old - 1).rev());
         self.shift.fetch_min(shifts.find(fits).unwrap_or(self.last_shift), Relaxed);
         for (home, slot) in moving {
@@ -106,23 +117,26 @@ impl Table {
         }
     }
 
-    /// The number of ranges into which the entries divide the keys, and each entry with its range.
+    /// For saving: the number of equal ranges into which the reliable bits of the homes divide the
+    /// keys, and each entry with its range.
     pub fn ranges(&self) -> (u64, impl Iterator<Item = (u64, &Slot)>) {
-        let blur = self.blur.load(Relaxed);
-        let entries = self.entries().map(move |(home, slot)| ((home >> blur) as u64, slot));
-        ((self.homes >> blur) as u64, entries)
+        let unknown_bits = self.unknown_bits.load(Relaxed);
+        let entries = self.entries().map(move |(home, slot)| ((home >> unknown_bits) as u64, slot));
+        ((self.homes >> unknown_bits) as u64, entries)
     }
 
-    /// Grows to its full size, to take the entries of a table that had so many ranges of keys.
+    /// For loading: grows to the full size, ready for the entries of a table that had this many
+    /// ranges.
     pub fn expect_ranges(&self, ranges: u64) {
         self.make_room(u64::MAX);
-        let is_known = |blur: &u32| ((self.homes >> blur) as u64) < ranges.saturating_mul(2);
-        self.blur
+        let is_known =
+            |unknown_bits: &u32| ((self.homes >> unknown_bits) as u64) < ranges.saturating_mul(2);
+        self.unknown_bits
             .fetch_max((0..self.last_shift).find(is_known).unwrap_or(self.last_shift), Relaxed);
     }
 
-    /// Takes an entry whose key lies in this one of so many `ranges`. If the range spans several
-    /// buckets, the entry goes to each.
+    /// Loads an entry whose key lies in range number `range` of `ranges`. If that range spans
+    /// several buckets, the entry goes into each of them.
     pub fn adopt(&self, [range, ranges]: [u64; 2], check: u64, entry: Entry) {
         let scale = |edge: u64| u128::from(edge) * self.homes as u128;
         let first = (scale(range) / u128::from(ranges)) as usize;
@@ -169,9 +183,10 @@ impl Table {
         found.map_or(Entry::BLANK, |(_, entry)| entry)
     }
 
-    /// Adds a result to the key's entry, which if new takes the place of the cheapest.
+    /// Adds a result to the key's entry. A new entry replaces the one in its bucket that took the
+    /// least work.
     #[inline]
-    pub fn put(&self, key: Key, need: i32, numbers: Numbers, nodes: u64) {
+    pub fn put(&self, key: Key, need: i32, numbers: ProofNumbers, nodes: u64) {
         let (slot, old) = place(self.bucket(key), key.high());
         slot.write(key.high(), old.updated(need, numbers, nodes).at_home(self.home(key)));
     }
@@ -184,7 +199,8 @@ impl Table {
     }
 }
 
-/// The slot for `check`, and what is known under that check.
+/// The slot that holds `check`, with its entry. If there is none, it is the slot to replace, with a
+/// blank entry.
 #[inline]
 fn place(bucket: &Bucket, check: u64) -> (&Slot, Entry) {
     let (mut cheapest, mut least_work) = (&bucket[0], u32::MAX);
@@ -207,7 +223,7 @@ mod tests {
     fn growing_keeps_every_entry() {
         let table = Table::new(37_000_000).unwrap();
         let keys = || (0..3000u64).map(|number| (Key::stable(&number), number % 2 == 0));
-        keys().for_each(|(key, reached)| table.put(key, 1, Numbers::settled(reached), 1));
+        keys().for_each(|(key, reached)| table.put(key, 1, ProofNumbers::settled(reached), 1));
         for entries in [100_000, 300_000, u64::MAX] {
             table.make_room(entries);
             assert!(keys().all(|(key, reached)| table.get(key).answer(1) == Some(reached)));
@@ -220,7 +236,7 @@ mod tests {
     fn a_much_larger_table_adopts_each_entry_about_once() {
         let keys = || (0..3000u64).map(|number| Key::stable(&number));
         let mut table = Table::new(2 << 20).unwrap();
-        keys().for_each(|key| table.put(key, 1, Numbers::settled(true), 1));
+        keys().for_each(|key| table.put(key, 1, ProofNumbers::settled(true), 1));
         for bytes in [64 << 20, 1 << 20, 37_000_000] {
             let (next, (ranges, entries)) = (Table::new(bytes).unwrap(), table.ranges());
             next.expect_ranges(ranges);

@@ -90,17 +90,41 @@ impl Style {
 /// are those of [`Game::stakes`], and `need` is always one of them: so 1 in a game without draws.
 /// No method is called on a finished game, but each may be called in the middle of a move. Each
 /// thread has its own clone.
+///
+/// ```
+/// use torneio_rules::dots::{Dots, Lattice, Position};
+/// use torneio_rules::{Game, Size};
+/// use torneio_search::solve::{Outlook, Theory, Verdict, audit};
+///
+/// /// Boxes are never lost, so a mover who took no more would still have this margin.
+/// #[derive(Clone)]
+/// struct Counting;
+///
+/// impl Theory<Dots> for Counting {
+///     fn judge(&mut self, game: &Dots, position: &Position, need: i32) -> Verdict {
+///         let own = position.boxes(game.mover(position)).count_ones() as i32;
+///         match 2 * own - game.lattice().boxes() as i32 >= need {
+///             true => Verdict::by("enough-boxes", true),
+///             false => Verdict::Open(Outlook::BLANK),
+///         }
+///     }
+/// }
+///
+/// let game = Dots::new(Lattice { size: Size::new(2, 1) })?;
+/// assert!(audit(&game, Counting, [game.start()]).rules.contains_key("enough-boxes"));
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
     /// How the game is best searched.
     fn style(&self) -> Style {
         Style::PLAIN
     }
 
-    /// The rule that excuses the steps that [`Theory::candidates`] leaves out.
+    /// The rule that a proof names for the steps that [`Theory::candidates`] leaves out.
     const PRUNING: Rule = "inferior-move";
 
-    /// About how many ordinary nodes one of this theory's costs in time. It scales the solver's
-    /// patience, so that a slow theory too stops promptly.
+    /// About how many ordinary nodes take the time of one node with this theory. The solver divides
+    /// its budgets by this, so that it stops promptly with a slow theory too.
     const COST: u64 = 1;
 
     /// Whether [`Theory::prepare`] reads endgame tables from [`Settings::tables`].

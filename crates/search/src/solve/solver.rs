@@ -1,4 +1,4 @@
-//! From single questions to a whole solution.
+//! The [`Solver`] of one game and theory.
 
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -6,16 +6,13 @@ use std::sync::{Mutex, PoisonError};
 
 use torneio_rules::{Game, GameState, InputError, Move, Outcome, Seat, State, moves};
 
-use super::expand::Experience;
+use super::coordinator::{Bounds, Coordinator, UNLIMITED};
 use super::numbering::Space;
 use super::table::{Table, WAYS};
-use super::team::Team;
-use super::worker::{Kit, Leash, Shared};
+use super::worker::{SearchLimits, Shared, ThreadData};
 use super::{Limits, Method, MoveValue, Progress, Scope, Settings, Solution, Solver, Theory};
 use super::{snapshot, strategy};
 use crate::threads::{SOLVER_STACK, Threads};
-
-const UNLIMITED: u64 = u64::MAX / 2;
 
 pub(crate) fn solver<G: Game, T: Theory<G>>(
     game: &G,
@@ -38,23 +35,14 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
         lookups: 0.into(),
         busy: std::iter::repeat_with(AtomicU32::default).take(1 << 16).collect(),
     };
-    let kit = |theory| {
-        let (history, candidates, children) = Default::default();
-        Kit {
-            theory,
-            experience: Experience::new(game.step_limit()),
-            history,
-            candidates,
-            children,
-        }
-    };
-    let kits = std::iter::repeat_n(theory, settings.threads.max(1)).map(kit).collect();
-    Ok(Box::new(Typed {
+    let data = |theory| ThreadData::new(theory, game.step_limit());
+    let threads = std::iter::repeat_n(theory, settings.threads.max(1)).map(data).collect();
+    Ok(Box::new(TypedSolver {
         game: game.clone(),
         fingerprint,
         proof_space,
         shared,
-        kits: Mutex::new(kits),
+        threads: Mutex::new(threads),
         moves: Mutex::default(),
     }))
 }
@@ -63,125 +51,64 @@ fn typed<G: Game>(state: &dyn State) -> &GameState<G> {
     state.downcast().expect("a solver solves the game it was made for")
 }
 
-struct Typed<G, T> {
+struct TypedSolver<G, T> {
     game: G,
     fingerprint: u64,
     proof_space: Space,
     shared: Shared,
-    kits: Mutex<Vec<Kit<T>>>,
+    threads: Mutex<Vec<ThreadData<T>>>,
     /// See [`Progress::moves`].
     moves: Mutex<Option<[usize; 2]>>,
 }
 
-/// The least and the most that a position can be worth to one seat.
-#[derive(Clone, Copy, Debug)]
-struct Bounds {
-    least: i32,
-    most: i32,
-}
-
-impl Bounds {
-    fn value(self) -> Option<i32> {
-        (self.least == self.most).then_some(self.least)
-    }
-
-    fn winner(self, seat: Seat) -> Option<Outcome> {
-        (self.least.signum() == self.most.signum()).then(|| Outcome::by_lead(seat, self.least))
-    }
-}
-
-impl<G: Game, T: Theory<G>> Team<'_, G, T> {
-    /// Asks whether `seat` gets the possible value nearest to `wanted` that is still in doubt.
-    fn narrow(
-        &mut self,
-        position: &G::Position,
-        seat: Seat,
-        bounds: &mut Bounds,
-        wanted: i32,
-        budget: u64,
-    ) -> Option<()> {
-        let stride = self.game.stakes().stride();
-        let need = (wanted + (bounds.most - wanted).rem_euclid(stride))
-            .clamp(bounds.least + stride, bounds.most);
-        match self.ask(position, seat, need, budget)? {
-            true => bounds.least = need,
-            false => bounds.most = need - stride,
-        }
-        Some(())
-    }
-
-    /// See [`Solver::attempt`].
-    fn attempt(&mut self, root: &G::Position, nodes: u64) -> Option<(Outcome, Option<Move>)> {
-        let (mover, most) = (self.game.mover(root), self.game.stakes().most());
-        let (mut bounds, deadline) = (Bounds { least: -most, most }, self.nodes() + nodes);
-        while bounds.winner(mover).is_none() {
-            self.narrow(root, mover, &mut bounds, 1, deadline.checked_sub(self.nodes())?)?;
-        }
-        let best = match bounds.least >= 0 {
-            true => Some(self.good_move(root, bounds.least, deadline + nodes)?),
-            false => None,
-        };
-        Some((bounds.winner(mover)?, best))
-    }
-
-    /// Best play from a position that is worth `value` to its mover. The first move may cost any
-    /// work; the rest, a small share of what has been spent.
-    fn best_line(&mut self, position: &G::Position, value: i32) -> Vec<Move> {
-        let (game, seat) = (self.game, self.game.mover(position));
-        let (mut position, mut line, mut deadline) = (*position, Vec::new(), UNLIMITED);
-        while game.outcome(&position).is_none() {
-            let need = if game.mover(&position) == seat { value } else { -value };
-            let found = match need == -game.stakes().most() {
-                true => self.stubborn_move(&position),
-                false => self.good_move(&position, need, deadline),
-            };
-            let Some(found) = found else { break };
-            position = moves::after(game, &position, found, &mut self.history);
-            line.push(found);
-            deadline = deadline.min(self.nodes() + self.nodes() / 32 + 64 * Self::SHORT);
-        }
-        line
-    }
-}
-
-impl<G: Game, T: Theory<G>> Typed<G, T> {
-    fn on_leash<R>(
+impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
+    /// Runs `job` on this thread, with a coordinator for `state`.
+    fn coordinate<R>(
         &self,
         state: &GameState<G>,
-        leash: Leash,
-        job: impl FnOnce(&mut Team<G, T>, &GameState<G>) -> R,
+        limits: SearchLimits,
+        job: impl FnOnce(&mut Coordinator<G, T>, &GameState<G>) -> R,
     ) -> R {
-        let kits = &mut **self.kits.lock().unwrap_or_else(PoisonError::into_inner);
+        let threads = &mut **self.threads.lock().unwrap_or_else(PoisonError::into_inner);
         let history = state.history().clone();
-        job(&mut Team { game: &self.game, shared: &self.shared, kits, leash, history }, state)
+        job(
+            &mut Coordinator { game: &self.game, shared: &self.shared, threads, limits, history },
+            state,
+        )
     }
 
-    /// Runs `job` on a thread whose stack is deep enough.
-    fn with_team<R: Send>(
+    /// Runs `job` on a new thread, whose stack is deep enough for any line.
+    fn coordinate_on_deep_stack<R: Send>(
         &self,
         state: &dyn State,
         stop: &AtomicBool,
-        job: impl FnOnce(&mut Team<G, T>, &GameState<G>) -> R + Send,
+        job: impl FnOnce(&mut Coordinator<G, T>, &GameState<G>) -> R + Send,
     ) -> R {
         let state = typed(state);
         (Threads::new(1).with_stack(SOLVER_STACK))
-            .run_on_new_stack(|| self.on_leash(state, Leash::long(stop), job))
+            .run_on_new_stack(|| self.coordinate(state, SearchLimits::on_deep_stack(stop), job))
             .expect("the system can start one thread")
     }
 
-    fn solve_open(&self, team: &mut Team<G, T>, state: &GameState<G>, scope: Scope) -> Solution {
+    /// Solves a game that is not over.
+    fn solve_open(
+        &self,
+        coordinator: &mut Coordinator<G, T>,
+        state: &GameState<G>,
+        scope: Scope,
+    ) -> Solution {
         let (root, most) = (state.position(), self.game.stakes().most());
         let mover = self.game.mover(root);
-        // The winner is asked for first, and then one value after another outwards: margins are
-        // mostly small, and a neighbouring question is cheap.
+        // The first question is who wins, and the next ones move outwards one value at a time.
+        // Margins are mostly small, and the table makes a neighbouring question cheap.
         let mut bounds = Bounds { least: -most, most };
         while bounds.value().is_none()
-            && team.narrow(root, mover, &mut bounds, 1, UNLIMITED).is_some()
+            && coordinator.narrow(root, mover, &mut bounds, 1, UNLIMITED).is_some()
         {}
-        let line = bounds.value().map_or(Vec::new(), |value| team.best_line(root, value));
-        team.history.clone_from(state.history());
+        let line = bounds.value().map_or(Vec::new(), |value| coordinator.best_line(root, value));
+        coordinator.history.clone_from(state.history());
         let moves = if scope == Scope::AllMoves {
-            self.solve_moves(team, root, bounds)
+            self.solve_moves(coordinator, root, bounds)
         } else {
             Vec::new()
         };
@@ -195,11 +122,12 @@ impl<G: Game, T: Theory<G>> Typed<G, T> {
         }
     }
 
-    /// The moves take turns with growing budgets, so that a solve that is stopped has settled
-    /// the easy ones. The table keeps what an unfinished turn found.
+    /// Finds each move's winner, and whether it keeps the root's `value`. The moves take turns with
+    /// growing budgets, so that a solve which is stopped has settled the easy ones. The table keeps
+    /// what an unfinished turn found.
     fn solve_moves(
         &self,
-        team: &mut Team<G, T>,
+        coordinator: &mut Coordinator<G, T>,
         root: &G::Position,
         value: Bounds,
     ) -> Vec<MoveValue> {
@@ -218,19 +146,20 @@ impl<G: Game, T: Theory<G>> Typed<G, T> {
         };
         let (mut budget, mut settled, count) = (0, 0, moves.len());
         // The first round has no budget: even a stopped solver reports what its table holds.
-        while budget == 0 || settled < count && budget < UNLIMITED / 4 && !team.stopped() {
+        while budget == 0 || settled < count && budget < UNLIMITED / 4 && !coordinator.stopped() {
             for (played, bounds) in
                 moves.iter_mut().filter(|(_, bounds)| budget == 0 || wanted(*bounds).is_some())
             {
-                let next = moves::after(&self.game, root, *played, &mut team.history);
+                let next = moves::after(&self.game, root, *played, &mut coordinator.history);
                 while let Some(need) = wanted(*bounds)
-                    && (budget == 0 || !team.stopped())
-                    && team.narrow(&next, mover, bounds, need, budget).is_some()
-                {}
+                    && (budget == 0 || !coordinator.stopped())
+                    && coordinator.narrow(&next, mover, bounds, need, budget).is_some()
+                {
+                }
                 settled += usize::from(wanted(*bounds).is_none());
                 *self.moves.lock().unwrap_or_else(PoisonError::into_inner) = Some([settled, count]);
             }
-            budget = (4 * budget).max(256 * Team::<G, T>::SHORT);
+            budget = (4 * budget).max(256 * Coordinator::<G, T>::SMALL_BUDGET);
         }
         let value = |(played, bounds): (Move, Bounds)| MoveValue {
             played,
@@ -241,7 +170,7 @@ impl<G: Game, T: Theory<G>> Typed<G, T> {
     }
 }
 
-impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
+impl<G: Game, T: Theory<G>> Solver for TypedSolver<G, T> {
     fn method(&self) -> Method {
         self.shared.style.method
     }
@@ -249,7 +178,9 @@ impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
     fn solve(&self, state: &dyn State, scope: Scope, stop: &AtomicBool) -> Solution {
         *self.moves.lock().unwrap_or_else(PoisonError::into_inner) = None;
         let Some(outcome) = state.outcome() else {
-            return self.with_team(state, stop, |team, state| self.solve_open(team, state, scope));
+            return self.coordinate_on_deep_stack(state, stop, |coordinator, state| {
+                self.solve_open(coordinator, state, scope)
+            });
         };
         let bounds = [state.stakes().value(outcome, state.score(), Seat::First); 2];
         Solution { winner: Some(outcome), bounds, line: vec![], moves: vec![], complete: true }
@@ -257,9 +188,16 @@ impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
 
     fn attempt(&self, state: &dyn State, limits: Limits) -> Option<(Outcome, Option<Move>)> {
         let nodes = limits.work.min(UNLIMITED / 4).div_ceil(T::COST);
-        self.on_leash(typed(state), Leash::short(limits.stop, limits.until), |team, state| {
-            state.outcome().map(|end| (end, None)).or_else(|| team.attempt(state.position(), nodes))
-        })
+        self.coordinate(
+            typed(state),
+            SearchLimits::on_any_stack(limits.stop, limits.until),
+            |coordinator, state| {
+                state
+                    .outcome()
+                    .map(|end| (end, None))
+                    .or_else(|| coordinator.attempt(state.position(), nodes))
+            },
+        )
     }
 
     fn write_proof(
@@ -269,8 +207,8 @@ impl<G: Game, T: Theory<G>> Solver for Typed<G, T> {
         out: &mut (dyn Write + Send),
         stop: &AtomicBool,
     ) -> io::Result<()> {
-        self.with_team(state, stop, |team, state| {
-            strategy::write(team, state.position(), value, &self.proof_space, out)
+        self.coordinate_on_deep_stack(state, stop, |coordinator, state| {
+            strategy::write(coordinator, state.position(), value, &self.proof_space, out)
         })
     }
 

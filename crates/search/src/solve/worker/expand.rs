@@ -1,0 +1,123 @@
+//! Expanding a position: listing the children whose answers are not known yet, best first.
+
+use torneio_rules::{Game, Seat, Step};
+
+use super::Worker;
+use crate::solve::entry::ProofNumbers;
+use crate::solve::question::{Question, StaticResult, evaluate_statically};
+use crate::solve::{Candidate, Outlook, Theory};
+
+/// A step whose result is not known yet.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Child {
+    pub question: Question,
+    /// The child's proof numbers, from the view of the parent's mover.
+    pub numbers: ProofNumbers,
+    pub rank: i32,
+    pub step: Step,
+    pub mover_changes: bool,
+}
+
+/// The history and killer heuristics, which put first the steps that have lately succeeded.
+pub(super) struct OrderingHistory {
+    /// By seat and step: a moving average of how often it succeeded, where `ALWAYS` stands for 1.
+    success: [Vec<i32>; 2],
+    /// By ply, modulo the length: the last step that succeeded.
+    killers: [Option<Step>; 256],
+}
+
+const ALWAYS: i32 = 1 << 16;
+
+impl OrderingHistory {
+    pub fn new(step_limit: usize) -> OrderingHistory {
+        OrderingHistory {
+            success: Seat::BOTH.map(|_| vec![ALWAYS / 4; step_limit]),
+            killers: [None; 256],
+        }
+    }
+
+    #[inline]
+    pub fn learn(&mut self, ply: usize, mover: Seat, step: Step, reached: bool) {
+        let success = &mut self.success[mover][step.index()];
+        *success += (i32::from(reached) * ALWAYS - *success) >> 5;
+        if reached {
+            self.killers[ply % 256] = Some(step);
+        }
+    }
+
+    #[inline]
+    fn bonus(&self, ply: usize, mover: Seat, step: Step, weight: i32) -> i32 {
+        let killer = i32::from(self.killers[ply % 256] == Some(step)) * ALWAYS / 4;
+        ((i64::from(self.success[mover][step.index()] + killer) * i64::from(weight)) >> 16) as i32
+    }
+}
+
+impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
+    /// Pushes the open children of `position` on the thread's stack of children. If the theory, a
+    /// child or the table settles the question, this returns the answer.
+    #[inline(always)]
+    pub(super) fn expand(&mut self, position: &G::Position, need: i32) -> Option<bool> {
+        let (game, data, table) = (self.game, &mut *self.data, &self.shared.table);
+        data.candidates.clear();
+        if let Some(ruling) = data.theory.candidates(game, position, need, &mut data.candidates) {
+            return Some(ruling.reached);
+        }
+        let stop = self.limits.stop;
+        let (first, mover, ply) = (data.children.len(), game.mover(position), self.line.len());
+        for &Candidate { step, priority } in &data.candidates {
+            let mut next = *position;
+            game.play(&mut next, step, &mut data.history);
+            match evaluate_statically(
+                game,
+                &mut data.theory,
+                (&mut next, &data.history),
+                mover,
+                need,
+                stop,
+            ) {
+                StaticResult::Answered(true) => {
+                    data.ordering.learn(ply, mover, step, true);
+                    return Some(true);
+                }
+                StaticResult::Answered(false) => {}
+                StaticResult::Open(question, Outlook { promise, to_reach, to_miss }) => {
+                    table.prefetch(question.key);
+                    let mover_changes = game.mover(&next) != mover;
+                    let [proof, disproof] = [to_reach, to_miss].map(|number| number.max(1).into());
+                    let numbers = ProofNumbers { proof, disproof }.swapped_if(mover_changes);
+                    let learned = data.ordering.bonus(ply, mover, step, self.shared.style.history);
+                    let rank = priority + learned + if mover_changes { -promise } else { promise };
+                    data.children.push(Child { question, numbers, rank, step, mover_changes });
+                }
+            }
+        }
+        let answer = self.consult_table(first);
+        if answer.is_none() {
+            self.data.children[first..].sort_by_key(|child| -child.rank);
+        }
+        answer
+    }
+
+    /// Updates the children from index `first` on from the table, and drops those that are refuted.
+    /// Returns the parent's answer if one of them succeeds, or if none is left.
+    #[inline]
+    pub(super) fn consult_table(&mut self, first: usize) -> Option<bool> {
+        let children = &mut self.data.children;
+        self.lookups += (children.len() - first) as u64;
+        let mut kept = first;
+        for index in first..children.len() {
+            let mut child = children[index];
+            let Question { key, unbanked, .. } = child.question;
+            if let Some(numbers) = self.shared.table.get(key).numbers(unbanked) {
+                child.numbers = numbers.swapped_if(child.mover_changes);
+            }
+            match child.numbers.answer() {
+                Some(true) => return Some(true),
+                Some(false) => {}
+                None => (children[kept], kept) = (child, kept + 1),
+            }
+        }
+        children.truncate(kept);
+        (kept == first).then_some(false)
+    }
+}
