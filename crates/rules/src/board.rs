@@ -82,6 +82,13 @@ impl fmt::Display for Size {
 }
 
 /// A square, cell or dot, written as a file letter and a rank number. `a1` is (0, 0).
+///
+/// ```
+/// use torneio_rules::{Size, Square};
+///
+/// assert_eq!(Square::parse("C2", Size::new(3, 3)), Some(Square { x: 2, y: 1 }));
+/// assert_eq!(Square::parse("d2", Size::new(3, 3)), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Square {
     /// The file, from 0.

@@ -42,6 +42,14 @@ pub struct Mark {
 }
 
 /// A position as a picture, apart from any way of drawing it. `Display` gives plain text.
+///
+/// ```
+/// use torneio_rules::{Colour, Diagram, Layout, Size, Square};
+///
+/// let mut diagram = Diagram::new(Layout::Squares, Size::new(3, 1));
+/// diagram.put(Square { x: 1, y: 0 }, 'X', Colour::Red);
+/// assert_eq!(diagram.to_string(), " 1 . X .\n   a b c");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {
     layout: Layout,

@@ -4,6 +4,13 @@
 /// a seed gives the same game on every machine and under every version of the `rand` crates.
 ///
 /// A search seeds one from its ChaCha stream for each simulation.
+///
+/// ```
+/// use torneio_rules::Dice;
+///
+/// assert!(Dice::new(7).below(6) < 6);
+/// assert_eq!(Dice::new(7).word(), Dice::new(7).word());
+/// ```
 #[derive(Clone, Debug)]
 pub struct Dice(u64);
 

@@ -3,6 +3,13 @@
 use std::fmt::Display;
 
 /// A spec, move or position that cannot be accepted. The message names the place and the cause.
+///
+/// ```
+/// use torneio_rules::InputError;
+///
+/// let error = InputError::unknown("game", "hax", ["hex"]).at("line 3");
+/// assert_eq!(error.to_string(), "line 3: unknown game `hax`; did you mean `hex`?");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct InputError(String);

@@ -59,6 +59,14 @@ impl<T> IndexMut<Seat> for [T; 2] {
 }
 
 /// How a game ended.
+///
+/// ```
+/// use torneio_rules::{Outcome, Seat};
+///
+/// let outcome = Outcome::by_score([23, 25]);
+/// assert_eq!(outcome, Outcome::Win(Seat::Second));
+/// assert_eq!(outcome.sign(Seat::First), -1);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
     /// This seat won.

@@ -8,6 +8,17 @@ use crate::{
 };
 
 /// A game in progress: its rules, where it began, the moves since, and where it stands.
+///
+/// ```
+/// use torneio_rules::pawns::Pawns;
+/// use torneio_rules::{GameState, Seat, Size, State};
+///
+/// let mut state = GameState::from_text(Pawns::new(Size::new(3, 5))?, ".../p../.P./.../... w -")?;
+/// state.play_text("b3a4")?;
+/// assert_eq!(state.position().pawns(Seat::Second), 0);
+/// assert_eq!(state.origin().pawns(Seat::Second).count_ones(), 1);
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GameState<G: Game> {
     game: G,
@@ -66,6 +77,17 @@ impl<G: Game> GameState<G> {
 }
 
 /// A game in progress, whichever game it is. [`GameState`] is the one implementation.
+///
+/// ```
+/// use torneio_rules::pawns::Pawns;
+/// use torneio_rules::{GameState, Size, State};
+///
+/// let state: Box<dyn State> = Box::new(GameState::new(Pawns::new(Size::new(2, 5))?));
+/// let names: Vec<String> = state.legal_moves().iter().map(|&it| state.notation(it)).collect();
+/// assert_eq!(names, ["a2a3", "b2b3"]);
+/// assert!(state.downcast::<Pawns>().is_some());
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 pub trait State: Any + Send + Sync {
     /// Who moves next, or `None` when the game is over.
     fn to_move(&self) -> Option<Seat>;
@@ -112,7 +134,8 @@ pub trait State: Any + Send + Sync {
     /// The cell of the diagram that stands for a move that is legal now, if one does.
     fn spot(&self, legal: Move) -> Option<Square>;
 
-    /// How to move and how to win, in a few sentences. It is empty if the game has no [`Help`](crate::Help).
+    /// How to move and how to win, in a few sentences. It is empty if the game has no
+    /// [`Help`](crate::Help).
     fn rules_in_brief(&self) -> &'static str;
 
     /// What `seat` now plays with: see [`Help::side`](crate::Help::side).

@@ -16,6 +16,13 @@ impl Step {
 }
 
 /// A whole move as the rule book counts it: one step, or a few by the same player.
+///
+/// ```
+/// use torneio_rules::{Move, Step};
+///
+/// let slide_and_arrow = Move::from(Step(7)).then(Step(9));
+/// assert_eq!(slide_and_arrow.steps(), [Step(7), Step(9)]);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move {
     /// Unused places hold zero, so that equal moves compare equal.

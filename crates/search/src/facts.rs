@@ -65,15 +65,15 @@ pub trait Facts<G: Game> {
     }
 
     /// Calls `visit` with enough legal steps that at least one of them is a best one. Under the
-    /// switch `priors`, the searches try these even if the [policy](crate::Knowledge::policy) leaves
-    /// them out. The default is every legal step.
+    /// switch `priors`, the searches try these even if the [policy](crate::Knowledge::policy)
+    /// leaves them out. The default is every legal step.
     #[inline]
     fn sufficient_steps(&mut self, game: &G, position: &G::Position, visit: impl FnMut(Step)) {
         game.steps(position, visit);
     }
 
-    /// Whether the searches may skip checking the knowledge's lists of steps, which saves generating
-    /// each node's steps a second time. To say so is to promise that:
+    /// Whether the searches may skip checking the knowledge's lists of steps, which saves
+    /// generating each node's steps a second time. To say so is to promise that:
     ///
     /// - no list has an illegal step, or any step twice;
     /// - [`priorities`](crate::Knowledge::priorities) lists every legal step;

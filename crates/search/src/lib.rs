@@ -1,8 +1,11 @@
-//! Searches that play any [`Game`](torneio_rules::Game), and what they know about the six built-in
-//! ones.
+//! Searches and solvers for any [`Game`](torneio_rules::Game), and what they know about the six
+//! built-in ones.
+//!
+//! # Playing
 //!
 //! A [`Registry`] turns a game's spec into a [`Ruleset`], and an agent's spec into a [`Recipe`] for
-//! [`Agent`]s in that game. Here alpha-beta proves a win in 3x3 Hex, and plays it against MCTS:
+//! [`Agent`]s in that game. An agent answers each position with a [`Decision`]. Here alpha-beta
+//! proves a win in 3x3 Hex, and plays it against MCTS:
 //!
 //! ```
 //! use torneio_rules::{Outcome, Seat};
@@ -28,8 +31,39 @@
 //! # Ok::<(), torneio_rules::InputError>(())
 //! ```
 //!
-//! [`Registry::with_game`] adds a game, and [`Knowledge`] gives it an evaluation.
-//! [`Registry::with_agent`] adds an [`Agent`] for every game, or a [`Player`] for one.
+//! The agents draw only on the [`Random`] stream that they are handed, so that game is the same on
+//! every machine.
+//!
+//! # Solving
+//!
+//! A ruleset also makes [solvers](solve), which find exact values and can write proofs of them:
+//!
+//! ```
+//! use std::sync::atomic::AtomicBool;
+//! use torneio_search::Registry;
+//! use torneio_search::solve::{Scope, Settings};
+//!
+//! let dots = Registry::standard().game("dots:size=2", None)?.item;
+//! let solver = dots.solver(&Settings::with_memory(1 << 20))?;
+//! let solution = solver.solve(&*dots.start(), Scope::Best, &AtomicBool::new(false));
+//! // The first player wins by three boxes to one.
+//! assert_eq!(solution.bounds, [2, 2]);
+//! # Ok::<(), torneio_rules::InputError>(())
+//! ```
+//!
+//! # Extending
+//!
+//! | To add | Implement | Then |
+//! |---|---|---|
+//! | An agent for any game | [`Agent`] | [`Recipe::new`], [`Registry::with_agent`] |
+//! | An agent for one typed game | [`Player`] | [`Recipe::typed`] |
+//! | A generic agent at full speed | [`Player`], [`GameVisitor`] | [`Ruleset::visit`] |
+//! | A game | [`Game`](torneio_rules::Game) | [`Ruleset::new`], [`Registry::with_game`] |
+//! | An evaluation, a policy or rollouts | [`Knowledge`] | [`Ruleset::with_knowledge`] |
+//! | Exact endgames for the agents | [`Facts`] | [`Knowledge::facts`] |
+//! | Symmetry and pruning for the solver | [`solve::Theory`] | [`Ruleset::with_theory`] |
+//!
+//! Knowledge is only advice, and cannot make a proof false. Facts and theories must be true.
 
 mod agent;
 mod alphabeta;

@@ -19,6 +19,18 @@ struct Entry<Reader: ?Sized> {
 }
 
 /// Turns specs into games and agents. A program adds its own to [`Registry::standard`].
+///
+/// ```
+/// use torneio_search::Registry;
+///
+/// let registry = Registry::standard();
+/// let game = registry.game("hex:size=7", None)?;
+/// assert_eq!(game.spec.full, "hex:size=7,swap=sides");
+///
+/// let error = registry.agent("uct:playout=100", &game.item).err().unwrap();
+/// assert!(error.to_string().contains("did you mean `playouts`?"));
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 pub struct Registry {
     games: Vec<Entry<GameReader>>,
     agents: Vec<Entry<AgentReader>>,

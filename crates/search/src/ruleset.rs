@@ -11,8 +11,8 @@ use crate::{Family, Knowledge, Recipe, RulesOnly, search_agent};
 
 /// A game of one size and options, ready to be played and searched.
 ///
-/// This is where a game's type is erased. The searches are compiled for it when the ruleset is made,
-/// so they cost a few dynamic calls for each move and none for each node.
+/// This is where a game's type is erased. The searches are compiled for it when the ruleset is
+/// made, so they cost a few dynamic calls for each move and none for each node.
 ///
 /// ```
 /// use torneio_rules::Size;
@@ -73,8 +73,8 @@ impl Ruleset {
         self.spec.as_deref()
     }
 
-    /// The spec of the [variant](torneio_rules::Help::companion) whose first moves are worth solving
-    /// beside this game's, if it has one and a registry loaded it.
+    /// The spec of the [variant](torneio_rules::Help::companion) whose first moves are worth
+    /// solving beside this game's, if it has one and a registry loaded it.
     pub fn companion(&self) -> Option<Spec> {
         let ((option, value), mut spec) = (self.compiled.companion()?, self.spec()?.clone());
         spec.get(option)?;

@@ -19,6 +19,16 @@ pub fn size_from_options(options: &mut Options) -> Result<Size, InputError> {
 ///
 /// A move is two steps, [`slide`] and [`arrow`], which turns the 1,232 opening moves of 8x8 into
 /// 60 and about 20.
+///
+/// ```
+/// use torneio_rules::amazons::Amazons;
+/// use torneio_rules::{GameState, Size, State};
+///
+/// let state = GameState::new(Amazons::<u128>::new(Size::new(10, 10))?);
+/// assert_eq!(state.legal_moves().len(), 2176);
+/// assert_eq!(state.read_move("d1-d7(g7)")?.steps().len(), 2);
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Amazons<B = u64> {
     size: Size,

@@ -40,6 +40,17 @@ struct Neighbour<B> {
 
 /// Dots-and-Boxes, on `u64` up to 64 lines (5x5 has 60) and on `u128` beyond. A step is a line's
 /// number in the [`Lattice`].
+///
+/// ```
+/// use torneio_rules::dots::{Dots, Lattice};
+/// use torneio_rules::{GameState, Seat, Size, State};
+///
+/// let mut state = GameState::new(Dots::<u64>::new(Lattice { size: Size::new(2, 2) })?);
+/// state.play_text("a1-b1 a1-a2 a2-b2 b1-b2")?;
+/// // The second player has closed a box, and moves again.
+/// assert_eq!((state.score(), state.to_move()), (Some([0, 1]), Some(Seat::Second)));
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Dots<B = u64> {
     lattice: Lattice,

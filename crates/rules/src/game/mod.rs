@@ -17,6 +17,53 @@ use crate::{
 /// game must end, and a position that is not over has from 1 to 8191 steps.
 ///
 /// Input is checked once, by [`GameState`](crate::GameState); these methods trust their arguments.
+///
+/// ```
+/// use torneio_rules::*;
+///
+/// /// Players take one or two of ten stones, and whoever takes the last wins.
+/// #[derive(Clone)]
+/// struct Nim;
+///
+/// impl Game for Nim {
+///     type Position = (u16, Seat);
+///
+///     fn start(&self) -> (u16, Seat) {
+///         (10, Seat::First)
+///     }
+///     fn mover(&self, &(_, mover): &(u16, Seat)) -> Seat {
+///         mover
+///     }
+///     fn outcome(&self, &(stones, mover): &(u16, Seat)) -> Option<Outcome> {
+///         (stones == 0).then_some(Outcome::Win(mover.other()))
+///     }
+///     fn steps(&self, &(stones, _): &(u16, Seat), visit: impl FnMut(Step)) {
+///         (1..=stones.min(2)).map(Step).for_each(visit);
+///     }
+///     fn play(&self, position: &mut (u16, Seat), Step(taken): Step, _: &mut History) {
+///         *position = (position.0 - taken, position.1.other());
+///     }
+///     fn step_limit(&self) -> usize {
+///         3
+///     }
+///     fn write_move(&self, _: &(u16, Seat), played: Move, text: &mut String) {
+///         text.push_str(&played.first().0.to_string());
+///     }
+///     fn write_position(&self, (stones, mover): &(u16, Seat)) -> String {
+///         format!("{stones} {mover}")
+///     }
+///     fn read_position(&self, text: &str) -> Result<(u16, Seat), InputError> {
+///         let [stones, mover] = board::fields(text, "10 first")?;
+///         let stones = stones.parse().map_err(|_| InputError::new("that is not a count"))?;
+///         Ok((stones, board::read_side(mover, ["first", "second"])?))
+///     }
+///     fn diagram(&self, (stones, _): &(u16, Seat)) -> Diagram {
+///         Diagram::new(Layout::Squares, Size::new(1, 1)).with_caption(format!("{stones} stones"))
+///     }
+/// }
+///
+/// conformance::check(&Nim, 10);
+/// ```
 pub trait Game: Clone + Send + Sync + 'static {
     /// Everything that play depends on, apart from a repetition [`History`].
     type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;

@@ -49,6 +49,17 @@ impl Setup {
 }
 
 /// Hex. A step is a cell's bit, or [`Hex::SWAP`].
+///
+/// ```
+/// use torneio_rules::hex::{Hex, Setup, Stone, Swap};
+/// use torneio_rules::{GameState, Seat, Size, State};
+///
+/// let setup = Setup { size: Size::new(5, 5), swap: Swap::Sides };
+/// let mut state = GameState::new(Hex::<u64>::new(setup)?);
+/// state.play_text("c3 swap")?;
+/// assert_eq!(state.position().seat(Stone::Black), Seat::Second);
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Hex<B = u128> {
     board: Rhombus<B>,

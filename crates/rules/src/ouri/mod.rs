@@ -25,6 +25,16 @@ pub enum Cycle {
 }
 
 /// Ouri. South is the first seat. A step is a house of the mover's row, from 0 to 5.
+///
+/// ```
+/// use torneio_rules::ouri::{Cycle, Ouri, Rules};
+/// use torneio_rules::{GameState, State};
+///
+/// let mut state = GameState::new(Ouri { rules: Rules::Cnjm, cycle: Cycle::Own });
+/// state.play_text("D")?;
+/// assert_eq!(state.position_text(), "4-4-4-0-5-5-5-5-4-4-4-4-0-0-N");
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Ouri {
     /// The rule book.

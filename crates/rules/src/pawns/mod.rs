@@ -16,6 +16,15 @@ const ALLOWED: &str = "1 to 8 files and 5 to 8 ranks";
 ///
 /// A step is `kind << 6 | target`. The kinds are one step, two steps, and a capture towards the
 /// lower and towards the higher file.
+///
+/// ```
+/// use torneio_rules::pawns::Pawns;
+/// use torneio_rules::{GameState, Size, State};
+///
+/// let state = GameState::new(Pawns::new(Size::new(8, 8))?);
+/// assert_eq!(state.legal_moves().len(), 16);
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Pawns {
     size: Size,

@@ -14,6 +14,16 @@ use crate::error::excerpt;
 
 /// `NAME` or `NAME:key=value,key=value`. Names and keys are read in either case. The key `cmd`
 /// takes the rest of the text, commas included.
+///
+/// ```
+/// use torneio_rules::spec::Spec;
+///
+/// let mut spec: Spec = "Hex:size=7".parse()?;
+/// spec.set("swap", "none");
+/// assert_eq!((spec.name(), spec.get("size")), ("hex", Some("7")));
+/// assert_eq!(spec.to_string(), "hex:size=7,swap=none");
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     name: String,

@@ -5,6 +5,16 @@ use std::time::Duration;
 use torneio_rules::spec::OptionValue;
 
 /// A seat's clock, written `10s+100ms`.
+///
+/// ```
+/// use std::time::Duration;
+/// use torneio_rules::spec::OptionValue;
+/// use torneio_search::Clock;
+///
+/// let clock = Clock::parse("10s+1s").unwrap();
+/// assert_eq!(clock.after(Duration::from_secs(3)).unwrap().remaining, Duration::from_secs(8));
+/// assert_eq!(clock.after(Duration::from_secs(11)), None);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
     /// The time for the rest of the game.

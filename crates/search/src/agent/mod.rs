@@ -92,8 +92,8 @@ impl Decision {
         Decision::forfeit(state, Fault::new(FaultKind::Resign, reason))
     }
 
-    /// Loses a game that is not over by `fault`. `best` is still a legal move, so a caller that does
-    /// not look for a fault comes to no harm.
+    /// Loses a game that is not over by `fault`. `best` is still a legal move, so a caller that
+    /// does not look for a fault comes to no harm.
     pub fn forfeit(state: &dyn State, fault: Fault) -> Decision {
         let best = state.legal_moves().first().copied().unwrap_or_default();
         Decision { fault: Some(fault), ..Decision::new(best) }
@@ -109,6 +109,26 @@ impl Decision {
 }
 
 /// A player of the game `G`.
+///
+/// ```
+/// use torneio_rules::ouri::Ouri;
+/// use torneio_rules::{Game, GameState, Move, State, moves};
+/// use torneio_search::{Decision, Player, Recipe, Turn};
+///
+/// /// Captures as many seeds as it can.
+/// struct Greedy;
+///
+/// impl Player<Ouri> for Greedy {
+///     fn choose(&mut self, state: &GameState<Ouri>, _: Turn) -> Decision {
+///         let (game, root) = (state.game(), state.position());
+///         let (mover, history) = (game.mover(root), &mut state.history().clone());
+///         let store = |&played: &Move| moves::after(game, root, played, history).store(mover);
+///         Decision::new(state.legal_moves().into_iter().max_by_key(store).unwrap())
+///     }
+/// }
+///
+/// let recipe = Recipe::typed::<Ouri, _>(|| Greedy);
+/// ```
 pub trait Player<G: Game>: Send + 'static {
     /// Forgets all that earlier games taught it, so that a game never depends on those before.
     fn new_game(&mut self) {}
@@ -124,6 +144,28 @@ pub trait Player<G: Game>: Send + 'static {
 
 /// A player of whichever game it was made for. One agent plays one game at a time, and may be
 /// kept for the next, which saves its allocations.
+///
+/// ```
+/// use torneio_rules::State;
+/// use torneio_search::{Agent, Decision, Recipe, Registry, Turn};
+///
+/// /// Plays at random, and resigns after so many moves.
+/// struct Impatient(usize);
+///
+/// impl Agent for Impatient {
+///     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
+///         match state.moves().len() < self.0 {
+///             true => Decision::new(state.random_move(&mut turn.random.dice())),
+///             false => Decision::resign(state, "the game is too long"),
+///         }
+///     }
+/// }
+///
+/// let registry = Registry::standard().with_agent("impatient", "Resigns", |options, _game| {
+///     let moves: u32 = options.number("moves", 20, 0..=1000, "The moves before it resigns")?;
+///     Ok(Recipe::new(move || Impatient(moves as usize)))
+/// });
+/// ```
 pub trait Agent: Send {
     /// Forgets all that earlier games taught it, so that a game never depends on those before.
     fn new_game(&mut self) {}

@@ -5,6 +5,15 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use torneio_rules::{Dice, Key};
 
 /// A ChaCha8 stream that depends on a seed and an identity, and on nothing else.
+///
+/// ```
+/// use torneio_rules::Key;
+/// use torneio_search::Random;
+///
+/// let throw = |name: &str| Random::new(1, Key::stable(name)).dice().word();
+/// assert_eq!(throw("first"), throw("first"));
+/// assert_ne!(throw("first"), throw("second"));
+/// ```
 #[derive(Clone, Debug)]
 pub struct Random(ChaCha8Rng);
 

@@ -12,7 +12,8 @@ use super::{Agent, Clock, Decision, Player, Turn};
 pub struct Footprint {
     /// The memory that it touches.
     pub used: u64,
-    /// Its address space, which `ulimit -v` counts whether it is touched or not. It includes `used`.
+    /// Its address space, which `ulimit -v` counts whether it is touched or not. It includes
+    /// `used`.
     pub mapped: u64,
 }
 
@@ -107,9 +108,9 @@ impl Recipe {
         Recipe { threads: threads.max(1), ..self }
     }
 
-    /// Says that the agents do not think at all, as `random` does not. Reading the time would cost as
-    /// much as one of their moves, so a referee times a game between two of them as a whole. Ratings
-    /// take them as a baseline, which is expected to lose every game.
+    /// Says that the agents do not think at all, as `random` does not. Reading the time would cost
+    /// as much as one of their moves, so a referee times a game between two of them as a whole.
+    /// Ratings take them as a baseline, which is expected to lose every game.
     #[must_use]
     pub fn trivial(self) -> Recipe {
         Recipe { is_trivial: true, ..self }
