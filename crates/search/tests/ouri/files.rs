@@ -4,14 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use torneio_rules::ouri::Ouri;
-use torneio_search::games::ouri::tables::{Crew, Endgames, Folder, positions};
+use torneio_search::games::ouri::tables::{Control, Endgames, Folder, positions};
+use torneio_search::threads::Threads;
 
 use crate::{GAMES, all_houses};
 
-fn build(game: Ouri, directory: &Path, most: u32, crew: Crew) -> Folder {
+fn build(game: Ouri, directory: &Path, most: u32, control: Control) -> Folder {
     let mut folder = Folder::empty(game, directory);
     for seeds in 0..=most {
-        let table = folder.build_next(crew).unwrap();
+        let table = folder.build_next(control).unwrap();
         table.write(&mut fs::File::create(folder.path(seeds)).unwrap()).unwrap();
         folder.map_next().unwrap();
     }
@@ -20,12 +21,11 @@ fn build(game: Ouri, directory: &Path, most: u32, crew: Crew) -> Folder {
 
 #[test]
 fn threads_change_no_byte_and_the_files_verify() {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap();
     for (game, spec) in GAMES {
         let directory = tempfile::tempdir().unwrap();
-        let crew = Crew::of_pool(&|_| {});
-        let mut folder = pool.install(|| build(game, directory.path(), 8, crew));
-        assert_eq!(folder.verify(true, Crew::ALONE), Ok(()), "{spec}");
+        let control = Control::new(Threads::new(4), &|_| {});
+        let mut folder = build(game, directory.path(), 8, control);
+        assert_eq!(folder.verify(true, Control::ALONE), Ok(()), "{spec}");
         let in_memory = Endgames::in_memory(game, 8);
         for houses in all_houses(7).into_iter().step_by(101) {
             let probe = folder.probe(houses).unwrap();
@@ -38,7 +38,7 @@ fn threads_change_no_byte_and_the_files_verify() {
 #[test]
 fn any_changed_byte_or_length_is_refused_by_name() {
     let (game, directory) = (GAMES[0].0, tempfile::tempdir().unwrap());
-    let path = build(game, directory.path(), 2, Crew::ALONE).path(2);
+    let path = build(game, directory.path(), 2, Control::ALONE).path(2);
     let sound = fs::read(&path).unwrap();
     let flipped = (0..sound.len()).map(|index| {
         let mut bytes = sound.clone();
@@ -59,7 +59,7 @@ fn any_changed_byte_or_length_is_refused_by_name() {
 #[test]
 fn verifying_finds_a_wrong_entry_under_sound_checksums() {
     let (game, directory) = (GAMES[0].0, tempfile::tempdir().unwrap());
-    let path = build(game, directory.path(), 3, Crew::ALONE).path(3);
+    let path = build(game, directory.path(), 3, Control::ALONE).path(3);
     let sound = fs::read(&path).unwrap();
     for rank in (0..positions(3) as usize).step_by(7) {
         let mut bytes = sound.clone();
@@ -68,7 +68,7 @@ fn verifying_finds_a_wrong_entry_under_sound_checksums() {
         let seal = crc32fast::hash(&[&bytes[..16], &block].concat()).to_le_bytes();
         bytes[16..24].copy_from_slice(&[seal, block].concat());
         fs::write(&path, bytes).unwrap();
-        let error = Folder::open(game, directory.path()).unwrap().verify(false, Crew::ALONE);
+        let error = Folder::open(game, directory.path()).unwrap().verify(false, Control::ALONE);
         assert!(error.unwrap_err().to_string().contains("disagrees with its successors"));
     }
 }

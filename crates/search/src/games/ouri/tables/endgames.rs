@@ -9,7 +9,7 @@ use torneio_rules::ouri::{Houses, Ouri};
 use torneio_rules::{InputError, Step};
 
 use super::build::build;
-use super::crew::Crew;
+use super::control::Control;
 use super::entry::{Entry, Value, backed_up, play};
 use super::folder::Folder;
 use super::ranking::seeds;
@@ -125,12 +125,12 @@ impl InMemory {
     #[cold]
     fn build_up_to(&self, game: Ouri, seeds: u32, stop: Option<&AtomicBool>) -> Option<&[u8]> {
         let _alone = self.building.lock().unwrap_or_else(PoisonError::into_inner);
-        // Not on rayon: a waiting thread could steal a game that waits for this very table.
-        let (crew, mut lower) = (Crew { stop, ..Crew::ALONE }, Vec::new());
+        // These tables are small, and an agent must not take more threads than it has declared.
+        let (control, mut lower) = (Control { stop, ..Control::ALONE }, Vec::new());
         for table in &self.by_seeds[..=seeds as usize] {
             if table.get().is_none() {
-                let entries = (!crew.is_stopped()).then(|| build(game, &lower, crew))?;
-                _ = table.set((!crew.is_stopped()).then_some(entries)?);
+                let entries = (!control.is_stopped()).then(|| build(game, &lower, control))?;
+                _ = table.set((!control.is_stopped()).then_some(entries)?);
             }
             lower.push(table.get()?.as_slice());
         }
@@ -161,9 +161,9 @@ mod tests {
             let cut = build(
                 game,
                 &lower,
-                Crew { advance: &stop_midway, stop: Some(&stop), ..Crew::ALONE },
+                Control { advance: &stop_midway, stop: Some(&stop), ..Control::ALONE },
             );
-            let whole = build(game, &lower, Crew::ALONE);
+            let whole = build(game, &lower, Control::ALONE);
             assert!(cut != whole && tables.build_up_to(game, 6, None) == Some(&whole));
         }
     }

@@ -7,7 +7,7 @@ use torneio_rules::ouri::{Cycle, Houses, Ouri, Rules};
 use torneio_rules::{InputError, Step};
 
 use super::build::build;
-use super::crew::Crew;
+use super::control::Control;
 use super::entry::{Entry, Value, backed_up, play};
 use super::file::{NewTable, TableFile, options};
 use super::ranking::{MOST_SEEDS, positions, seeds};
@@ -122,23 +122,23 @@ impl Folder {
     }
 
     /// Builds the table for the next seed count, from sound smaller ones only.
-    pub fn build_next(&mut self, crew: Crew) -> Result<NewTable, InputError> {
+    pub fn build_next(&mut self, control: Control) -> Result<NewTable, InputError> {
         let seeds = self.next_count()?;
         self.check()?;
-        Ok(NewTable { game: self.game, seeds, entries: build(self.game, &self.entries(), crew) })
+        Ok(NewTable { game: self.game, seeds, entries: build(self.game, &self.entries(), control) })
     }
 
     /// Checks the checksums, and every entry against its successors. That leaves room for values
     /// that only support each other round a cycle; `rebuild` builds each table again and compares.
-    pub fn verify(&mut self, rebuild: bool, crew: Crew) -> Result<(), InputError> {
+    pub fn verify(&mut self, rebuild: bool, control: Control) -> Result<(), InputError> {
         self.check()?;
         let tables = self.entries();
         for (seeds, file) in self.files.iter().enumerate() {
-            if let Some(houses) = verify::first_fault(self.game, &tables[..=seeds], crew) {
+            if let Some(houses) = verify::first_fault(self.game, &tables[..=seeds], control) {
                 let counts = houses.counts();
                 return Err(file.refuse(&format!("{counts:?} disagrees with its successors")));
             }
-            if rebuild && build(self.game, &tables[..seeds], crew) != tables[seeds] {
+            if rebuild && build(self.game, &tables[..seeds], control) != tables[seeds] {
                 return Err(file.refuse("it differs from a new build"));
             }
         }

@@ -13,7 +13,7 @@
 //! ```
 
 mod build;
-mod crew;
+mod control;
 mod endgames;
 mod entry;
 mod file;
@@ -23,7 +23,7 @@ mod ranking;
 mod verify;
 
 pub use build::memory_to_build;
-pub use crew::Crew;
+pub use control::Control;
 pub use endgames::Endgames;
 pub use entry::Value;
 pub use file::{NewTable, file_bytes};

@@ -3,15 +3,15 @@
 use torneio_rules::bits::Bits;
 use torneio_rules::ouri::{Cycle, Houses, Ouri};
 
-use super::crew::{Crew, spans};
+use super::control::{Control, spans};
 use super::entry::{Entry, Value, backed_up, play, surplus};
 use super::ranking::{positions, seeds, walk};
 
 /// The first position of the last of `tables` whose entry does not follow from its successors'.
-pub(super) fn first_fault(game: Ouri, tables: &[&[u8]], crew: Crew) -> Option<Houses> {
+pub(super) fn first_fault(game: Ouri, tables: &[&[u8]], control: Control) -> Option<Houses> {
     let count = tables.len() as u32 - 1;
-    let faults = crew.each(spans(positions(count) as usize), |span| {
-        (crew.advance)(span.len() as u64);
+    let faults = control.each(spans(positions(count) as usize), |span| {
+        (control.advance)(span.len() as u64);
         let mut all = span.clone().zip(walk(count, span.start));
         let entry = |rank| Entry::at(game.cycle, tables[count as usize], rank);
         all.find(|&(rank, houses)| !follows(game, tables, houses, entry(rank)))

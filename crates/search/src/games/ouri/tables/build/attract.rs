@@ -9,7 +9,7 @@ use torneio_rules::ouri::{Cycle, Houses};
 use super::cell::{Cell, Slot};
 use super::unmove::unmoves;
 use super::{Batches, Contest};
-use crate::games::ouri::tables::crew::{Crew, SPAN};
+use crate::games::ouri::tables::control::{Control, SPAN};
 use crate::games::ouri::tables::entry::surplus;
 use crate::games::ouri::tables::ranking::{rank, unrank};
 
@@ -75,11 +75,11 @@ pub(super) fn settle_by_exits(
     slots: &mut [Slot],
     seeds: u32,
     (value, claims): (i32, bool),
-    crew: Crew,
+    control: Control,
 ) -> Batches {
     let mask = Cell::VALUE | Cell::SETTLED | if claims { 0 } else { Cell::MOVES };
     let wanted = Cell::new(value, 0, 0).0;
-    crew.each(slots.chunks_mut(SPAN).enumerate(), |(task, slots)| {
+    control.each(slots.chunks_mut(SPAN).enumerate(), |(task, slots)| {
         let mut found = Vec::new();
         let is_due = |slot: &mut Slot| slot.get_alone().0 & mask == wanted;
         sift(slots, is_due, |offset, slot| {
@@ -98,12 +98,12 @@ impl Contest<'_> {
         let mut changed = Vec::new();
         loop {
             let tasks = regrouped(std::mem::take(&mut layer.defender));
-            layer.claimant.extend(self.crew.each(tasks, |task| self.claim(task)));
+            layer.claimant.extend(self.control.each(tasks, |task| self.claim(task)));
             let tasks = regrouped(std::mem::take(&mut layer.claimant));
             if tasks.is_empty() {
                 return changed;
             }
-            for [settled, weakened] in self.crew.each(tasks, |task| self.close_in(task)) {
+            for [settled, weakened] in self.control.each(tasks, |task| self.close_in(task)) {
                 layer.defender.push(settled);
                 changed.extend((!weakened.is_empty()).then_some(weakened));
             }
@@ -116,7 +116,7 @@ impl Contest<'_> {
         let is_open = |cell: Cell| cell.0 & (Cell::SETTLED | Cell::RECENT) != Cell::SETTLED;
         self.predecessors(&lost, self.claimant, is_open, |unmove, slot| {
             let claim = Cell::settled(self.threshold, unmove.house).with(Cell::RECENT);
-            let old = slot.update(self.crew.parallel, |old| match old.has(Cell::SETTLED) {
+            let old = slot.update(self.control.is_parallel(), |old| match old.has(Cell::SETTLED) {
                 true => Cell(old.0.min(claim.0)),
                 false => claim,
             });
@@ -134,13 +134,13 @@ impl Contest<'_> {
             let slot = &self.claimant[rank(houses)];
             slot.set(slot.get().without(Cell::RECENT));
         }
-        (self.crew.advance)(won.iter().map(|batch| batch.len() as u64).sum());
+        (self.control.advance)(won.iter().map(|batch| batch.len() as u64).sum());
         let (mut lost, mut weakened, most) = (Vec::new(), Vec::new(), -self.threshold);
         let is_last =
             |cell: Cell| (cell.0 & Cell::MOVES == Cell::ONE_MOVE) & (cell.value() <= most);
         let is_open = |cell: Cell| !cell.has(Cell::SETTLED);
         self.predecessors(&won, self.defender, is_open, |Unmove { before, .. }, slot| {
-            let old = slot.update(self.crew.parallel, |old| match is_last(old) {
+            let old = slot.update(self.control.is_parallel(), |old| match is_last(old) {
                 true => Cell::settled(most, 0),
                 false => Cell(old.0 - Cell::ONE_MOVE),
             });

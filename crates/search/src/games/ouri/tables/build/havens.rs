@@ -15,7 +15,7 @@ use torneio_rules::ouri::Houses;
 use super::attract::{Layer, regrouped, sift};
 use super::cell::{Cell, Slot};
 use super::{Batches, Contest};
-use crate::games::ouri::tables::crew::SPAN;
+use crate::games::ouri::tables::control::SPAN;
 use crate::games::ouri::tables::entry::surplus;
 use crate::games::ouri::tables::ranking::{rank, unrank};
 
@@ -26,20 +26,20 @@ const DEEPEST: u32 = 200;
 type Node = (Houses, bool);
 
 /// One task's part in a pass of the search.
-struct Scout<'a> {
+struct HavenSearch<'a> {
     contest: Contest<'a>,
     /// Visited, and not refuted when last examined.
-    suspects: Vec<Node>,
+    unrefuted: Vec<Node>,
     /// The slots whose marks must be wiped.
     marked: Vec<&'a Slot>,
     /// Whether anything was marked, so that another pass is needed.
-    news: bool,
+    has_marked: bool,
 }
 
 impl<'a> Contest<'a> {
     /// The defender's unsettled positions that no higher threshold allowed in a haven.
     pub(super) fn newly_eligible(self, limits: &mut [i8]) -> Batches {
-        self.crew.each(limits.chunks_mut(SPAN).enumerate(), |(task, limits)| {
+        self.control.each(limits.chunks_mut(SPAN).enumerate(), |(task, limits)| {
             let (mut found, threshold) = (Vec::new(), self.threshold as i8);
             let is_due = |limit: &mut i8| *limit == threshold;
             sift(limits, is_due, |offset, _| {
@@ -54,23 +54,24 @@ impl<'a> Contest<'a> {
 
     /// Settles a haven for each of the defender's positions in `roots` that lies in one.
     pub(super) fn settle_havens(self, roots: Batches) -> Layer {
-        let scout = || Scout { contest: self, suspects: vec![], marked: vec![], news: false };
-        let (mut scouts, survivors): (Vec<_>, Batches) = (self.crew)
+        let search =
+            || HavenSearch { contest: self, unrefuted: vec![], marked: vec![], has_marked: false };
+        let (mut searches, survivors): (Vec<_>, Batches) = (self.control)
             .each(regrouped(roots), |task| {
-                let (mut scout, roots) = (scout(), task.into_iter().flatten());
+                let (mut search, roots) = (search(), task.into_iter().flatten());
                 let survivors = roots
-                    .filter(|&root| scout.may_hold((root, false), self.slot((root, false)), 0))
+                    .filter(|&root| search.may_hold((root, false), self.slot((root, false)), 0))
                     .collect();
-                (scout, survivors)
+                (search, survivors)
             })
             .into_iter()
             .unzip();
-        while scouts.iter().any(|scout| scout.news) && !self.crew.is_stopped() {
-            self.crew.each(&mut scouts, Scout::review);
+        while searches.iter().any(|search| search.has_marked) && !self.control.is_stopped() {
+            self.control.each(&mut searches, HavenSearch::review);
         }
         let layer = self.settle_from(survivors);
-        self.crew.each(scouts, |scout| {
-            for slot in scout.marked {
+        self.control.each(searches, |search| {
+            for slot in search.marked {
                 slot.set(slot.get().without(Cell::VISITED | Cell::REFUTED));
             }
         });
@@ -122,7 +123,7 @@ impl<'a> Contest<'a> {
     }
 }
 
-impl<'a> Scout<'a> {
+impl<'a> HavenSearch<'a> {
     /// False only if `node` is certainly neither settled nor in a haven.
     #[inline(always)]
     fn may_hold(&mut self, node: Node, slot: &'a Slot, depth: u32) -> bool {
@@ -132,12 +133,12 @@ impl<'a> Scout<'a> {
         }
         slot.set(cell.with(Cell::VISITED));
         self.marked.push(slot);
-        self.news = true;
+        self.has_marked = true;
         if depth < DEEPEST && !self.examine(node, depth + 1) {
             slot.set(cell.with(Cell::VISITED | Cell::REFUTED));
             return false;
         }
-        self.suspects.push(node);
+        self.unrefuted.push(node);
         true
     }
 
@@ -168,18 +169,18 @@ impl<'a> Scout<'a> {
         }
     }
 
-    /// Examines each suspect again, since what it relied on may have been refuted. Two threads can
-    /// both take a position for new, and one then wipe the other's refutation; but it lists the
-    /// position as a suspect, and so refutes it again here.
+    /// Examines each unrefuted position again, since what it relied on may have been refuted. Two
+    /// threads can both take a position for new, and one then wipe the other's refutation; but it
+    /// lists the position as unrefuted, and so refutes it again here.
     fn review(&mut self) {
-        self.news = false;
-        for node in std::mem::take(&mut self.suspects) {
+        self.has_marked = false;
+        for node in std::mem::take(&mut self.unrefuted) {
             if self.examine(node, 0) {
-                self.suspects.push(node);
+                self.unrefuted.push(node);
             } else {
                 let slot = self.contest.slot(node);
                 slot.set(slot.get().with(Cell::REFUTED));
-                self.news = true;
+                self.has_marked = true;
             }
         }
     }

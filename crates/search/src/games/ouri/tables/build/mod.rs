@@ -17,7 +17,7 @@ mod unmove;
 use torneio_rules::bits::Bits;
 use torneio_rules::ouri::{Cycle, Houses, Ouri, Rules};
 
-use super::crew::{Crew, SPAN, spans};
+use super::control::{Control, SPAN, spans};
 use super::entry::{Entry, Value, backed_up, play, surplus};
 use super::ranking::{positions, seeds, walk};
 use attract::{Layer, settle_by_exits};
@@ -37,7 +37,7 @@ struct Contest<'a> {
     /// With the defender to move. Under `split` these are the same slots: a position is either
     /// won or lost.
     defender: &'a [Slot],
-    crew: Crew<'a>,
+    control: Control<'a>,
 }
 
 /// About the most memory that building the table for `seeds` takes, in bytes.
@@ -52,11 +52,11 @@ pub fn memory_to_build(game: Ouri, seeds: u32) -> u64 {
 }
 
 /// The packed entries for one seed more than `lower`, which has those for each count from 0.
-/// They do not depend on the crew.
-pub fn build(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
+/// They do not depend on the number of threads.
+pub fn build(game: Ouri, lower: &[&[u8]], control: Control) -> Vec<u8> {
     match game.cycle {
-        Cycle::Split => build_split(game, lower, crew),
-        Cycle::Own => build_own(game, lower, crew),
+        Cycle::Split => build_split(game, lower, control),
+        Cycle::Own => build_own(game, lower, control),
     }
 }
 
@@ -64,40 +64,41 @@ fn blank_slots(seeds: u32) -> Vec<Slot> {
     std::iter::repeat_with(Slot::default).take(positions(seeds) as usize).collect()
 }
 
-fn build_split(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
+fn build_split(game: Ouri, lower: &[&[u8]], control: Control) -> Vec<u8> {
     let seeds = lower.len() as u32;
     let mut slots = blank_slots(seeds);
-    crew.each(spans(slots.len()), |span| {
+    control.each(spans(slots.len()), |span| {
         for (slot, houses) in slots[span.clone()].iter().zip(walk(seeds, span.start)) {
             let (exit, quiet_moves) = best_exit(game.rules, Cycle::Split, lower, houses);
             slot.set(Cell::new(exit.value.floor, exit.house, quiet_moves));
         }
     });
     for threshold in (1..=seeds as i32).rev() {
-        let claimant = settle_by_exits(&mut slots, seeds, (threshold, true), crew);
-        let defender = settle_by_exits(&mut slots, seeds, (-threshold, false), crew);
-        let contest = Contest { game, seeds, threshold, claimant: &slots, defender: &slots, crew };
+        let claimant = settle_by_exits(&mut slots, seeds, (threshold, true), control);
+        let defender = settle_by_exits(&mut slots, seeds, (-threshold, false), control);
+        let contest =
+            Contest { game, seeds, threshold, claimant: &slots, defender: &slots, control };
         contest.attract(Layer { claimant, defender });
     }
     let mut entries = vec![0; slots.len()];
-    crew.each(entries.chunks_mut(SPAN).zip(slots.chunks(SPAN)), |(out, slots)| {
+    control.each(entries.chunks_mut(SPAN).zip(slots.chunks(SPAN)), |(out, slots)| {
         let mut won = 0;
         for (byte, cell) in out.iter_mut().zip(slots.iter().map(Slot::get)) {
             let value = if cell.has(Cell::SETTLED) { cell.value() } else { 0 };
             *byte = Entry { value: Value::exactly(value), house: cell.house() }.pack_split();
             won += u64::from(value > 0);
         }
-        (crew.advance)(slots.len() as u64 - won);
+        (control.advance)(slots.len() as u64 - won);
     });
     entries
 }
 
-fn build_own(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
+fn build_own(game: Ouri, lower: &[&[u8]], control: Control) -> Vec<u8> {
     let seeds = lower.len() as u32;
     let (mut floors, mut ceilings) = (blank_slots(seeds), blank_slots(seeds));
     // The highest threshold at which the defender, to move, could be in a haven.
     let mut limits = vec![0; floors.len()];
-    crew.each(spans(floors.len()).zip(limits.chunks_mut(SPAN)), |(span, limits)| {
+    control.each(spans(floors.len()).zip(limits.chunks_mut(SPAN)), |(span, limits)| {
         for ((rank, limit), houses) in span.clone().zip(limits).zip(walk(seeds, span.start)) {
             let (exit, quiet_moves) = best_exit(game.rules, Cycle::Own, lower, houses);
             floors[rank].set(Cell::new(exit.value.floor, exit.house, 0));
@@ -108,11 +109,11 @@ fn build_own(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
     // Every seed goes to someone, so values have the parity of the count.
     for threshold in (-(seeds as i32)..=seeds as i32).rev().step_by(2) {
         let layer = Layer {
-            claimant: settle_by_exits(&mut floors, seeds, (threshold, true), crew),
-            defender: settle_by_exits(&mut ceilings, seeds, (-threshold, false), crew),
+            claimant: settle_by_exits(&mut floors, seeds, (threshold, true), control),
+            defender: settle_by_exits(&mut ceilings, seeds, (-threshold, false), control),
         };
         let (claimant, defender) = (&floors[..], &ceilings[..]);
-        let contest = Contest { game, seeds, threshold, claimant, defender, crew };
+        let contest = Contest { game, seeds, threshold, claimant, defender, control };
         let mut changed = contest.attract(layer);
         changed.extend(contest.newly_eligible(&mut limits));
         while changed.iter().any(|batch| !batch.is_empty()) {
@@ -121,7 +122,7 @@ fn build_own(game: Ouri, lower: &[&[u8]], crew: Crew) -> Vec<u8> {
     }
     drop(limits);
     let mut entries = vec![[0; 2]; floors.len()];
-    crew.each(spans(floors.len()).zip(entries.chunks_mut(SPAN)), |(span, out)| {
+    control.each(spans(floors.len()).zip(entries.chunks_mut(SPAN)), |(span, out)| {
         for (rank, bytes) in span.zip(out) {
             let (floor, ceiling) = (floors[rank].get(), ceilings[rank].get());
             debug_assert!(floor.has(Cell::SETTLED) && ceiling.has(Cell::SETTLED));
