@@ -179,10 +179,10 @@ pub trait Agent: Send {
         Ok(())
     }
 
-    /// Why the last choice was no legal move. To resign or fail, an agent chooses
-    /// `Move::default()`, which is never legal, and explains here.
-    fn take_fault(&mut self) -> Option<Fault> {
-        None
+    /// What the user should hear of, such as an option that another program does not know. A
+    /// referee asks after each game, and each warning is given once.
+    fn take_warnings(&mut self) -> Vec<String> {
+        Vec::new()
     }
 
     /// Gives back what it borrowed for the game. A referee calls it however the game ended.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use torneio_rules::ouri::Ouri;
 use torneio_search::games::ouri::tables::{Control, Endgames, Folder, positions};
@@ -32,6 +33,20 @@ fn threads_change_no_byte_and_the_files_verify() {
             assert_eq!(Some(probe.value), in_memory.value(houses));
             assert_eq!(probe.best, in_memory.best(houses));
         }
+    }
+}
+
+#[test]
+fn work_that_is_stopped_midway_gives_no_table_and_no_verdict() {
+    for (game, spec) in GAMES {
+        let directory = tempfile::tempdir().unwrap();
+        let mut folder = build(game, directory.path(), 4, Control::ALONE);
+        let stop = AtomicBool::new(false);
+        let advance = |_| stop.store(true, Relaxed);
+        let control = Control::new(Threads::new(2), &advance).until(&stop);
+        assert!(folder.build_next(control).is_err(), "{spec}");
+        stop.store(false, Relaxed);
+        assert!(folder.verify(false, control).unwrap_err().to_string().contains("stopped"));
     }
 }
 

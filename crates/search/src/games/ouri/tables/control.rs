@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use torneio_rules::InputError;
+
 use crate::threads::Threads;
 
 /// The threads that build or verify a table, and the function that hears of their progress.
@@ -22,6 +24,16 @@ impl<'a> Control<'a> {
     /// Works on `threads`, which call `advance` with each number of positions that they deal with.
     pub const fn new(threads: Threads, advance: &'a (dyn Fn(u64) + Sync)) -> Control<'a> {
         Control { threads, advance, stop: None }
+    }
+
+    /// Gives up soon after `stop` is set, and the work then ends in an error.
+    pub const fn until(self, stop: &'a AtomicBool) -> Control<'a> {
+        Control { stop: Some(stop), ..self }
+    }
+
+    /// Passes on a result, unless tasks may have been skipped on the way to it.
+    pub(super) fn complete<T>(self, result: T) -> Result<T, InputError> {
+        if self.is_stopped() { Err(InputError::new("the work was stopped")) } else { Ok(result) }
     }
 
     pub(super) fn is_parallel(self) -> bool {

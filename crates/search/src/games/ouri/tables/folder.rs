@@ -125,7 +125,8 @@ impl Folder {
     pub fn build_next(&mut self, control: Control) -> Result<NewTable, InputError> {
         let seeds = self.next_count()?;
         self.check()?;
-        Ok(NewTable { game: self.game, seeds, entries: build(self.game, &self.entries(), control) })
+        let entries = control.complete(build(self.game, &self.entries(), control))?;
+        Ok(NewTable { game: self.game, seeds, entries })
     }
 
     /// Checks the checksums, and every entry against its successors. That leaves room for values
@@ -134,11 +135,13 @@ impl Folder {
         self.check()?;
         let tables = self.entries();
         for (seeds, file) in self.files.iter().enumerate() {
-            if let Some(houses) = verify::first_fault(self.game, &tables[..=seeds], control) {
+            let fault = verify::first_fault(self.game, &tables[..=seeds], control);
+            if let Some(houses) = control.complete(fault)? {
                 let counts = houses.counts();
                 return Err(file.refuse(&format!("{counts:?} disagrees with its successors")));
             }
-            if rebuild && build(self.game, &tables[..seeds], control) != tables[seeds] {
+            let built = || control.complete(build(self.game, &tables[..seeds], control));
+            if rebuild && built()? != tables[seeds] {
                 return Err(file.refuse("it differs from a new build"));
             }
         }
