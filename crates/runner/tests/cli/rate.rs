@@ -7,7 +7,7 @@ use crate::{Desk, assert_keys};
 pub(crate) const HEADER: &str = "first,second,result\n";
 
 pub(crate) fn sample(name: &str) -> String {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/ratings");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../arena/tests/data/ratings");
     std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
 }
 

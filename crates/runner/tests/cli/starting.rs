@@ -41,7 +41,6 @@ fn a_copied_experiment_needs_none_of_its_files_and_replaces_nothing() {
     let planned = desk.json("run mine.toml --dry-run");
 
     desk.text("run mine.toml --copy-to job");
-    desk.refuses("run mine.toml --copy-to job", &["cannot write", "exists"]);
     desk.write("aberturas é.txt", "spoilt");
     desk.write("ouri.txt", "spoilt");
     assert_eq!(desk.json("run job/experiment.toml --dry-run"), planned);

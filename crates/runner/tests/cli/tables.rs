@@ -53,7 +53,7 @@ fn what_cannot_be_built_is_refused_at_once() {
     desk.refuses("table build ouri --seeds 48", &["of memory", "of disk"]);
     desk.refuses("table build ouri --seeds 49", &["--seeds"]);
     desk.refuses("table build hex --seeds 3", &["only `ouri`"]);
-    desk.refuses("solve hex:size=2 --tables tables", &["only `ouri`"]);
+    desk.refuses("solve hex:size=2 --tables tables", &["has no endgame tables"]);
     assert!(!desk.path("tables").exists());
     desk.write("file", "");
     desk.refuses("table build ouri --seeds 1 --dir file", &["file", "cannot write"]);
