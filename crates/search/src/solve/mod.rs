@@ -17,7 +17,7 @@
 //! Inside, a solver asks only yes-or-no questions of one form: does the mover get a value of at
 //! least `need`? A few such questions pin down a position's value. Either [`Method`] can answer
 //! them, and all answers go into one transposition table. A game's [`Theory`] answers many without
-//! search, and [`audit`] tests that it answers truly.
+//! search, and [`audit()`] tests that it answers truly.
 
 mod audit;
 mod coordinator;

@@ -84,7 +84,7 @@ impl Style {
 }
 
 /// A game's theory: its symmetries, the positions that need no search and the steps that need no
-/// trying. Unlike an evaluation it must be **true**, and [`audit`](super::audit) tests that it is.
+/// trying. Unlike an evaluation it must be **true**, and [`audit`](super::audit()) tests that.
 ///
 /// A solver asks only one kind of question: does the mover get a value of at least `need`? Values
 /// are those of [`Game::stakes`], and `need` is always one of them: so 1 in a game without draws.
