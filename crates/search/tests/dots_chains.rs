@@ -6,6 +6,7 @@ use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Lattice, Position};
 use torneio_rules::{Dice, Game, History, Size, Step};
 use torneio_search::games::dots::chains::{Analysis, Control, Lines, Nimber};
+use torneio_search::games::dots::endgame::Part;
 
 const AMPLE: u64 = 1_000_000;
 
@@ -89,6 +90,13 @@ impl Oracle {
         assert_eq!(offer.boxes.count(), self.most_taken(free), "{text}");
         for region in &nimstring.regions {
             assert_eq!(region.value, Some(self.nimber(region.lines)), "{text}");
+        }
+        for run in &analysis.runs {
+            // A chain has one more undrawn line than boxes, and a loop has as many.
+            let sides = run.boxes.members().flat_map(|number| self.game.lattice().sides(number));
+            let (lines, boxes) = (Lines::of(sides) & offer.rest, run.boxes.count());
+            let part = if lines.count() == boxes { Part::Loop(boxes) } else { Part::Chain(boxes) };
+            assert_eq!(run.part, part, "{text}");
         }
         if let Nimber::Heap(heap) = nimber {
             assert!(!self.wins(free, heap), "{text}");

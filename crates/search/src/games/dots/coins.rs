@@ -1,4 +1,8 @@
-//! The board as strings and coins: each open box is a coin, held by its undrawn lines.
+//! Finding chains, loops and captures. The searches, the solver and the chain analyzer all use this.
+//!
+//! The board is seen as Berlekamp's strings and coins. Each open box is a *coin*, and each undrawn
+//! line is a *string* that ties it to a neighbouring coin or, at the border, to the *ground*. A
+//! position is the set `free` of its undrawn lines, and a set of coins has one bit for each box.
 
 use torneio_rules::bits::Bits;
 use torneio_rules::dots::Lattice;
@@ -11,30 +15,33 @@ const UP: usize = 1;
 const LEFT: usize = 2;
 const RIGHT: usize = 3;
 
-/// What does not change during a game.
+/// Which lines and boxes of a board touch each other.
 #[derive(Clone, Debug)]
 pub(super) struct Frame<B> {
     pub lattice: Lattice,
-    /// By side: the boxes that have another box there.
+    /// For each of the four sides, the boxes that have another box on that side.
     inner: [u64; 4],
-    /// By box: its lines.
+    /// For each box, its four lines.
     sides: Vec<B>,
-    /// The two outer lines of each corner box, which tie the same coin to the ground.
+    /// For each line, the one or two boxes beside it.
+    ends: Vec<u64>,
+    /// The two outer lines of each corner box, which are interchangeable: both tie the same coin to
+    /// the ground.
     twins: Vec<[B; 2]>,
 }
 
 /// A position's coins, as sets of boxes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Coins {
-    /// By side: the coins with a string there to another coin.
+    /// For each side, the coins whose string on that side leads to another coin.
     linked: [u64; 4],
-    /// By side: the coins with a string there to the ground.
+    /// For each side, the coins whose string on that side leads to the ground.
     pub grounded: [u64; 4],
     /// The coins with one string, which can be taken.
     pub loose: u64,
     /// The coins with two strings, which chains and loops are made of.
     pub links: u64,
-    /// The coins with three or four.
+    /// The coins with three or four strings.
     pub joints: u64,
 }
 
@@ -65,9 +72,15 @@ pub(super) enum Intent {
 }
 
 impl Coins {
+    /// Every box that is still open.
+    #[inline]
+    pub fn all(&self) -> u64 {
+        self.loose | self.links | self.joints
+    }
+
     #[inline]
     pub fn count(&self) -> i32 {
-        (self.loose | self.links | self.joints).count() as i32
+        self.all().count() as i32
     }
 }
 
@@ -82,15 +95,18 @@ impl<B: Bits> Frame<B> {
                 _ => number % width + 1 < width,
             }))
         });
-        let sides = boxes().map(|number| B::of(lattice.sides(number))).collect();
+        let sides: Vec<B> = boxes().map(|number| B::of(lattice.sides(number))).collect();
+        let beside = |line| u64::of(boxes().filter(|&number| sides[number as usize].has(line)));
+        let ends = (0..lattice.lines()).map(beside).collect();
         let outer = |number: u32| {
             let outer = (0..4).filter(move |&side| !inner[side].has(number));
             let mut lines = outer.map(|side| B::bit(lattice.sides(number)[side]));
             Some([lines.next()?, lines.next()?])
         };
-        Frame { lattice, inner, sides, twins: boxes().filter_map(outer).collect() }
+        Frame { lattice, inner, sides, ends, twins: boxes().filter_map(outer).collect() }
     }
 
+    /// Sorts the open boxes by how many strings they have, all boxes at once.
     #[inline]
     pub fn coins(&self, free: B) -> Coins {
         let (width, boxes) = (self.lattice.size.width, self.lattice.boxes());
@@ -119,7 +135,7 @@ impl<B: Bits> Frame<B> {
         down >> width | up << width | left >> 1 | right << 1
     }
 
-    /// `seeds`, and all of `within` that they reach through it.
+    /// `seeds`, and the coins of `within` that strings join to them without leaving `within`.
     #[inline]
     pub fn flood(&self, coins: &Coins, mut seeds: u64, within: u64) -> u64 {
         loop {
@@ -141,7 +157,8 @@ impl<B: Bits> Frame<B> {
         }
     }
 
-    /// The lines that give nothing away when nothing is on offer, with one of any twins.
+    /// The lines that give nothing away when nothing is on offer. Of a corner's two outer lines,
+    /// only one is included.
     #[inline]
     pub fn safe_lines(&self, coins: &Coins, free: B) -> B {
         let safe = free & !self.lines(coins.links);
@@ -156,13 +173,19 @@ impl<B: Bits> Frame<B> {
         set.members().fold(B::EMPTY, |lines, number| lines | self.sides[number as usize])
     }
 
+    /// The one or two boxes beside a line.
+    #[inline]
+    pub fn boxes_beside(&self, line: u32) -> u64 {
+        self.ends[line as usize]
+    }
+
     /// The line that two neighbouring coins share.
     #[inline]
-    fn between(&self, one: u64, other: u64) -> u32 {
+    pub fn between(&self, one: u64, other: u64) -> u32 {
         (self.sides[one.lowest() as usize] & self.sides[other.lowest() as usize]).lowest()
     }
 
-    /// Splits `set`, which holds only links, into its chains or loops.
+    /// Splits `set` into its connected groups, or *runs*. A run of links is a chain or a loop.
     #[inline]
     pub fn runs(&self, coins: &Coins, mut set: u64) -> impl Iterator<Item = u64> {
         std::iter::from_fn(move || {
@@ -172,7 +195,8 @@ impl<B: Bits> Frame<B> {
         })
     }
 
-    /// What a run that touches no other coin is. A loop has as many inner strings as coins.
+    /// Whether a run of links is a chain or a loop, which has as many inner strings as coins. The
+    /// answer is sure only for a run that touches no joint, since a string to one may be counted.
     #[inline]
     pub fn part(&self, coins: &Coins, run: u64) -> Part {
         let inner_strings = (coins.linked[UP] & run).count() + (coins.linked[RIGHT] & run).count();
@@ -225,7 +249,19 @@ impl<B: Bits> Frame<B> {
         (free, before - coins.count())
     }
 
-    /// Calls `visit` with enough lines that one of them is best.
+    /// The lines left once every coin on offer has been taken, or `None` if the position is
+    /// *loony*: on the way the mover could decline the last coins, and so choose who moves next.
+    pub fn take_unless_loony(&self, mut free: B) -> Option<B> {
+        loop {
+            match self.offer(&self.coins(free), free) {
+                Offer::Nothing => return Some(free),
+                Offer::Choice { .. } => return None,
+                Offer::Take(line) => free ^= B::bit(line),
+            }
+        }
+    }
+
+    /// Calls `visit` with the lines worth searching. A best line is always among them.
     #[inline]
     pub fn worthy_lines(&self, coins: &Coins, free: B, mut visit: impl FnMut(u32, Intent)) {
         match self.offer(coins, free) {

@@ -3,8 +3,7 @@
 use torneio_rules::bits::Bits;
 
 use super::offer::Offer;
-use super::runs::Run;
-use super::strings::{Lines, Strings};
+use super::{Lines, Run};
 use crate::games::dots::endgame::{self, Part};
 
 /// An endgame solved exactly. Gains are the mover's boxes less the opponent's, from here on.
@@ -22,14 +21,14 @@ pub struct Finish {
 }
 
 impl Finish {
-    /// `runs` must hold every open box that is not on offer. Gives `None` when the game is over.
-    pub(super) fn of(strings: &Strings, free: Lines, offer: Offer, runs: &[Run]) -> Option<Finish> {
+    /// `captures` are the lines that close a box now, and `runs` must hold every open box that is
+    /// not on offer. Gives `None` when the game is over.
+    pub(super) fn of(captures: Lines, offer: Offer, runs: &[Run]) -> Option<Finish> {
         let parts: Vec<Part> = runs.iter().map(|run| run.part).collect();
         let (offered, value) = (offer.boxes.count() as i32, endgame::value(&parts));
         let taking_all = offered - value;
         let declining = offer.handout.map(|handout| offered - 2 * handout.boxes as i32 + value);
         let gain = declining.map_or(taking_all, |declining| declining.max(taking_all));
-        let captures = strings.captures(free);
         let best = match offer.handout {
             Some(handout) if gain > taking_all => {
                 (captures & !handout.spared).members().next().unwrap_or(handout.line)

@@ -6,7 +6,8 @@ use torneio_rules::Square;
 use torneio_rules::bits::Bits;
 use torneio_rules::dots::Lattice;
 
-use super::strings::{Lines, Strings};
+use super::Lines;
+use crate::games::dots::coins::Frame;
 
 const SYMMETRIES: usize = 8;
 
@@ -20,12 +21,12 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub fn new(lattice: Lattice, strings: &Strings) -> Keys {
-        let lines = lattice.lines();
+    pub fn new(frame: &Frame<Lines>) -> Keys {
+        let (lattice, lines) = (frame.lattice, frame.lattice.lines());
         // A group of n lines gets n bits, which is room for its count.
         let weight = |line| {
-            let group = strings.beside(line);
-            1u128 << (0..lines).filter(|&other| strings.beside(other) < group).count()
+            let group = frame.boxes_beside(line);
+            1u128 << (0..lines).filter(|&other| frame.boxes_beside(other) < group).count()
         };
         let mut shares = vec![[0; SYMMETRIES]; 256 * lines.div_ceil(8) as usize];
         for line in 0..lines {

@@ -5,8 +5,6 @@ mod finish;
 mod keys;
 mod nimstring;
 mod offer;
-mod runs;
-mod strings;
 
 use torneio_rules::bits::Bits;
 use torneio_rules::dots::Lattice;
@@ -14,15 +12,33 @@ use torneio_rules::dots::Lattice;
 pub use finish::Finish;
 pub use nimstring::{Nimber, Nimstring, Region};
 pub use offer::{Handout, Offer};
-pub use runs::Run;
-pub use strings::{Boxes, Lines};
 
+use super::coins::{Coins, Frame};
 use super::endgame::Part;
-use strings::Strings;
+
+/// A set of lines, by their numbers in the [`Lattice`].
+pub type Lines = u128;
+/// A set of boxes, by their numbers in the [`Lattice`].
+pub type Boxes = u64;
 
 /// All that the theory says about a position.
 ///
 /// Chains, loops and joints are those that remain once the boxes on offer are taken.
+///
+/// ```
+/// use torneio_rules::dots::{Dots, Lattice};
+/// use torneio_rules::{Game, Size};
+/// use torneio_search::games::dots::chains::Analysis;
+/// use torneio_search::games::dots::endgame::Part;
+///
+/// // Only the four inner lines of a 2x2 board are left, so its boxes form a loop.
+/// let game = Dots::<u128>::new(Lattice { size: Size::new(2, 2) })?;
+/// let position = game.read_position("11/1.0.1/00/1.0.1/11 first")?;
+/// let analysis = Analysis::of(game.lattice(), position.free(), 1000);
+/// assert_eq!(analysis.runs[0].part, Part::Loop(4));
+/// assert_eq!(analysis.finish.map(|finish| finish.gain), Some(-4));
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Analysis {
@@ -42,6 +58,20 @@ pub struct Analysis {
     pub nimstring: Nimstring,
     /// Best play, if the game goes on and no joint remains.
     pub finish: Option<Finish>,
+}
+
+/// A chain or a loop: boxes with two sides left, joined through those sides as far as they go.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// A loop if it closes on itself with no joint, and otherwise a chain.
+    pub part: Part,
+    /// Its boxes.
+    pub boxes: Boxes,
+    /// Whether no end of it meets a joint.
+    pub is_independent: bool,
+    /// The line to open it with: for two boxes the hard-hearted handout, between them.
+    pub opening: u32,
 }
 
 /// The legal moves. Each is of exactly one kind.
@@ -89,29 +119,50 @@ impl Analysis {
     /// Analyzes the position with the lines `free` undrawn, on the lattice of a game. Nimstring
     /// searches at most `budget` positions for each region, and as many again to judge the moves.
     pub fn of(lattice: Lattice, free: Lines, budget: u64) -> Analysis {
-        let strings = &Strings::new(lattice);
-        let offer = Offer::of(strings, free);
-        let runs = runs::runs(strings, offer.rest);
-        let joints = strings.boxes(offer.rest, |sides| sides > 2);
+        let frame = &Frame::new(lattice);
+        let (offer, moves) = (Offer::of(frame, free), Moves::of(frame, free));
+        let coins = frame.coins(offer.rest);
+        let describe = |boxes| Run::of(frame, &coins, offer.rest, boxes);
+        let mut runs: Vec<Run> = frame.runs(&coins, coins.links).map(describe).collect();
+        runs.sort_by_key(|run| run.part);
+        let joints = coins.joints;
         Analysis {
-            moves: Moves::of(strings, free),
-            rule: LongChainRule::of(strings, offer, &runs, joints),
-            nimstring: Nimstring::of(lattice, strings, free, budget),
-            finish: (joints == 0).then(|| Finish::of(strings, free, offer, &runs)).flatten(),
+            rule: LongChainRule::of(&coins, offer, &runs),
+            nimstring: Nimstring::of(frame, free, budget),
+            finish: (joints == 0).then(|| Finish::of(moves.captures, offer, &runs)).flatten(),
             lattice,
             offer,
+            moves,
             runs,
             joints,
         }
     }
 }
 
+impl Run {
+    fn of(frame: &Frame<Lines>, coins: &Coins, free: Lines, boxes: Boxes) -> Run {
+        let opening = match boxes.count() {
+            2 => frame.between(boxes, boxes.without_lowest()),
+            _ => (frame.lines(boxes) & free).lowest(),
+        };
+        let is_independent = frame.beside(coins, boxes) & coins.joints == 0;
+        let part =
+            if is_independent { frame.part(coins, boxes) } else { Part::Chain(boxes.count()) };
+        Run { part, boxes, is_independent, opening }
+    }
+}
+
+/// The lines that close a box.
+fn captures(frame: &Frame<Lines>, free: Lines) -> Lines {
+    frame.lines(frame.coins(free).loose) & free
+}
+
 impl Moves {
-    fn of(strings: &Strings, free: Lines) -> Moves {
-        let mut moves = Moves { captures: strings.captures(free), ..Moves::default() };
+    fn of(frame: &Frame<Lines>, free: Lines) -> Moves {
+        let mut moves = Moves { captures: captures(frame, free), ..Moves::default() };
         for line in (free ^ moves.captures).members() {
             let after = free ^ Lines::bit(line);
-            let kind = match strings.settle(after) {
+            let kind = match frame.take_unless_loony(after) {
                 None => &mut moves.loony,
                 Some(rest) if rest == after => &mut moves.safe,
                 Some(_) => &mut moves.sacrifices,
@@ -123,17 +174,17 @@ impl Moves {
 }
 
 impl LongChainRule {
-    fn of(strings: &Strings, offer: Offer, runs: &[Run], joints: Boxes) -> LongChainRule {
+    fn of(coins: &Coins, offer: Offer, runs: &[Run]) -> LongChainRule {
         let is_long_chain = |run: &&Run| matches!(run.part, Part::Chain(3..));
         let long_chains = runs.iter().filter(is_long_chain).count() as u32;
         // The move passes (lines − boxes + double-crosses) more times. Under control there is one
         // double-cross for each long chain and two for each loop, less one at the end, and the
         // controller has the last turn.
-        let lines_and_boxes = offer.rest.count() + strings.open(offer.rest).count();
+        let lines_and_boxes = offer.rest.count() + coins.all().count();
         let mover_wants_odd = lines_and_boxes.is_multiple_of(2);
         let control = match () {
             () if offer.handout.is_some() => Control::Loony,
-            () if joints.any() => Control::TooEarly,
+            () if coins.joints.any() => Control::TooEarly,
             () if runs.iter().all(|run| run.part.handout().is_none()) => Control::NothingLong,
             () if mover_wants_odd == (long_chains % 2 == 1) => Control::Mover,
             () => Control::Opponent,
