@@ -12,10 +12,6 @@ use torneio_rules::InputError;
 use torneio_rules::spec::Options;
 
 use crate::Ruleset;
-use crate::learn::Subject;
-
-/// The games that have weights to learn.
-pub(crate) static SUBJECTS: [&Subject; 3] = [&amazons::SUBJECT, &hex::SUBJECT, &ouri::SUBJECT];
 
 type Load = fn(&mut Options) -> Result<Ruleset, InputError>;
 

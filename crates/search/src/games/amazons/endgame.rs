@@ -4,7 +4,7 @@
 use torneio_rules::bits::Grid;
 
 use super::field::Field;
-use super::promise::{promise, rough_promise};
+use super::ordering::MoveOrdering;
 use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::{Shape, ShapeCache};
 
@@ -17,23 +17,29 @@ const UNCACHED: u32 = 3;
 /// Up to this many, a player who is expected to lose tries his moves as they come.
 const UNORDERED: u32 = 4;
 
-/// Up to this many, the rough promise orders the moves.
+/// Up to this many, the rough priority orders the moves.
 const ROUGHLY_ORDERED: u32 = 7;
 
 /// The squares of a move: from, to and the arrow's.
 type Squares = [u32; 3];
 
 /// Searches by whole moves, and remembers winners.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Endgames<B> {
     pub cache: ShapeCache<B, bool>,
-    /// By the number of empty squares: the last two moves that won at once.
+    ordering: MoveOrdering,
+    /// The killer moves: for each number of empty squares, the last two moves that won at once.
     killers: [[Squares; 2]; LARGEST as usize + 1],
-    /// The fields still to try at each level of the search, with their promise.
+    /// The fields still to try at each level of the search, with their priorities.
     waiting: Vec<(i32, Field<B>)>,
 }
 
 impl<B: Grid> Endgames<B> {
+    pub fn new(ordering: MoveOrdering) -> Self {
+        let (cache, killers, waiting) = Default::default();
+        Endgames { cache, ordering, killers, waiting }
+    }
+
     /// Whether the owner wins moving first.
     pub fn wins(&mut self, field: Field<B>) -> bool {
         self.killer_wins(field)
@@ -103,7 +109,11 @@ impl<B: Grid> Endgames<B> {
     fn try_listed(&mut self, field: Field<B>, base: usize) -> bool {
         let roughly = field.empty.count() <= ROUGHLY_ORDERED;
         for (priority, next) in &mut self.waiting[base..] {
-            *priority = if roughly { rough_promise(*next) } else { promise(*next) };
+            *priority = if roughly {
+                self.ordering.rough_priority(*next)
+            } else {
+                self.ordering.priority(*next)
+            };
         }
         while let Some(best) = (base..self.waiting.len()).max_by_key(|&n| self.waiting[n].0) {
             let reply = self.waiting.swap_remove(best).1.turned();

@@ -5,29 +5,38 @@ use std::sync::Arc;
 use torneio_rules::amazons::{Amazons, Position, arrow, slide};
 use torneio_rules::bits::Grid;
 use torneio_rules::spec::Options;
-use torneio_rules::{Game, GameState, InputError, Move, Outcome};
+use torneio_rules::{Game, GameState, History, InputError, Move, Outcome, Step};
 
 use super::distance::territory;
 use super::field::Field;
-use super::inputs::describe;
-use super::learning::SUBJECT;
+use super::network::{LAYOUT, describe_in_kernel};
 use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::ShapeCache;
 use super::territory::Territories;
 use crate::hardware::kernel::fastest;
-use crate::learn::Weights;
+use crate::knowledge::evaluate_step;
+use crate::network::{ShallowNetwork, Weights};
 use crate::{Decision, Facts, Family, Knowledge, Purpose};
 
 /// Evaluates territory and mobility by a learned network, and counts and fills territories.
 #[derive(Clone, Debug, Default)]
 pub struct AmazonsKnowledge {
-    weights: Option<Arc<Weights>>,
+    /// Weights to use in place of the built-in ones.
+    weights: Option<Weights>,
+    network: Option<Arc<ShallowNetwork>>,
     territories: bool,
 }
 
 impl AmazonsKnowledge {
-    pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> AmazonsKnowledge {
-        AmazonsKnowledge { weights, territories: false }
+    /// Knowledge whose agents use these weights in place of the built-in ones.
+    pub fn with_weights(weights: &Weights) -> AmazonsKnowledge {
+        let network = Some(Arc::new(ShallowNetwork::new(weights)));
+        AmazonsKnowledge { weights: Some(weights.clone()), network, territories: false }
+    }
+
+    /// The evaluation after a slide or an arrow, for the player who takes that step.
+    pub fn evaluate_step<B: Grid>(&mut self, game: &Amazons<B>, position: &Position<B>, step: Step) -> i32 {
+        evaluate_step(game, self, position, step, &mut History::default()).score
     }
 }
 
@@ -71,21 +80,22 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
         self.territories = options.value("territories", !plain, help)?;
         let is_on =
             options.value("network", true, "Evaluate by learned weights, even under plain")?;
-        self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_on)?;
+        let weights = Weights::read_option(&LAYOUT, options, self.weights.take(), is_on)?;
+        self.network = weights.map(|weights| Arc::new(ShallowNetwork::new(&weights)));
         Ok(())
     }
 
     #[inline]
     fn evaluate(&mut self, game: &Amazons<B>, position: &Position<B>) -> i32 {
-        let Some(weights) = &self.weights else {
+        let Some(network) = &self.network else {
             return territory(Field::of(position, game.mover(position)));
         };
         fastest(
             #[inline(always)]
             |avx2| {
-                let mut sum = weights.network.sum(avx2);
-                describe(game, position, avx2, &mut sum);
-                sum.evaluation()
+                let mut accumulator = network.accumulator(avx2);
+                describe_in_kernel(game, position, avx2, &mut accumulator);
+                accumulator.evaluation()
             },
         )
     }

@@ -3,10 +3,9 @@
 mod distance;
 mod endgame;
 mod field;
-mod inputs;
 mod knowledge;
-mod learning;
-mod promise;
+pub mod network;
+pub mod ordering;
 mod regions;
 mod safe_moves;
 mod shape;
@@ -20,7 +19,6 @@ use torneio_rules::bits::Grid;
 use torneio_rules::spec::Options;
 
 pub use knowledge::AmazonsKnowledge;
-pub(super) use learning::SUBJECT;
 pub use theory::AmazonsTheory;
 
 use crate::Ruleset;

@@ -6,10 +6,11 @@ use torneio_rules::{Game, InputError, Key};
 
 use super::endgame::{self, Endgames};
 use super::field::Field;
-use super::promise::outlook;
+use super::ordering::{LAYOUT, MoveOrdering};
 use super::regions::Regions;
 use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::{Shape, ShapeCache};
+use crate::network::Weights;
 use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
 
 const SAFE_MOVES: Rule = "safe-moves";
@@ -20,14 +21,28 @@ pub struct AmazonsTheory<B> {
     regions: Regions<B>,
     endgames: Endgames<B>,
     endgame_squares: u32,
+    ordering: MoveOrdering,
 }
 
 impl<B: Grid> AmazonsTheory<B> {
     /// A theory that itself searches the positions with up to `squares` live empty squares, or
     /// up to 12 if `squares` is more. With 0 it leaves all search to the solver.
     pub fn with_endgames(squares: u32) -> Self {
-        let (regions, endgames) = Default::default();
-        AmazonsTheory { regions, endgames, endgame_squares: squares.min(endgame::LARGEST) }
+        let ordering = MoveOrdering::new(&Weights::built_in(&LAYOUT));
+        let (regions, endgames) = (Regions::default(), Endgames::new(ordering));
+        AmazonsTheory {
+            regions,
+            endgames,
+            endgame_squares: squares.min(endgame::LARGEST),
+            ordering,
+        }
+    }
+
+    /// The same theory, with these [ordering](super::ordering) weights in place of the built-in ones.
+    #[must_use]
+    pub fn ordered_by(self, weights: &Weights) -> Self {
+        let ordering = MoveOrdering::new(weights);
+        AmazonsTheory { endgames: Endgames::new(ordering), ordering, ..self }
     }
 
     /// Adds the slides worth trying. A territory with an exact count gives only its best one.
@@ -104,8 +119,8 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
     fn judge(&mut self, game: &Amazons<B>, position: &Position<B>, _: i32) -> Verdict {
         let field = Field::of(position, game.mover(position));
         match position.archer() {
-            Some(archer) => judge_arrows(field, archer),
-            None => match judge_move(field.turned()) {
+            Some(archer) => judge_arrows(&self.ordering, field, archer),
+            None => match judge_move(&self.ordering, field.turned()) {
                 Verdict::Decided(ruling) => Verdict::by(ruling.rule, !ruling.reached),
                 Verdict::Open(Outlook { promise, to_reach, to_miss }) => Verdict::Open(Outlook {
                     promise: -promise,
@@ -141,22 +156,22 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
 
 /// The verdict for the owner, who has just moved.
 #[inline]
-fn judge_move<B: Grid>(field: Field<B>) -> Verdict {
+fn judge_move<B: Grid>(ordering: &MoveOrdering, field: Field<B>) -> Verdict {
     if plods_to_win(field, ToMove::Other) {
         Verdict::by(SAFE_MOVES, true)
     } else if plods_to_win(field.turned(), ToMove::Own) {
         Verdict::by(SAFE_MOVES, false)
     } else {
-        Verdict::Open(outlook(field))
+        Verdict::Open(ordering.outlook(field))
     }
 }
 
 /// A slide is as good as its best arrow, and fails only if all its arrows do.
 #[inline]
-fn judge_arrows<B: Grid>(field: Field<B>, archer: u32) -> Verdict {
+fn judge_arrows<B: Grid>(ordering: &MoveOrdering, field: Field<B>, archer: u32) -> Verdict {
     let mut open: Option<Outlook> = None;
     for target in B::queen_reach(archer, field.empty).members() {
-        match judge_move(field.after_arrow(target)) {
+        match judge_move(ordering, field.after_arrow(target)) {
             Verdict::Decided(ruling) if ruling.reached => return Verdict::Decided(ruling),
             Verdict::Decided(_) => {}
             Verdict::Open(one) => {

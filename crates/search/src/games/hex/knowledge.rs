@@ -8,20 +8,21 @@ use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, T
 
 use super::analysis::Analyst;
 use super::inferior::Filled;
-use super::learning::SUBJECT;
-use super::policy::{Sight, weight_of};
+use super::network::{Encoder, LAYOUT, weight_of};
 use super::rollout::{Replies, Rollouts};
 use super::{distance, swap};
 use crate::hardware::kernel::fastest;
-use crate::learn::Weights;
+use crate::network::{ShallowNetwork, Weights};
 use crate::{Analysis, Decision, Facts, Family, Knowledge, Purpose, Recent, Weighted};
 
 /// A learned policy and learned rollouts, the solver's connections and inferior cells, an
 /// evaluation by the two-distance, and a rule for the swap.
 #[derive(Clone, Debug, Default)]
 pub struct HexKnowledge<B> {
-    weights: Option<Arc<Weights>>,
-    sight: Sight,
+    /// Weights to use in place of the built-in ones.
+    weights: Option<Weights>,
+    network: Option<Arc<ShallowNetwork>>,
+    encoder: Encoder,
     rollouts: Option<Rollouts>,
     filled: Filled<B>,
     analyst: Analyst<B>,
@@ -29,8 +30,15 @@ pub struct HexKnowledge<B> {
 }
 
 impl<B: Cells> HexKnowledge<B> {
-    pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> Self {
-        HexKnowledge { weights, ..HexKnowledge::default() }
+    /// Knowledge whose agents use these weights in place of the built-in ones.
+    pub fn with_weights(weights: &Weights) -> Self {
+        HexKnowledge { weights: Some(weights.clone()), ..HexKnowledge::default() }
+    }
+
+    fn read_weights(&mut self, options: &mut Options, is_needed: bool) -> Result<(), InputError> {
+        self.weights = Weights::read_option(&LAYOUT, options, self.weights.take(), is_needed)?;
+        self.network = self.weights.as_ref().map(|weights| Arc::new(ShallowNetwork::new(weights)));
+        Ok(())
     }
 }
 
@@ -69,8 +77,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         self.swap_rule = options.value("swap_rule", !plain, "Open and swap by a rule of thumb")?;
         if family == Family::AlphaBeta {
             let is_needed = options.is_on("priors");
-            self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_needed)?;
-            return Ok(());
+            return self.read_weights(options, is_needed);
         }
         let bridges = options.value("bridges", false, "In rollouts, always save a bridge")?;
         let patterns = options.value("patterns", !plain, "In rollouts, follow learned patterns")?;
@@ -79,8 +86,8 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         let help = "The factor on patterns beside the last stone";
         let locality = options.number("locality", 1.0, 0.0..=100.0, help)?;
         let is_needed = patterns || options.is_on("priors");
-        self.weights = SUBJECT.shape.read_option(options, self.weights.take(), is_needed)?;
-        let strengths = self.weights.as_ref().filter(|_| patterns).map(|w| &w.patterns[..]);
+        self.read_weights(options, is_needed)?;
+        let strengths = self.weights.as_ref().filter(|_| patterns).map(Weights::patterns);
         let rollouts =
             || Rollouts::new(game, Replies::new(strengths, sharpness, locality, bridges));
         self.rollouts = (bridges || patterns).then(rollouts);
@@ -99,18 +106,18 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         recent: Recent,
         steps: &mut Vec<Weighted>,
     ) {
-        let Some(weights) = &self.weights else {
+        let Some(network) = &self.network else {
             return game.steps(position, |step| steps.push((step, 1.0)));
         };
-        self.sight.set_up(game, position, recent);
+        self.encoder.set_up(game, position, recent);
         fastest(
             #[inline(always)]
             |avx2| {
                 let first = steps.len();
                 for cell in game.empty(position).members() {
-                    let mut sum = weights.network.sum(avx2);
-                    self.sight.describe::<B>(cell, &mut sum);
-                    steps.push((Step(cell as u16), sum.output()));
+                    let mut accumulator = network.accumulator(avx2);
+                    self.encoder.describe::<B>(cell, &mut accumulator);
+                    steps.push((Step(cell as u16), accumulator.output()));
                 }
                 // In a loop of their own, the cells' long chains of arithmetic overlap.
                 steps[first..].iter_mut().for_each(|(_, weight)| *weight = weight_of(*weight));

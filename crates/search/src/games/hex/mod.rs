@@ -6,9 +6,8 @@ mod distance;
 mod graph;
 mod inferior;
 mod knowledge;
-mod learning;
 mod links;
-mod policy;
+pub mod network;
 mod resistance;
 mod rollout;
 mod swap;
@@ -20,7 +19,6 @@ use torneio_rules::hex::{Cells, Hex, Setup};
 use torneio_rules::spec::Options;
 
 pub use knowledge::HexKnowledge;
-pub(super) use learning::SUBJECT;
 pub use theory::HexTheory;
 
 use crate::Ruleset;

@@ -8,12 +8,11 @@ use torneio_rules::ouri::{Ouri, Position};
 use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, Move, Outcome, Step};
 
-use super::learning::SUBJECT;
-use super::network::Evaluator;
+use super::network::{Evaluator, LAYOUT};
 use super::tables::{Claim, Endgames, MOST_SEEDS, Value};
 use super::{SEED, lead, rough_value};
 use crate::knowledge::{EVALUATION_SCALE, squash};
-use crate::learn::Weights;
+use crate::network::Weights;
 use crate::tree_search::limits::Timing;
 use crate::{Decision, Facts, Family, Knowledge, Purpose};
 
@@ -27,13 +26,14 @@ const HISTORY_BUDGET: usize = 20_000;
 pub struct OuriKnowledge {
     endgames: Option<Endgames>,
     /// Weights to use in place of the built-in ones.
-    weights: Option<Arc<Weights>>,
+    weights: Option<Weights>,
     evaluator: Option<Arc<Evaluator>>,
 }
 
 impl OuriKnowledge {
-    pub(super) fn with_weights(weights: Option<Arc<Weights>>) -> OuriKnowledge {
-        OuriKnowledge { weights, ..OuriKnowledge::default() }
+    /// Knowledge whose agents use these weights in place of the built-in ones.
+    pub fn with_weights(weights: &Weights) -> OuriKnowledge {
+        OuriKnowledge { weights: Some(weights.clone()), ..OuriKnowledge::default() }
     }
 
     /// The tables' value of the position and their move, if they cover it.
@@ -111,8 +111,8 @@ impl Knowledge<Ouri> for OuriKnowledge {
         }
         let is_on =
             options.value("network", true, "Evaluate by learned weights, even under plain")?;
-        let weights = SUBJECT.shape.read_option(options, self.weights.take(), is_on)?;
-        self.evaluator = weights.map(|weights| Arc::new(Evaluator::new(game, weights)));
+        let weights = Weights::read_option(&LAYOUT, options, self.weights.take(), is_on)?;
+        self.evaluator = weights.map(|weights| Arc::new(Evaluator::new(game, &weights)));
         Ok(())
     }
 
@@ -204,7 +204,6 @@ impl Facts<Ouri> for OuriKnowledge {
 #[cfg(test)]
 mod tests {
     use torneio_rules::ouri::{Cycle, Houses, Rules};
-    use torneio_rules::spec::Spec;
     use torneio_rules::{Dice, Seat};
 
     use super::super::network::describe;
@@ -225,14 +224,14 @@ mod tests {
 
     #[test]
     fn the_quick_evaluation_and_priorities_equal_the_plain_ones() {
-        let (mut dice, mut captures, spec) = (Dice::new(1), 0, "agent".parse::<Spec>().unwrap());
-        let weights =
-            SUBJECT.shape.read_option(&mut Options::new(&spec), None, true).unwrap().unwrap();
+        let (mut dice, mut captures) = (Dice::new(1), 0);
+        let weights = Weights::built_in(&LAYOUT);
+        let network = crate::network::ShallowNetwork::new(&weights);
         for game in [Rules::Cnjm, Rules::Abapa].map(|rules| Ouri { rules, cycle: Cycle::Own }) {
             let (evaluator, knowledge) =
-                (Evaluator::new(&game, weights.clone()), OuriKnowledge::default());
+                (Evaluator::new(&game, &weights), OuriKnowledge::default());
             for position in (0..20_000).map(|_| random_position(&game, &mut dice)) {
-                let mut sum = weights.network.sum(None);
+                let mut sum = network.accumulator(None);
                 describe(&game, &position, &mut sum);
                 assert_eq!(evaluator.evaluate(&game, &position), sum.evaluation());
 

@@ -1,8 +1,7 @@
 //! Knowledge of Ouri.
 
 mod knowledge;
-mod learning;
-mod network;
+pub mod network;
 pub mod tables;
 mod theory;
 
@@ -12,7 +11,6 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, InputError};
 
 pub use knowledge::OuriKnowledge;
-pub(super) use learning::SUBJECT;
 pub use theory::OuriTheory;
 
 use crate::Ruleset;

@@ -6,16 +6,15 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, InputError, Outcome, Seat, Step};
 
 use super::board::{Board, fill_up};
-use super::inputs::inputs;
-use super::network::Accumulator;
+use super::network::Evaluator;
 use super::rulings::ruling;
 use crate::{Facts, Family, Knowledge, Purpose};
 
 /// Evaluates by the solver's network, knows races and spare moves, and tries captures first.
 #[derive(Clone, Default)]
 pub struct PawnsKnowledge {
-    /// By mover, because the search's next position for that mover is mostly like its last.
-    accumulators: Option<[Accumulator; 2]>,
+    /// One for each mover, because a search's next position for a mover is mostly like its last.
+    evaluators: Option<[Evaluator; 2]>,
     rulings: bool,
 }
 
@@ -61,7 +60,7 @@ impl Knowledge<Pawns> for PawnsKnowledge {
     ) -> Result<(), InputError> {
         let is_on =
             options.value("network", true, "Evaluate by learned weights, even under plain")?;
-        self.accumulators = is_on.then_some([Accumulator::EMPTY; 2]);
+        self.evaluators = is_on.then(Default::default);
         self.rulings = options.value("races", !plain, "Know who wins races and on spare moves")?;
         Ok(())
     }
@@ -75,9 +74,8 @@ impl Knowledge<Pawns> for PawnsKnowledge {
 
     #[inline]
     fn evaluate(&mut self, game: &Pawns, position: &Position) -> i32 {
-        if let Some(accumulators) = &mut self.accumulators {
-            let inputs = inputs(&Board::of(game, position));
-            return accumulators[game.mover(position)].visit(inputs).evaluation();
+        if let Some(evaluators) = &mut self.evaluators {
+            return evaluators[game.mover(position)].evaluation(&Board::of(game, position));
         }
         let worth = |seat: Seat| {
             let (own, other) = (position.pawns(seat), position.pawns(seat.other()));

@@ -1,9 +1,8 @@
 //! Knowledge of Pawns.
 
 mod board;
-mod inputs;
 mod knowledge;
-mod network;
+pub mod network;
 mod rulings;
 mod shape;
 mod theory;

@@ -6,25 +6,27 @@ use torneio_rules::pawns::{Pawns, Position};
 use torneio_rules::{Game, Key, Seat, Step};
 
 use super::board::Board;
-use super::inputs::inputs;
-use super::network::Accumulator;
+use super::network::Evaluator;
 use super::rulings::ruling;
 use super::shape;
+use crate::network::Weights;
 use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Style, Theory, Verdict};
 
 /// A square is the target of one push or of two captures at most.
 const MOST_STEPS: usize = 128;
 
 /// Races, breakthroughs and spare moves; symmetry; and a learned order of steps.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PawnsTheory {
-    /// By mover, because the search's next position for that mover is mostly like its last.
-    accumulators: [Accumulator; 2],
+    /// One for each mover, because a search's next position for a mover is mostly like its last.
+    evaluators: [Evaluator; 2],
 }
 
-impl Default for PawnsTheory {
-    fn default() -> PawnsTheory {
-        PawnsTheory { accumulators: [Accumulator::EMPTY; 2] }
+impl PawnsTheory {
+    /// A theory that orders steps by these weights in place of the built-in ones.
+    pub fn with_weights(weights: &Weights) -> PawnsTheory {
+        let evaluator = Evaluator::new(weights);
+        PawnsTheory { evaluators: [evaluator.clone(), evaluator] }
     }
 }
 
@@ -81,10 +83,10 @@ impl Theory<Pawns> for PawnsTheory {
             candidates.extend(open.iter().map(|&(step, _)| Candidate { step, priority: 0 }));
             return None;
         }
-        let accumulator = &mut self.accumulators[mover];
-        accumulator.move_to(inputs(&board.turned()));
+        let evaluator = &mut self.evaluators[mover];
+        evaluator.set_base(&board.turned());
         for (step, next) in &open {
-            let priority = accumulator.forecast(inputs(next)).appeal();
+            let priority = evaluator.priority(next);
             candidates.push(Candidate { step: *step, priority });
         }
         None

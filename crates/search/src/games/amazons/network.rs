@@ -7,7 +7,7 @@ use torneio_rules::bits::Grid;
 use super::distance::Race;
 use super::field::Field;
 use crate::hardware::kernel::{Avx2, count};
-use crate::learn::Inputs;
+use crate::network::{Features, Layout, SHALLOW_LAYERS};
 
 /// The inputs of one side. First come counts of squares; then, for each amazon, one input for how
 /// many squares she reaches, one for those beside her, and one for those that are fought over.
@@ -17,19 +17,28 @@ const ROOM: u32 = REACH + 16;
 const FRONT: u32 = ROOM + 9;
 const SIDE: u32 = FRONT + 8;
 
-/// After both sides: the ties by queens and by kings, the arrow's worth, and the game's stage.
+/// After the inputs of both sides come those that they share: the squares tied in queen distance
+/// and in king distance, two counts of the arrow's targets, and the stage of the game.
 const SHARED: u32 = 2 * SIDE;
 const STAGE: u32 = SHARED + 4;
 const BLOCK: u32 = STAGE + 24;
 
-/// A block for between moves, and one for when the arrow has yet to be shot.
-pub(super) const INPUTS: u32 = 2 * BLOCK;
+/// The sizes of the network. It has one block of inputs for positions between moves, and another
+/// for those in which the arrow has yet to be shot.
+pub static LAYOUT: Layout = Layout {
+    name: "amazons",
+    inputs: 2 * BLOCK,
+    layers: SHALLOW_LAYERS,
+    patterns: 0,
+    built_in: include_bytes!("weights.bin"),
+};
 
-/// By a count of squares: its input. A table, because the compiler makes a minimum a branch.
+/// The input for each count of squares, where larger counts share an input. These are tables
+/// because the compiler would turn the minimum into a branch.
 static REACH_BANDS: [u8; 64] = bands(4, 2, 15);
 static FRONT_BANDS: [u8; 64] = bands(2, 3, 7);
 
-/// The least of a count, `offset + count / width`, and `last`.
+/// For each count, the least of the count itself, `offset + count / width` and `last`.
 const fn bands(offset: u8, width: u8, last: u8) -> [u8; 64] {
     let (mut bands, mut count) = ([last; 64], 0);
     while offset + count / width < last {
@@ -40,12 +49,18 @@ const fn bands(offset: u8, width: u8, last: u8) -> [u8; 64] {
     bands
 }
 
+/// Gives the inputs of an unfinished position.
+pub fn describe<B: Grid>(game: &Amazons<B>, position: &Position<B>, features: &mut impl Features) {
+    describe_in_kernel(game, position, None, features);
+}
+
+/// The same, for a caller that has chosen the processor's instructions.
 #[inline(always)]
-pub(super) fn describe<B: Grid>(
+pub(super) fn describe_in_kernel<B: Grid>(
     game: &Amazons<B>,
     position: &Position<B>,
     avx2: Option<Avx2>,
-    inputs: &mut impl Inputs,
+    features: &mut impl Features,
 ) {
     let field = Field::of(position, game.mover(position));
     let (queens, kings) = (Race::by_queens(field, avx2), Race::by_kings(field));
@@ -67,22 +82,22 @@ pub(super) fn describe<B: Grid>(
             kings.ahead[own] & queens.far_ahead[own],
         ];
         for input in 0..COUNTS {
-            inputs.add(side + input, count(counts[input as usize]));
+            features.add(side + input, count(counts[input as usize]));
         }
         for amazon in amazons.members() {
             let reach = B::queen_reach(amazon, field.empty);
-            inputs.set(side + REACH + u32::from(REACH_BANDS[count(reach) as usize % 64]));
-            inputs.set(side + ROOM + count(B::bit(amazon).dilated() & reach));
+            features.set(side + REACH + u32::from(REACH_BANDS[count(reach) as usize % 64]));
+            features.set(side + ROOM + count(B::bit(amazon).dilated() & reach));
             let fought = count(reach & two_slides[other]);
-            inputs.set(side + FRONT + u32::from(FRONT_BANDS[fought as usize % 64]));
+            features.set(side + FRONT + u32::from(FRONT_BANDS[fought as usize % 64]));
         }
     }
-    inputs.add(block + SHARED, count(queens.tied));
-    inputs.add(block + SHARED + 1, count(kings.tied));
+    features.add(block + SHARED, count(queens.tied));
+    features.add(block + SHARED + 1, count(kings.tied));
     if let Some(archer) = position.archer() {
         let targets = B::queen_reach(archer, field.empty);
-        inputs.add(block + SHARED + 2, count(targets & one_slide[1]));
-        inputs.add(block + SHARED + 3, count(targets & kings.near[0][1]));
+        features.add(block + SHARED + 2, count(targets & one_slide[1]));
+        features.add(block + SHARED + 3, count(targets & kings.near[0][1]));
     }
-    inputs.set(block + STAGE + (count(field.empty) / 4).min(23));
+    features.set(block + STAGE + (count(field.empty) / 4).min(23));
 }

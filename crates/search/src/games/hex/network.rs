@@ -3,22 +3,26 @@
 //!
 //! Each cell is described as Black would see it, and from the half of the board nearer row 1.
 
-use torneio_rules::Square;
 use torneio_rules::hex::{Cells, Hex, Position};
+use torneio_rules::{GameState, Square, Step};
 
 use super::distance::two_distances;
+use super::rollout::{PATTERNS, Rings};
 use crate::Recent;
-use crate::learn::Inputs;
+use crate::knowledge::recent_steps;
+use crate::network::{Features, Layout, SHALLOW_LAYERS};
 
-/// A window of 7 x 7 cells has a bit `8 * (dy + 3) + dx + 3`. These are within three steps.
+/// In a window of 7 x 7 cells, the one at (dx, dy) from the centre has the bit
+/// `8 * (dy + 3) + dx + 3`, its *offset*. These are the cells within three steps of the centre.
 const WINDOW: u64 = 0x000f_1f3f_7f7e_7c78;
 const OFFSETS: u32 = 56;
 
-/// The first input of each kind. Own and other stones come first, by offset.
+/// Where each kind of input begins. First come the mover's stones and the opponent's, with one
+/// input for each offset, and then the last two moves.
 const RECENT: u32 = 2 * OFFSETS;
-/// For a recent move: its offset, or else its distance from 4 to 11.
+/// A recent move sets the input of its offset, or, if it is further away, of its distance (4 to 11).
 const RECENT_SIZE: u32 = OFFSETS + 8;
-/// By the row, to 5, and the column from the nearer side, to 4.
+/// The cell's place: its row, counted up to 5, and its column from the nearer side, up to 4.
 const PLACE: u32 = RECENT + 2 * RECENT_SIZE;
 const FAR_EDGE: u32 = PLACE + 6 * 10;
 const DISTANCES: u32 = FAR_EDGE + 6;
@@ -26,24 +30,51 @@ const DISTANCES: u32 = FAR_EDGE + 6;
 const DISTANCES_SIZE: u32 = 3 * 8;
 const BALANCE: u32 = DISTANCES + 2 * DISTANCES_SIZE;
 const STAGE: u32 = BALANCE + 9;
-pub(super) const INPUTS: u32 = STAGE + 8;
 
-/// A position as its mover sees it. Arrays of two are upright and after half a turn, or the
-/// mover's and the opponent's.
+/// The sizes of the policy network, and of the table of patterns that rollouts follow.
+pub static LAYOUT: Layout = Layout {
+    name: "hex",
+    inputs: STAGE + 8,
+    layers: SHALLOW_LAYERS,
+    patterns: PATTERNS,
+    built_in: include_bytes!("weights.bin"),
+};
+
+/// For each empty cell: the step that fills it, its inputs, and the pattern that it matches.
+pub fn describe_moves<B: Cells, F: Features + Default>(
+    state: &GameState<Hex<B>>,
+) -> impl Iterator<Item = (Step, F, u32)> {
+    let (game, position, recent) = (state.game(), state.position(), recent_steps(state));
+    let (mut encoder, mut rings) = (Encoder::default(), Rings::new(game));
+    encoder.set_up(game, position, recent);
+    rings.set_up(position);
+    let last = recent[0].filter(|&step| step != Hex::<B>::SWAP).map(|step| step.0.into());
+    game.empty(position).members().map(move |cell| {
+        let mut features = F::default();
+        encoder.describe::<B>(cell, &mut features);
+        (Step(cell as u16), features, rings.pattern::<B>(position.turn(), cell, last) as u32)
+    })
+}
+
+/// Describes the cells of one position, after doing the work that they have in common.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Sight {
+pub(super) struct Encoder {
+    /// Whether White is to move, so that the board is mirrored in its long diagonal.
     mirrored: bool,
     /// The highest x and y.
     corner: [i32; 2],
-    /// By turn, colour and y + 3: a bit x + 3 for each stone.
+    /// The stones, with a margin of three cells: bit x + 3 of `rows[turn][side][y + 3]`. `turn` is
+    /// 1 for the board after half a turn, and `side` is 1 for the opponent.
     rows: [[[u32; 25]; 2]; 2],
     recent: [Option<[i32; 2]>; 2],
+    /// For each side and each of its edges, the two-distance of every cell.
     distances: [[Vec<u8>; 2]; 2],
+    /// For each side, the least sum of a cell's two-distances to both edges.
     least: [u32; 2],
     stage: u32,
 }
 
-impl Sight {
+impl Encoder {
     #[inline]
     fn seen<B: Cells>(&self, cell: u32) -> [i32; 2] {
         let Square { x, y } = Square::from_index(cell, B::STRIDE);
@@ -74,7 +105,7 @@ impl Sight {
     }
 
     #[inline(always)]
-    pub fn describe<B: Cells>(&self, cell: u32, inputs: &mut impl Inputs) {
+    pub fn describe<B: Cells>(&self, cell: u32, features: &mut impl Features) {
         let (upright, corner) = (self.seen::<B>(cell), self.corner);
         let turn = usize::from((2 * upright[1], 2 * upright[0]) > (corner[1], corner[0]));
         let turned =
@@ -84,28 +115,28 @@ impl Sight {
             let rows = self.rows[turn][side][y as usize..][..7].iter();
             let window = rows.rfold(0, |window, row| window << 8 | u64::from(row >> x & 0x7f));
             let offsets = torneio_rules::bits::Bits::members(window & WINDOW);
-            offsets.for_each(|offset| inputs.set(side as u32 * OFFSETS + offset));
+            offsets.for_each(|offset| features.set(side as u32 * OFFSETS + offset));
 
             let first = DISTANCES + side as u32 * DISTANCES_SIZE;
             let [near, far] =
                 [turn, 1 - turn].map(|edge| u32::from(self.distances[side][edge][cell as usize]));
-            inputs.set(first + near.min(7));
-            inputs.set(first + 8 + far.min(7));
-            inputs.set(first + 16 + (near + far - self.least[side]).min(7));
+            features.set(first + near.min(7));
+            features.set(first + 8 + far.min(7));
+            features.set(first + 16 + (near + far - self.least[side]).min(7));
 
             if let Some([dx, dy]) = self.recent[side].map(turned).map(|[rx, ry]| [rx - x, ry - y]) {
                 let input = match dx.abs().max(dy.abs()).max((dx + dy).abs()) {
                     ..=3 => 8 * (dy + 3) + dx + 3,
                     steps => OFFSETS as i32 + (steps - 4).min(7),
                 };
-                inputs.set(RECENT + side as u32 * RECENT_SIZE + input as u32);
+                features.set(RECENT + side as u32 * RECENT_SIZE + input as u32);
             }
         }
         let column = if 2 * x <= corner[0] { x.min(4) } else { 9 - (corner[0] - x).min(4) };
-        inputs.set(PLACE + (10 * y.min(5) + column) as u32);
-        inputs.set(FAR_EDGE + (corner[1] - y).min(5) as u32);
-        inputs.set(BALANCE + (4 + self.least[0]).saturating_sub(self.least[1]).min(8));
-        inputs.set(STAGE + self.stage);
+        features.set(PLACE + (10 * y.min(5) + column) as u32);
+        features.set(FAR_EDGE + (corner[1] - y).min(5) as u32);
+        features.set(BALANCE + (4 + self.least[0]).saturating_sub(self.least[1]).min(8));
+        features.set(STAGE + self.stage);
     }
 }
 
