@@ -6,9 +6,9 @@ use super::field::Field;
 use super::slides::slides_of_both;
 use crate::hardware::kernel::{Avx2, fastest};
 
-/// Who gets to each square first. Pairs are the owner's and then the opponent's.
+/// Who gets to each square first. In each pair the mover's set is before the opponent's.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Race<B> {
+pub(super) struct Distances<B> {
     /// The squares within one move, and within two.
     pub near: [[B; 2]; 2],
     /// The squares reached sooner than the other side does, and by two moves or more.
@@ -17,10 +17,10 @@ pub(super) struct Race<B> {
     pub tied: B,
 }
 
-impl<B: Grid> Race<B> {
+impl<B: Grid> Distances<B> {
     /// `advance` gives the empty squares one move from each of two sets.
     #[inline(always)]
-    fn of(field: Field<B>, advance: impl Fn([B; 2]) -> [B; 2]) -> Race<B> {
+    fn of(field: Field<B>, advance: impl Fn([B; 2]) -> [B; 2]) -> Distances<B> {
         let first = advance([field.own, field.other]);
         let (mut seen, mut ahead, mut far_ahead) = (first, [B::EMPTY; 2], [B::EMPTY; 2]);
         let mut near = [first; 2];
@@ -39,12 +39,12 @@ impl<B: Grid> Race<B> {
             }
             seen = next;
         }
-        Race { near, ahead, far_ahead, tied: (seen[0] | seen[1]) ^ ahead[0] ^ ahead[1] }
+        Distances { near, ahead, far_ahead, tied: (seen[0] | seen[1]) ^ ahead[0] ^ ahead[1] }
     }
 
     #[inline(always)]
-    pub fn by_queens(field: Field<B>, avx2: Option<Avx2>) -> Race<B> {
-        Race::of(
+    pub fn by_queens(field: Field<B>, avx2: Option<Avx2>) -> Distances<B> {
+        Distances::of(
             field,
             #[inline(always)]
             |sets| slides_of_both(sets, field.empty, avx2),
@@ -52,8 +52,10 @@ impl<B: Grid> Race<B> {
     }
 
     #[inline(always)]
-    pub fn by_kings(field: Field<B>) -> Race<B> {
-        Race::of(field, |[own, other]| [own.dilated() & field.empty, other.dilated() & field.empty])
+    pub fn by_kings(field: Field<B>) -> Distances<B> {
+        Distances::of(field, |[own, other]| {
+            [own.dilated() & field.empty, other.dilated() & field.empty]
+        })
     }
 
     fn lead(&self) -> i32 {
@@ -65,7 +67,7 @@ impl<B: Grid> Race<B> {
 pub(super) fn territory<B: Grid>(field: Field<B>) -> i32 {
     let (queens, kings) = fastest(
         #[inline(always)]
-        |avx2| (Race::by_queens(field, avx2), Race::by_kings(field)),
+        |avx2| (Distances::by_queens(field, avx2), Distances::by_kings(field)),
     );
     let ties = queens.tied.count() as i32;
     // King distance matters while the board is open. With equal territory the mover loses.
@@ -78,7 +80,7 @@ mod tests {
 
     use super::*;
 
-    /// By square: the slides that it takes to get there, found one amazon's reach at a time.
+    /// The slides that it takes to reach each square, found one amazon's reach at a time.
     fn distances<B: Grid>(amazons: B, empty: B) -> [u32; 128] {
         let (mut found, mut frontier) = ([u32::MAX - 2; 128], amazons);
         for distance in 1..100 {
@@ -89,28 +91,28 @@ mod tests {
         found
     }
 
-    fn race_equals_plain_distances<B: Grid>() {
+    fn check<B: Grid>() {
         let (mut dice, board) = (Dice::new(7), B::board(Size::new(B::MAX_SIDE, B::MAX_SIDE)));
         for _ in 0..300 {
             let [own, other] = [(); 2].map(|()| B::of((0..3).map(|_| board.pick(&mut dice))));
             let empty =
                 B::from_words(|_| dice.word() | dice.word() & dice.word()) & board & !own & !other;
-            let race = fastest(|avx2| Race::by_queens(Field { own, other, empty }, avx2));
+            let found = fastest(|avx2| Distances::by_queens(Field { own, other, empty }, avx2));
             let far = [distances(own, empty), distances(other, empty)];
             let having =
                 |test: &dyn Fn(usize) -> bool| B::of(empty.members().filter(|&s| test(s as usize)));
-            assert_eq!(race.tied, having(&|s| far[0][s] == far[1][s] && far[0][s] < 100));
+            assert_eq!(found.tied, having(&|s| far[0][s] == far[1][s] && far[0][s] < 100));
             for (us, them) in [(0, 1), (1, 0)] {
-                assert_eq!(race.ahead[us], having(&|s| far[us][s] < far[them][s]));
-                assert_eq!(race.far_ahead[us], having(&|s| far[us][s] + 1 < far[them][s]));
-                assert_eq!(race.near[1][us], having(&|s| far[us][s] <= 2));
+                assert_eq!(found.ahead[us], having(&|s| far[us][s] < far[them][s]));
+                assert_eq!(found.far_ahead[us], having(&|s| far[us][s] + 1 < far[them][s]));
+                assert_eq!(found.near[1][us], having(&|s| far[us][s] <= 2));
             }
         }
     }
 
     #[test]
-    fn a_race_says_what_plain_distances_do() {
-        race_equals_plain_distances::<u64>();
-        race_equals_plain_distances::<u128>();
+    fn the_sets_agree_with_plain_distances() {
+        check::<u64>();
+        check::<u128>();
     }
 }

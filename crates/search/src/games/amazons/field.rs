@@ -4,7 +4,8 @@ use torneio_rules::Seat;
 use torneio_rules::amazons::Position;
 use torneio_rules::bits::Grid;
 
-/// Amazons and empty squares. Every other square is blocked.
+/// The amazons of the field's *owner*, those of the other player, and the empty squares. Every other
+/// square is blocked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Field<B> {
     pub own: B,

@@ -35,7 +35,12 @@ impl AmazonsKnowledge {
     }
 
     /// The evaluation after a slide or an arrow, for the player who takes that step.
-    pub fn evaluate_step<B: Grid>(&mut self, game: &Amazons<B>, position: &Position<B>, step: Step) -> i32 {
+    pub fn evaluate_step<B: Grid>(
+        &mut self,
+        game: &Amazons<B>,
+        position: &Position<B>,
+        step: Step,
+    ) -> i32 {
         evaluate_step(game, self, position, step, &mut History::default()).score
     }
 }

@@ -4,7 +4,7 @@ use torneio_rules::Game;
 use torneio_rules::amazons::{Amazons, Position};
 use torneio_rules::bits::Grid;
 
-use super::distance::Race;
+use super::distance::Distances;
 use super::field::Field;
 use crate::hardware::kernel::{Avx2, count};
 use crate::network::{Features, Layout, SHALLOW_LAYERS};
@@ -54,7 +54,7 @@ pub fn describe<B: Grid>(game: &Amazons<B>, position: &Position<B>, features: &m
     describe_in_kernel(game, position, None, features);
 }
 
-/// The same, for a caller that has chosen the processor's instructions.
+/// As [`describe`], for a caller that has chosen the processor's instructions.
 #[inline(always)]
 pub(super) fn describe_in_kernel<B: Grid>(
     game: &Amazons<B>,
@@ -63,7 +63,7 @@ pub(super) fn describe_in_kernel<B: Grid>(
     features: &mut impl Features,
 ) {
     let field = Field::of(position, game.mover(position));
-    let (queens, kings) = (Race::by_queens(field, avx2), Race::by_kings(field));
+    let (queens, kings) = (Distances::by_queens(field, avx2), Distances::by_kings(field));
     let block = if position.archer().is_some() { BLOCK } else { 0 };
     let [one_slide, two_slides] = queens.near;
     for (own, other, amazons) in [(0, 1, field.own), (1, 0, field.other)] {

@@ -31,7 +31,7 @@ pub static LAYOUT: Layout = Layout {
 pub enum Guess {
     /// How likely it is to be, among its siblings, the winning move with the smallest proof.
     Priority,
-    /// The same from fewer counts, for searches so short that the time to guess matters most.
+    /// A priority from fewer counts, for searches so short that the time to guess matters most.
     RoughPriority,
     /// How far ahead it leaves its player, which sets the first proof and disproof numbers.
     Lead,

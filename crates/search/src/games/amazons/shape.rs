@@ -5,7 +5,7 @@ use torneio_rules::bits::Grid;
 
 use super::field::Field;
 
-/// A field in two sets: the squares that are empty or own, and those that are empty or other.
+/// A field packed in two sets: the squares that are empty or own, and those that are empty or other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Shape<B>(B, B);
 
@@ -102,7 +102,8 @@ fn transpose(set: u64) -> u64 {
     exchange(set, 0x0000_0000_f0f0_f0f0, 28)
 }
 
-/// Remembers one value a slot. It holds whole shapes, so it forgets but never mistakes.
+/// A cache with one value in each slot. It stores whole shapes and not hashes, so it may forget a
+/// value but never returns that of another shape.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ShapeCache<B, V> {
     slots: Vec<(Shape<B>, V)>,
@@ -119,7 +120,7 @@ impl<B: Grid, V: Copy + Default> ShapeCache<B, V> {
         size_of_val(&self.slots[..]) as u64
     }
 
-    /// The shape must have a square: the one without marks an unused slot.
+    /// The shape must have a square, because the empty shape marks an unused slot.
     #[inline]
     pub fn get(&self, shape: Shape<B>) -> Option<V> {
         self.slots.get(self.slot(shape)).filter(|slot| slot.0 == shape).map(|slot| slot.1)

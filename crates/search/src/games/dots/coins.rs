@@ -17,7 +17,7 @@ const RIGHT: usize = 3;
 
 /// Which lines and boxes of a board touch each other.
 #[derive(Clone, Debug)]
-pub(super) struct Frame<B> {
+pub(super) struct Board<B> {
     pub lattice: Lattice,
     /// For each of the four sides, the boxes that have another box on that side.
     inner: [u64; 4],
@@ -62,7 +62,7 @@ pub(super) enum Offer {
 
 /// What a line is drawn for.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Intent {
+pub(super) enum MoveKind {
     Take,
     Decline,
     /// It gives nothing away.
@@ -84,7 +84,7 @@ impl Coins {
     }
 }
 
-impl<B: Bits> Frame<B> {
+impl<B: Bits> Board<B> {
     pub fn new(lattice: Lattice) -> Self {
         let (width, boxes) = (lattice.size.width, || 0..lattice.boxes());
         let inner = [DOWN, UP, LEFT, RIGHT].map(|side| {
@@ -103,7 +103,7 @@ impl<B: Bits> Frame<B> {
             let mut lines = outer.map(|side| B::bit(lattice.sides(number)[side]));
             Some([lines.next()?, lines.next()?])
         };
-        Frame { lattice, inner, sides, ends, twins: boxes().filter_map(outer).collect() }
+        Board { lattice, inner, sides, ends, twins: boxes().filter_map(outer).collect() }
     }
 
     /// Sorts the open boxes by how many strings they have, all boxes at once.
@@ -263,16 +263,16 @@ impl<B: Bits> Frame<B> {
 
     /// Calls `visit` with the lines worth searching. A best line is always among them.
     #[inline]
-    pub fn worthy_lines(&self, coins: &Coins, free: B, mut visit: impl FnMut(u32, Intent)) {
+    pub fn candidate_lines(&self, coins: &Coins, free: B, mut visit: impl FnMut(u32, MoveKind)) {
         match self.offer(coins, free) {
-            Offer::Take(line) => visit(line, Intent::Take),
+            Offer::Take(line) => visit(line, MoveKind::Take),
             Offer::Choice { take, decline, .. } => {
-                visit(take, Intent::Take);
-                visit(decline, Intent::Decline);
+                visit(take, MoveKind::Take);
+                visit(decline, MoveKind::Decline);
             }
             Offer::Nothing => {
-                self.safe_lines(coins, free).members().for_each(|line| visit(line, Intent::Wait));
-                self.sacrifices(coins, free, |line, run| visit(line, Intent::Give(run.count())));
+                self.safe_lines(coins, free).members().for_each(|line| visit(line, MoveKind::Wait));
+                self.sacrifices(coins, free, |line, run| visit(line, MoveKind::Give(run.count())));
             }
         }
     }

@@ -54,22 +54,22 @@ impl fmt::Display for Part {
 
 /// The net boxes under best play for the player who is not to move, with the parts in any order.
 pub fn value(parts: &[Part]) -> i32 {
-    Census::of(parts.iter().copied()).value()
+    PartCounts::of(parts.iter().copied()).value()
 }
 
 /// The controller's net boxes if he keeps control until the last part, or until only 3-chains
 /// remain after a loop. It never exceeds the [`value`]. With a short chain there is none, because
 /// control then changes hands whatever he does.
 pub fn controlled_value(parts: &[Part]) -> Option<i32> {
-    let census = Census::of(parts.iter().copied());
-    (census.ones + census.twos == 0).then(|| census.controlled_value())
+    let counts = PartCounts::of(parts.iter().copied());
+    (counts.ones + counts.twos == 0).then(|| counts.controlled_value())
 }
 
 /// The [`value`] of what is left without one part equal to `gone`, which must be among `parts`.
 pub fn value_without(parts: &[Part], gone: Part) -> i32 {
     let place = parts.iter().position(|&part| part == gone);
     let others = parts.iter().enumerate().filter(|&(index, _)| Some(index) != place);
-    Census::of(others.map(|(_, &part)| part)).value()
+    PartCounts::of(others.map(|(_, &part)| part)).value()
 }
 
 /// Every kind of part that is best to open: chains and then loops, shortest first.
@@ -83,7 +83,7 @@ pub fn best_to_open(parts: &[Part]) -> Vec<Part> {
 
 /// All that the value depends on. Only `ones` and `twos` count short chains.
 #[derive(Default)]
-struct Census {
+struct PartCounts {
     ones: i32,
     twos: i32,
     boxes: i32,
@@ -93,27 +93,27 @@ struct Census {
     four_loops: i32,
 }
 
-impl Census {
-    fn of(parts: impl Iterator<Item = Part>) -> Census {
-        let mut census = Census::default();
+impl PartCounts {
+    fn of(parts: impl Iterator<Item = Part>) -> PartCounts {
+        let mut counts = PartCounts::default();
         for part in parts {
             match part {
                 Part::Chain(0) => {}
-                Part::Chain(1) => census.ones += 1,
-                Part::Chain(2) => census.twos += 1,
+                Part::Chain(1) => counts.ones += 1,
+                Part::Chain(2) => counts.twos += 1,
                 Part::Chain(boxes) => {
-                    census.boxes += boxes as i32;
-                    census.chains += 1;
-                    census.threes += i32::from(boxes == 3);
+                    counts.boxes += boxes as i32;
+                    counts.chains += 1;
+                    counts.threes += i32::from(boxes == 3);
                 }
                 Part::Loop(boxes) => {
-                    census.boxes += boxes as i32;
-                    census.loops += 1;
-                    census.four_loops += i32::from(boxes == 4);
+                    counts.boxes += boxes as i32;
+                    counts.loops += 1;
+                    counts.four_loops += i32::from(boxes == 4);
                 }
             }
         }
-        census
+        counts
     }
 
     /// The players give each other the short chains in turn, shortest first, so equal pairs cancel.
@@ -141,7 +141,7 @@ impl Census {
     }
 
     fn long_value(&self) -> i32 {
-        let Census { boxes, threes, four_loops, .. } = *self;
+        let PartCounts { boxes, threes, four_loops, .. } = *self;
         let controlled = self.controlled_value();
         if controlled >= 2 || boxes == 0 {
             return controlled;

@@ -5,26 +5,26 @@ use torneio_rules::dots::{Dots, Position};
 use torneio_rules::spec::Options;
 use torneio_rules::{Dice, Game, GameState, History, InputError, Move, Outcome, Step, Trace};
 
-use super::coins::{Frame, Intent};
+use super::coins::{Board, MoveKind};
 use super::perfect::Endgames;
-use super::rollout::Sensible;
+use super::rollout::Rollouts;
 use crate::{Facts, Family, Knowledge, Purpose, Recent, Weighted};
 
 /// Evaluates by the score after all captures, merges equivalent moves, plays rollouts as a
 /// careful beginner would, and knows the endgame exactly.
 #[derive(Clone, Debug)]
 pub struct DotsKnowledge<B> {
-    frame: Frame<B>,
+    board: Board<B>,
     /// The chain analyzer, if it is switched on.
     endgames: Option<Endgames<B>>,
     /// Plays rollouts and finishes evaluations, if it is switched on.
-    sensible: Option<Sensible>,
+    sensible: Option<Rollouts>,
 }
 
 impl<B: Bits> DotsKnowledge<B> {
     /// The knowledge of one board.
     pub fn new(game: &Dots<B>) -> Self {
-        DotsKnowledge { frame: Frame::new(game.lattice()), endgames: None, sensible: None }
+        DotsKnowledge { board: Board::new(game.lattice()), endgames: None, sensible: None }
     }
 }
 
@@ -58,9 +58,9 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
         _: Recent,
         steps: &mut Vec<Weighted>,
     ) {
-        let (free, coins) = (position.free(), self.frame.coins(position.free()));
-        self.frame.worthy_lines(&coins, free, |line, intent| {
-            let weight = if let Intent::Give(given) = intent { 0.5 / given as f32 } else { 1.0 };
+        let (free, coins) = (position.free(), self.board.coins(position.free()));
+        self.board.candidate_lines(&coins, free, |line, kind| {
+            let weight = if let MoveKind::Give(given) = kind { 0.5 / given as f32 } else { 1.0 };
             steps.push((Step(line as u16), weight));
         });
     }
@@ -79,7 +79,7 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
             return game.rollout(position, history, dice, trace);
         };
         let mut seat = game.mover(&position);
-        let net = sensible.play_out(game, &self.frame, position.free(), |safe| {
+        let net = sensible.play_out(game, &self.board, position.free(), |safe| {
             let line = safe.pick(dice);
             trace.iter_mut().for_each(|trace| trace.mark(seat, Step(line as u16)));
             seat = seat.other();
@@ -96,18 +96,18 @@ impl<B: Bits> Knowledge<Dots<B>> for DotsKnowledge<B> {
     ) -> Result<(), InputError> {
         let on =
             options.value("chains", !plain, "Value and play endgames by the chain analyzer")?;
-        self.endgames = on.then(|| Endgames::new(self.frame.clone()));
+        self.endgames = on.then(|| Endgames::new(self.board.clone()));
         let help = "In rollouts and evaluations take boxes, avoid third sides and keep control";
-        self.sensible = options.value("sensible", !plain, help)?.then(Sensible::new);
+        self.sensible = options.value("sensible", !plain, help)?.then(Rollouts::new);
         Ok(())
     }
 
     #[inline]
     fn evaluate(&mut self, game: &Dots<B>, position: &Position<B>) -> i32 {
-        let (frame, free) = (&self.frame, position.free());
+        let (board, free) = (&self.board, position.free());
         let taken = match &mut self.sensible {
-            Some(sensible) => sensible.play_out(game, frame, free, |_| None),
-            None => frame.take_all(free).1,
+            Some(sensible) => sensible.play_out(game, board, free, |_| None),
+            None => board.take_all(free).1,
         };
         200 * (position.lead() + taken)
     }
@@ -147,8 +147,8 @@ impl<B: Bits> Facts<Dots<B>> for DotsKnowledge<B> {
         position: &Position<B>,
         mut visit: impl FnMut(Step),
     ) {
-        let (free, coins) = (position.free(), self.frame.coins(position.free()));
-        self.frame.worthy_lines(&coins, free, |line, _| visit(Step(line as u16)));
+        let (free, coins) = (position.free(), self.board.coins(position.free()));
+        self.board.candidate_lines(&coins, free, |line, _| visit(Step(line as u16)));
     }
 
     #[inline]
@@ -168,7 +168,7 @@ mod tests {
     #[test]
     fn the_policy_keeps_a_best_line_and_rollouts_of_chains_are_exact() {
         let game = Dots::<u64>::new(Lattice { size: Size::new(3, 2) }).unwrap();
-        let (mut knowledge, mut sensible) = (DotsKnowledge::new(&game), Sensible::new());
+        let (mut knowledge, mut sensible) = (DotsKnowledge::new(&game), Rollouts::new());
         let (lines, mut values) = (game.lattice().lines(), vec![0]);
         for free in 1..1u64 << lines {
             let worth = |line: u32| {
@@ -187,8 +187,8 @@ mod tests {
             }
             knowledge.policy(&game, &position, [None; 2], &mut steps);
             assert_eq!(steps.iter().map(|(step, _)| worth(step.0.into())).max(), best, "{free:b}");
-            if knowledge.frame.coins(free).joints == 0 {
-                assert_eq!(Some(sensible.play_out(&game, &knowledge.frame, free, |_| None)), best);
+            if knowledge.board.coins(free).joints == 0 {
+                assert_eq!(Some(sensible.play_out(&game, &knowledge.board, free, |_| None)), best);
             }
             values.extend(best);
         }

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use torneio_rules::Key;
 use torneio_rules::bits::Bits;
 
-use super::coins::Frame;
-use super::shape::Shape;
+use super::coins::Board;
+use super::shape::GraphHasher;
 use super::values::Values;
 
 /// The graphs that one question may visit: some milliseconds' work.
@@ -15,31 +15,31 @@ const MOST_GRAPHS: usize = 5000;
 /// The chain analyzer as an agent uses it.
 #[derive(Clone, Debug)]
 pub(super) struct Endgames<B> {
-    frame: Frame<B>,
-    shape: Shape,
+    board: Board<B>,
+    hasher: GraphHasher,
     values: Values,
     /// Emptied for each question, so that an answer never depends on those before it.
     known: HashMap<Key, i32>,
 }
 
 impl<B: Bits> Endgames<B> {
-    pub fn new(frame: Frame<B>) -> Self {
-        Endgames { frame, shape: Shape::new(), values: Values::new(), known: HashMap::new() }
+    pub fn new(board: Board<B>) -> Self {
+        Endgames { board, hasher: GraphHasher::new(), values: Values::new(), known: HashMap::new() }
     }
 
     /// The mover's net boxes from here on, if only chains and loops are left.
     #[inline]
     pub fn formula(&mut self, free: B) -> Option<i32> {
-        let coins = self.frame.coins(free);
-        (!coins.joints.any()).then(|| self.values.without_joints(&self.frame, &coins))
+        let coins = self.board.coins(free);
+        (!coins.joints.any()).then(|| self.values.without_joints(&self.board, &coins))
     }
 
     /// A best line and the mover's net boxes from here on, if no safe line is left and the joints
     /// are few enough to search.
     pub fn best_line(&mut self, free: B) -> Option<(u32, i32)> {
-        let coins = self.frame.coins(free);
-        let opened = self.frame.lines(self.frame.flood(&coins, coins.loose, coins.links));
-        if self.frame.safe_lines(&coins, free & !opened).any() {
+        let coins = self.board.coins(free);
+        let opened = self.board.lines(self.board.flood(&coins, coins.loose, coins.links));
+        if self.board.safe_lines(&coins, free & !opened).any() {
             return None;
         }
         self.known.clear();
@@ -47,12 +47,12 @@ impl<B: Bits> Endgames<B> {
     }
 
     fn search(&mut self, free: B) -> Option<(u32, i32)> {
-        let (coins, mut lines) = (self.frame.coins(free), Vec::new());
-        self.frame.worthy_lines(&coins, free, |line, _| lines.push(line));
+        let (coins, mut lines) = (self.board.coins(free), Vec::new());
+        self.board.candidate_lines(&coins, free, |line, _| lines.push(line));
         let mut best = None;
         for line in lines {
             let next = free ^ B::bit(line);
-            let (taken, rest) = (coins.count() - self.frame.coins(next).count(), self.value(next)?);
+            let (taken, rest) = (coins.count() - self.board.coins(next).count(), self.value(next)?);
             let value = if taken > 0 { taken + rest } else { -rest };
             if best.is_none_or(|(_, most)| value > most) {
                 best = Some((line, value));
@@ -65,7 +65,7 @@ impl<B: Bits> Endgames<B> {
         if let Some(value) = self.formula(free) {
             return Some(value);
         }
-        let key = self.shape.key(&self.frame, &self.frame.coins(free));
+        let key = self.hasher.key(&self.board, &self.board.coins(free));
         if let Some(&value) = self.known.get(&key) {
             return Some(value);
         }

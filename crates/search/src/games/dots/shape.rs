@@ -11,10 +11,11 @@ use arrayvec::ArrayVec;
 use torneio_rules::Key;
 use torneio_rules::bits::Bits;
 
-use super::coins::{Coins, Frame};
+use super::coins::{Board, Coins};
 use super::values::part_key;
 
-/// A prime for each length of tail, so that a product tells a node's tails. Four fit in 33 bits.
+/// A prime for each length of tail, so that the product of a node's primes says which tails it has.
+/// A product of four fits in 33 bits.
 const PRIMES: [u64; 64] = {
     let (mut primes, mut found, mut candidate) = ([0; 64], 0, 2);
     while found < 64 {
@@ -31,7 +32,7 @@ const PRIMES: [u64; 64] = {
 };
 
 #[inline]
-fn stir(value: u32) -> u32 {
+fn mix(value: u32) -> u32 {
     let product = value.wrapping_mul(0x9e37_79b1);
     product ^ product >> 15
 }
@@ -42,24 +43,29 @@ struct Edge {
     coins: u8,
 }
 
-/// Working memory. The arrays are by node, in the order of the boxes.
+/// Makes keys. It holds only working memory, whose arrays have an entry for each node.
 #[derive(Clone, Debug)]
-pub(super) struct Shape {
+pub(super) struct GraphHasher {
     tails: [u64; 64],
     edges: ArrayVec<Edge, 128>,
     colours: [[u32; 64]; 3],
     numbers: [u8; 64],
 }
 
-impl Shape {
-    pub fn new() -> Shape {
-        Shape { tails: [0; 64], edges: ArrayVec::new(), colours: [[0; 64]; 3], numbers: [0; 64] }
+impl GraphHasher {
+    pub fn new() -> GraphHasher {
+        GraphHasher {
+            tails: [0; 64],
+            edges: ArrayVec::new(),
+            colours: [[0; 64]; 3],
+            numbers: [0; 64],
+        }
     }
 
     #[inline]
-    pub fn key<B: Bits>(&mut self, frame: &Frame<B>, coins: &Coins) -> Key {
+    pub fn key<B: Bits>(&mut self, board: &Board<B>, coins: &Coins) -> Key {
         let count = (coins.joints | coins.loose).count() as usize;
-        let parts = self.trace(frame, coins);
+        let parts = self.trace(board, coins);
         self.number_nodes(count);
         let nodes = self.tails.iter().zip(self.numbers).take(count);
         let nodes = nodes.map(|(tails, number)| 1 << 63 | tails << 8 | u64::from(number));
@@ -73,7 +79,7 @@ impl Shape {
 
     /// Finds the tails and edges, and returns the key of the parts that touch no node.
     #[inline]
-    fn trace<B: Bits>(&mut self, frame: &Frame<B>, coins: &Coins) -> u128 {
+    fn trace<B: Bits>(&mut self, board: &Board<B>, coins: &Coins) -> u128 {
         let (nodes, mut parts) = (coins.joints | coins.loose, 0u128);
         let mut node_of = [0u8; 64];
         for (node, number) in (0..64).zip(nodes.members()) {
@@ -83,10 +89,10 @@ impl Shape {
         let node = |number: u32| node_of[number as usize % 64];
         let grounded = coins.grounded.iter().fold(0, |all, side| all | side);
         self.edges.clear();
-        for run in frame.runs(coins, coins.links) {
-            let (ends, length) = (frame.beside(coins, run) & nodes, run.count());
+        for run in board.runs(coins, coins.links) {
+            let (ends, length) = (board.beside(coins, run) & nodes, run.count());
             if !ends.any() {
-                parts = parts.wrapping_add(part_key(frame.part(coins, run)));
+                parts = parts.wrapping_add(part_key(board.part(coins, run)));
             } else if (run & grounded).any() {
                 self.tails[usize::from(node(ends.lowest()) % 64)] *= PRIMES[length as usize % 64];
             } else {
@@ -94,7 +100,7 @@ impl Shape {
                 self.edges.push(Edge { ends, coins: length as u8 });
             }
         }
-        frame.for_each_string(coins, nodes, |ends| {
+        board.for_each_string(coins, nodes, |ends| {
             self.edges.push(Edge { ends: ends.map(node), coins: 0 });
         });
         parts
@@ -105,12 +111,12 @@ impl Shape {
     fn number_nodes(&mut self, count: usize) {
         let [own, near, far] = &mut self.colours;
         for node in 0..count.min(64) {
-            (own[node], near[node], far[node]) = (stir(self.tails[node] as u32), 0, 0);
+            (own[node], near[node], far[node]) = (mix(self.tails[node] as u32), 0, 0);
         }
         let spread = |to: &mut [u32; 64], from: &[u32; 64]| {
             for Edge { ends, coins } in &self.edges {
                 let [a, b] = ends.map(|end| usize::from(end % 64));
-                let seen = |node: usize| stir(from[node] ^ own[node] << 1 ^ u32::from(*coins) << 3);
+                let seen = |node: usize| mix(from[node] ^ own[node] << 1 ^ u32::from(*coins) << 3);
                 to[a] = to[a].wrapping_add(seen(b));
                 to[b] = to[b].wrapping_add(seen(a));
             }

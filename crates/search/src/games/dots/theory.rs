@@ -4,8 +4,8 @@ use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Position};
 use torneio_rules::{Game, History, Key, Step};
 
-use super::coins::{Coins, Frame, Intent, Offer};
-use super::shape::Shape;
+use super::coins::{Board, Coins, MoveKind, Offer};
+use super::shape::GraphHasher;
 use super::values::Values;
 use crate::solve::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
 
@@ -13,15 +13,16 @@ use crate::solve::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
 /// know only the graph of the undrawn lines: not the score, the mover or the place on the board.
 #[derive(Clone, Debug)]
 pub struct DotsTheory<B> {
-    frame: Frame<B>,
-    shape: Shape,
+    board: Board<B>,
+    hasher: GraphHasher,
     values: Values,
-    /// By line: its priority, highest in the centre. Central lines cut the board into pieces,
-    /// whose graphs recur; a fixed order makes them recur more than a learned one does.
+    /// The priority of each line, which is highest in the centre. Central lines cut the board into
+    /// pieces whose graphs recur, and they recur more under a fixed order than a learned one.
     centrality: Vec<i32>,
-    /// The lines last asked about, with their coins: several methods ask in turn.
+    /// The last position and its coins, kept because several methods ask about it in turn.
     last: (B, Coins),
-    /// Keys by a hash of the lines. Neighbours in the search share most of their children.
+    /// A cache of keys, indexed by a hash of the lines. It pays because neighbouring positions in
+    /// the search share most of their children.
     recent_keys: Vec<(B, Key)>,
 }
 
@@ -39,8 +40,8 @@ impl<B: Bits> DotsTheory<B> {
             -((3 * along.pow(2) + across.pow(2)) as i32)
         };
         DotsTheory {
-            frame: Frame::new(lattice),
-            shape: Shape::new(),
+            board: Board::new(lattice),
+            hasher: GraphHasher::new(),
             values: Values::new(),
             centrality: (0..lattice.lines()).map(centrality).collect(),
             last: Default::default(),
@@ -51,7 +52,7 @@ impl<B: Bits> DotsTheory<B> {
     #[inline]
     fn coins(&mut self, free: B) -> Coins {
         if self.last.0 != free {
-            self.last = (free, self.frame.coins(free));
+            self.last = (free, self.board.coins(free));
         }
         self.last.1
     }
@@ -68,7 +69,7 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
     fn simplify(&mut self, game: &Dots<B>, position: &mut Position<B>) {
         loop {
             let coins = self.coins(position.free());
-            let Offer::Take(line) = self.frame.offer(&coins, position.free()) else { return };
+            let Offer::Take(line) = self.board.offer(&coins, position.free()) else { return };
             game.play(position, Step(line as u16), &mut History::default());
         }
     }
@@ -81,7 +82,7 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
         let slot = Key::stable(&free).low() as usize % RECENT_KEYS;
         if self.recent_keys[slot].0 != free {
             let coins = self.coins(free);
-            self.recent_keys[slot] = (free, self.shape.key(&self.frame, &coins));
+            self.recent_keys[slot] = (free, self.hasher.key(&self.board, &coins));
         }
         self.recent_keys[slot].1
     }
@@ -98,11 +99,11 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
             return Verdict::by("boxes-left", wanted <= 0);
         }
         if !coins.joints.any() {
-            let value = self.values.without_joints(&self.frame, &coins);
+            let value = self.values.without_joints(&self.board, &coins);
             return Verdict::by("chains-and-loops", value >= wanted);
         }
         // A player who may take or decline chooses between a value and its negative.
-        if wanted <= 0 && matches!(self.frame.offer(&coins, position.free()), Offer::Choice { .. })
+        if wanted <= 0 && matches!(self.board.offer(&coins, position.free()), Offer::Choice { .. })
         {
             return Verdict::by("loony-move", true);
         }
@@ -118,15 +119,17 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
         candidates: &mut Vec<Candidate>,
     ) -> Option<Ruling> {
         let (free, coins) = (position.free(), self.coins(position.free()));
-        self.frame.worthy_lines(&coins, free, |line, intent| {
-            let bonus = match intent {
-                Intent::Take | Intent::Wait => 0,
-                Intent::Decline => 1000,
+        self.board.candidate_lines(&coins, free, |line, kind| {
+            let bonus = match kind {
+                MoveKind::Take | MoveKind::Wait => 0,
+                MoveKind::Decline => 1000,
                 // Opening three or more is loony, so it costs all but the last four at least.
-                Intent::Give(given @ 3..) if need - position.lead() > (4 - given as i32).min(0) => {
+                MoveKind::Give(given @ 3..)
+                    if need - position.lead() > (4 - given as i32).min(0) =>
+                {
                     return;
                 }
-                Intent::Give(given) => 10 * given as i32 - 10,
+                MoveKind::Give(given) => 10 * given as i32 - 10,
             };
             let priority = self.centrality[line as usize] + bonus;
             candidates.push(Candidate { step: Step(line as u16), priority });

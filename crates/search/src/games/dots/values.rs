@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use torneio_rules::Key;
 use torneio_rules::bits::Bits;
 
-use super::coins::{Coins, Frame};
+use super::coins::{Board, Coins};
 use super::endgame::{self, Part};
 
 /// A hash of one part. The sum over several does not depend on their order or their places.
@@ -30,8 +30,8 @@ impl Values {
 
     /// The net coins of the player who must open one of the runs in `links`, which touch nothing.
     #[inline]
-    pub fn of_opening<B: Bits>(&mut self, frame: &Frame<B>, coins: &Coins, links: u64) -> i32 {
-        let parts = || frame.runs(coins, links).map(|run| frame.part(coins, run));
+    pub fn of_opening<B: Bits>(&mut self, board: &Board<B>, coins: &Coins, links: u64) -> i32 {
+        let parts = || board.runs(coins, links).map(|run| board.part(coins, run));
         let key = parts().fold(0u128, |sum, part| sum.wrapping_add(part_key(part)));
         let slot = key as usize % SLOTS;
         if self.0[slot].0 != key {
@@ -42,9 +42,9 @@ impl Values {
 
     /// The mover's net coins from here on, in a position without joints.
     #[inline]
-    pub fn without_joints<B: Bits>(&mut self, frame: &Frame<B>, coins: &Coins) -> i32 {
-        let opened = frame.flood(coins, coins.loose, coins.links);
-        let then = self.of_opening(frame, coins, coins.links & !opened);
+    pub fn without_joints<B: Bits>(&mut self, board: &Board<B>, coins: &Coins) -> i32 {
+        let opened = board.flood(coins, coins.loose, coins.links);
+        let then = self.of_opening(board, coins, coins.links & !opened);
         // Declining costs two coins of a chain that is open at one end, or four of one that is
         // open at both.
         let price = |run: u64| match ((run & coins.loose).count(), run.count()) {
@@ -52,7 +52,7 @@ impl Values {
             (2, 4..) => Some(4),
             _ => None,
         };
-        let declined = frame.runs(coins, opened).filter_map(price).min().map(|p| -2 * p - then);
+        let declined = board.runs(coins, opened).filter_map(price).min().map(|p| -2 * p - then);
         opened.count() as i32 + declined.map_or(then, |declined| declined.max(then))
     }
 }

@@ -4,7 +4,7 @@ use torneio_rules::Step;
 use torneio_rules::hex::{Cells, Stone};
 
 use super::connections::Connections;
-use super::inferior::{Filled, Use, forfeited, use_of};
+use super::inferior::{CellStatus, Filled, dead_or_captured, status_of};
 use super::resistance::Circuit;
 use crate::solve::Ruling;
 
@@ -24,13 +24,13 @@ impl Findings {
 
 /// The working memory of an analysis.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Analyst<B> {
-    /// By colour.
+pub(super) struct Analyzer<B> {
+    /// Black's and White's.
     connections: [Connections<B>; 2],
     circuit: Circuit,
 }
 
-impl<B: Cells> Analyst<B> {
+impl<B: Cells> Analyzer<B> {
     pub fn analyse(&mut self, filled: &Filled<B>, mover: Stone) -> Findings {
         let (own, other) = (mover as usize, mover.other() as usize);
         if let Some(winner) = filled.graphs.iter().position(|graph| graph.joined) {
@@ -47,7 +47,7 @@ impl<B: Cells> Analyst<B> {
 
         // A winner always has a winning move that cannot be killed: if a stone wins although it
         // is killed, the move that he makes next would have won at once.
-        let robust = |&cell: &u32| matches!(use_of(&filled.graphs[own], cell, filled.empty), Use::Live { killers } if !killers.any());
+        let robust = |&cell: &u32| matches!(status_of(&filled.graphs[own], cell, filled.empty), CellStatus::Live { killers } if !killers.any());
         let mut moves = B::of(must_play.members().filter(robust));
         if !moves.any() {
             return Findings::ruled("vulnerable-cells", false, must_play);
@@ -78,7 +78,7 @@ impl<B: Cells> Analyst<B> {
         connections.captures.resize((B::STRIDE * B::STRIDE) as usize, B::EMPTY);
         for cell in filled.empty.members() {
             let (left, suspects) = (filled.empty ^ B::bit(cell), victim.around[cell as usize]);
-            connections.captures[cell as usize] = forfeited(victim, left, suspects);
+            connections.captures[cell as usize] = dead_or_captured(victim, left, suspects);
         }
         connections.search(&filled.graphs[colour], filled.empty, has_the_move);
     }

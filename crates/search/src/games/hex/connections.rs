@@ -23,12 +23,12 @@ const MOST_SOURCES: usize = 24;
 pub(super) struct Connections<B> {
     links: Vec<Link<B>>,
     sources: usize,
-    /// By source: the cells, and the other sources, with which it has a full connection.
+    /// For each source, the cells, and the other sources, with which it has a full connection.
     cells_reached: [B; MOST_SOURCES],
     sources_reached: [u64; MOST_SOURCES],
-    /// By cell: what a stone there would capture.
+    /// For each cell, what a stone there would capture.
     pub captures: Vec<B>,
-    /// By cell: the cells a bridge away, each with a carrier.
+    /// For each cell, the cells a bridge away, each with a carrier.
     bridges: Vec<Vec<(u32, B)>>,
     new_fulls: VecDeque<(usize, usize, B)>,
     new_semis: VecDeque<(usize, usize)>,
@@ -56,7 +56,7 @@ impl<B: Cells> Connections<B> {
         self.link(0, Self::CELLS + 1)
     }
 
-    /// By source, edges first: the cells with which it has a full connection.
+    /// For each source, edges first, the cells with which it has a full connection.
     pub fn cells_reached(&self) -> &[B] {
         &self.cells_reached[..self.sources]
     }
@@ -107,7 +107,7 @@ impl<B: Cells> Connections<B> {
         }
         self.find_bridges(graph, empty);
         for (source, cells) in
-            graph.shores.iter().chain(&graph.groups).take(MOST_SOURCES).enumerate()
+            graph.edge_liberties.iter().chain(&graph.groups).take(MOST_SOURCES).enumerate()
         {
             cells.members().for_each(|cell| self.add_full(source, cell as usize, B::EMPTY));
         }
@@ -182,7 +182,8 @@ impl<B: Cells> Connections<B> {
     /// The AND rule, for a new full connection from `source` to the empty `cell`.
     fn extend_from_cell(&mut self, graph: &Graph<B>, source: usize, cell: usize, carrier: B) {
         let (key, captured) = (B::bit(cell as u32), self.captures[cell]);
-        let touching = if source < 2 { graph.shores[source] } else { graph.groups[source - 2] };
+        let touching =
+            if source < 2 { graph.edge_liberties[source] } else { graph.groups[source - 2] };
         let barred = carrier | key | touching;
         (graph.around[cell] & !barred).members().for_each(|next| {
             self.add_semi(source, next as usize, carrier | key);
@@ -243,14 +244,14 @@ impl<B: Cells> Connections<B> {
         let (index, captured) = (Self::index(source, point), self.captured_by(point));
         self.links[index].queued = false;
         let mut tried = B::EMPTY;
-        if let Some(carrier) = self.links[index].either_way(B::EMPTY, captured) {
+        if let Some(carrier) = self.links[index].or_rule(B::EMPTY, captured) {
             self.add_full(source, point, carrier);
         } else {
             return;
         }
         while let Some(cell) = (self.links[index].fulls.common() & !tried).members().next() {
             tried |= B::bit(cell);
-            if let Some(carrier) = self.links[index].either_way(B::bit(cell), captured) {
+            if let Some(carrier) = self.links[index].or_rule(B::bit(cell), captured) {
                 self.add_full(source, point, carrier);
             }
         }

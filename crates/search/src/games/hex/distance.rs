@@ -13,24 +13,24 @@ struct View<'a, B> {
     /// For each group of stones, the empty cells around it, which it makes neighbours.
     liberties: ArrayVec<B, 128>,
     /// The empty cells that touch each edge, directly or through a group.
-    shores: [B; 2],
+    edge_liberties: [B; 2],
 }
 
 impl<'a, B: Cells> View<'a, B> {
     #[inline]
     fn new(board: &'a Rhombus<B>, stone: Stone, mut stones: B, empty: B) -> Self {
         let edges = board.edges(stone);
-        let (mut liberties, mut shores) = (ArrayVec::new(), edges.map(|edge| edge & empty));
+        let (mut liberties, mut edge_liberties) = (ArrayVec::new(), edges.map(|edge| edge & empty));
         while stones.any() {
             let group = board.flood(B::bit(stones.lowest()), stones);
             let around = board.spread(group) & empty;
             stones ^= group;
             liberties.push(around);
-            for (shore, edge) in shores.iter_mut().zip(edges) {
-                *shore |= if (group & edge).any() { around } else { B::EMPTY };
+            for (at_edge, edge) in edge_liberties.iter_mut().zip(edges) {
+                *at_edge |= if (group & edge).any() { around } else { B::EMPTY };
             }
         }
-        View { board, empty, liberties, shores }
+        View { board, empty, liberties, edge_liberties }
     }
 
     /// The empty cells with at least one neighbour in `set`, and those with at least two.
@@ -56,9 +56,9 @@ impl<'a, B: Cells> View<'a, B> {
 
     /// The cells within two-distance 0, 1, … of an edge, until no more are reached.
     #[inline]
-    fn layers(&self, shore: B) -> ArrayVec<B, FAR> {
+    fn layers(&self, at_edge: B) -> ArrayVec<B, FAR> {
         let mut layers = ArrayVec::new();
-        let mut reached = shore;
+        let mut reached = at_edge;
         while layers.try_push(reached).is_ok() {
             let next = reached | self.touching(reached)[1];
             if next == reached {
@@ -72,8 +72,8 @@ impl<'a, B: Cells> View<'a, B> {
     /// The stones still needed if the opponent never interferes.
     #[inline]
     fn distance(&self) -> i32 {
-        let (mut reached, mut distance) = (self.shores[0], 1);
-        while !(reached & self.shores[1]).any() && distance < FAR {
+        let (mut reached, mut distance) = (self.edge_liberties[0], 1);
+        while !(reached & self.edge_liberties[1]).any() && distance < FAR {
             let through_groups = self.liberties.iter().filter(|&&around| (around & reached).any());
             let direct = self.board.spread(reached) & self.empty;
             reached = through_groups.fold(direct, |all, &around| all | around);
@@ -86,7 +86,7 @@ impl<'a, B: Cells> View<'a, B> {
     /// little for each cell that has it.
     #[inline]
     fn cost(&self) -> i32 {
-        let [near, far] = self.shores.map(|shore| self.layers(shore));
+        let [near, far] = self.edge_liberties.map(|at_edge| self.layers(at_edge));
         let within = |sum: usize| {
             let pairs = near.iter().take(sum + 1).enumerate();
             pairs.fold(B::EMPTY, |all, (d, &cells)| all | cells & far[(sum - d).min(far.len() - 1)])
@@ -97,7 +97,7 @@ impl<'a, B: Cells> View<'a, B> {
     }
 }
 
-/// By edge and cell: a colour's two-distance, or [`FAR`].
+/// Finds a colour's two-distance from each of its edges to each cell, up to [`FAR`].
 pub(super) fn two_distances<B: Cells>(
     game: &Hex<B>,
     position: &Position<B>,
@@ -105,11 +105,11 @@ pub(super) fn two_distances<B: Cells>(
     distances: &mut [Vec<u8>; 2],
 ) {
     let view = View::new(game.board(), stone, position.stones(stone), game.empty(position));
-    for (shore, distances) in view.shores.into_iter().zip(distances) {
+    for (at_edge, distances) in view.edge_liberties.into_iter().zip(distances) {
         distances.clear();
         distances.resize(64 * B::WORDS, FAR as u8);
         let mut nearer = B::EMPTY;
-        for (distance, layer) in (0..).zip(view.layers(shore)) {
+        for (distance, layer) in (0..).zip(view.layers(at_edge)) {
             (layer ^ nearer).members().for_each(|cell| distances[cell as usize] = distance);
             nearer = layer;
         }

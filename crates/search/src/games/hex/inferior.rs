@@ -13,7 +13,7 @@ use torneio_rules::hex::{Cells, Rhombus, Stone};
 use super::graph::{Graph, at_most_one, within};
 
 /// What a cell is worth to the graph's colour.
-pub(super) enum Use<B> {
+pub(super) enum CellStatus<B> {
     Dead,
     /// The replies that would kill a stone there; mostly none.
     Live {
@@ -23,18 +23,22 @@ pub(super) enum Use<B> {
 
 /// A stone is killed by the removal of a neighbour that is in every pair which needs the cell.
 #[inline]
-pub(super) fn use_of<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> Use<B> {
+pub(super) fn status_of<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> CellStatus<B> {
     let neighbours = graph.around[cell as usize] & empty & !B::bit(cell);
     let single = |set: B| if at_most_one(set) { set } else { B::EMPTY };
-    let shore = match graph.shores.map(|shore| shore.has(cell)) {
-        [true, true] => return Use::Live { killers: B::EMPTY },
-        [true, false] => Some(graph.shores[0]),
-        [false, true] => Some(graph.shores[1]),
+    let at_edge = match graph.edge_liberties.map(|at_edge| at_edge.has(cell)) {
+        [true, true] => return CellStatus::Live { killers: B::EMPTY },
+        [true, false] => Some(graph.edge_liberties[0]),
+        [false, true] => Some(graph.edge_liberties[1]),
         [false, false] => None,
     };
-    if let Some(shore) = shore {
-        let inland = neighbours & !shore;
-        return if inland.any() { Use::Live { killers: single(inland) } } else { Use::Dead };
+    if let Some(at_edge) = at_edge {
+        let off_edge = neighbours & !at_edge;
+        return if off_edge.any() {
+            CellStatus::Live { killers: single(off_edge) }
+        } else {
+            CellStatus::Dead
+        };
     }
     let (mut killers, mut needed) = (neighbours, false);
     for neighbour in neighbours.members() {
@@ -46,24 +50,25 @@ pub(super) fn use_of<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> Use<B> 
             }
         }
     }
-    if needed { Use::Live { killers } } else { Use::Dead }
+    if needed { CellStatus::Live { killers } } else { CellStatus::Dead }
 }
 
 /// The cells of `empty` that the graph's colour may as well give to its opponent: the dead and
 /// the captured ones, and those that become so in turn. Only `suspects` are examined at first.
 #[inline]
-pub(super) fn forfeited<B: Cells>(graph: &Graph<B>, empty: B, mut suspects: B) -> B {
+pub(super) fn dead_or_captured<B: Cells>(graph: &Graph<B>, empty: B, mut suspects: B) -> B {
     let mut left = empty;
     while (suspects & left).any() {
         let cell = (suspects & left).lowest();
         suspects ^= B::bit(cell);
-        let lost = match use_of(graph, cell, left) {
-            Use::Dead => B::bit(cell),
-            Use::Live { killers } => {
-                let partner = killers.members().find(|&killer| match use_of(graph, killer, left) {
-                    Use::Dead => true,
-                    Use::Live { killers } => killers.has(cell),
-                });
+        let lost = match status_of(graph, cell, left) {
+            CellStatus::Dead => B::bit(cell),
+            CellStatus::Live { killers } => {
+                let partner =
+                    killers.members().find(|&killer| match status_of(graph, killer, left) {
+                        CellStatus::Dead => true,
+                        CellStatus::Live { killers } => killers.has(cell),
+                    });
                 let Some(partner) = partner else { continue };
                 B::bit(cell) | B::bit(partner)
             }
@@ -79,7 +84,7 @@ pub(super) fn forfeited<B: Cells>(graph: &Graph<B>, empty: B, mut suspects: B) -
 #[derive(Clone, Debug, Default)]
 pub(super) struct Filled<B> {
     pub empty: B,
-    /// By colour.
+    /// Black's and White's.
     pub graphs: [Graph<B>; 2],
 }
 
@@ -94,7 +99,7 @@ impl<B: Cells> Filled<B> {
             let on_a_path = graph.reachable(0, self.empty) & graph.reachable(1, self.empty);
             let lost = match graph.joined {
                 true => self.empty,
-                false => self.empty ^ on_a_path ^ forfeited(graph, on_a_path, on_a_path),
+                false => self.empty ^ on_a_path ^ dead_or_captured(graph, on_a_path, on_a_path),
             };
             debug_assert!(within(lost, self.empty));
             stones[stone.other() as usize] |= lost;

@@ -6,10 +6,10 @@ use torneio_rules::hex::{Cells, Hex, Position, Stone};
 use torneio_rules::spec::Options;
 use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
 
-use super::analysis::Analyst;
+use super::analysis::Analyzer;
 use super::inferior::Filled;
 use super::network::{Encoder, LAYOUT, weight_of};
-use super::rollout::{Replies, Rollouts};
+use super::rollout::{PatternWeights, Rollouts};
 use super::{distance, swap};
 use crate::hardware::kernel::fastest;
 use crate::network::{ShallowNetwork, Weights};
@@ -25,7 +25,7 @@ pub struct HexKnowledge<B> {
     encoder: Encoder,
     rollouts: Option<Rollouts>,
     filled: Filled<B>,
-    analyst: Analyst<B>,
+    analyzer: Analyzer<B>,
     swap_rule: bool,
 }
 
@@ -89,7 +89,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         self.read_weights(options, is_needed)?;
         let strengths = self.weights.as_ref().filter(|_| patterns).map(Weights::patterns);
         let rollouts =
-            || Rollouts::new(game, Replies::new(strengths, sharpness, locality, bridges));
+            || Rollouts::new(game, PatternWeights::new(strengths, sharpness, locality, bridges));
         self.rollouts = (bridges || patterns).then(rollouts);
         Ok(())
     }
@@ -176,7 +176,7 @@ impl<B: Cells> Facts<Hex<B>> for HexKnowledge<B> {
         }
         self.filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
         let (found, mover) =
-            (self.analyst.analyse(&self.filled, position.turn()), game.mover(position));
+            (self.analyzer.analyse(&self.filled, position.turn()), game.mover(position));
         match found.ruling {
             Some(ruling) => Analysis::Decided(Outcome::win_if(ruling.reached, mover)),
             None => Analysis::Narrowed(found.steps.into()),

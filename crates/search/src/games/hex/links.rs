@@ -72,7 +72,7 @@ impl<B: Cells> Link<B> {
     /// one. Uses only those that avoid `avoided`. They may all need cells of `captured`, which
     /// then joins the carrier.
     #[inline]
-    pub fn either_way(&self, avoided: B, captured: B) -> Option<B> {
+    pub fn or_rule(&self, avoided: B, captured: B) -> Option<B> {
         let usable = || self.semis.list().iter().copied().filter(|&semi| !(semi & avoided).any());
         let all_need = usable().fold(!B::EMPTY, |common, semi| common & semi);
         let mut carrier = if all_need.any() { captured } else { B::EMPTY };

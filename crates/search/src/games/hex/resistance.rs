@@ -37,7 +37,7 @@ impl Circuit {
         // The near edge is node `nodes`, at one volt; the far edge is the next, at none.
         self.wires.clear();
         for (source, (&touching, &reached)) in
-            graph.shores.iter().chain(&graph.groups).zip(reached).enumerate()
+            graph.edge_liberties.iter().chain(&graph.groups).zip(reached).enumerate()
         {
             let node = if source < 2 { nodes + source } else { cells + source - 2 };
             for cell in reached.members() {

@@ -12,11 +12,11 @@ use torneio_rules::{Dice, Square};
 const DIRECTIONS: [[i32; 2]; 6] = [[1, 0], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, -1]];
 const POWERS: [u16; 6] = [1, 3, 9, 27, 81, 243];
 
-/// The rings of an empty cell. A filled cell, or one off the board, has this much more.
+/// The number of different rings. A cell that is filled or off the board has this added to its ring.
 const RINGS: u16 = 729;
 
 /// Stands for the direction of the last stone if it is not a neighbour.
-const AFAR: usize = 6;
+const NOT_ADJACENT: usize = 6;
 
 /// A ring and the direction of the last stone, with Black to move.
 pub(super) const PATTERNS: usize = 7 * RINGS as usize;
@@ -27,7 +27,7 @@ const AVERAGE: f64 = 64.0;
 /// Room for the largest board with a border, as a power of two.
 const PLACES: usize = 512;
 
-/// Beyond the places on either side: room for any neighbour, which then needs no check of bounds.
+/// Spare slots before and after the places, so that looking up a neighbour needs no check of bounds.
 const MARGIN: usize = 32;
 const SLOTS: usize = PLACES + 2 * MARGIN;
 
@@ -42,21 +42,27 @@ fn pattern(mover: Stone, ring: u16, last: usize) -> usize {
             (stone, _) => stone,
         };
         let ring: u16 = (0..6).map(|d| digit(d) * POWERS[direction(d)]).sum();
-        usize::from(ring) * 7 + if last == AFAR { AFAR } else { direction(last) }
+        usize::from(ring) * 7 + if last == NOT_ADJACENT { NOT_ADJACENT } else { direction(last) }
     };
     // Mirroring the board in its long diagonal turns White's view into Black's.
     let mirrored = |d: usize| if mover == Stone::White { (7 - d) % 6 } else { d };
     seen_along(&mirrored).min(seen_along(&|d| (mirrored(d) + 3) % 6))
 }
 
-/// By mover, direction of the last stone and ring: a move's weight. The last ring's is zero.
+/// The weight of a move, indexed by the mover, the direction of the last stone and the ring. One
+/// extra ring, whose weight is zero, stands for every cell that is filled or off the board.
 #[derive(Debug)]
-pub(super) struct Replies([[[u16; RINGS as usize + 1]; 7]; 2]);
+pub(super) struct PatternWeights([[[u16; RINGS as usize + 1]; 7]; 2]);
 
-impl Replies {
+impl PatternWeights {
     /// From the learned `strengths`, if any: raised to the power `sharpness`, and times `locality`
     /// beside the last stone. With `bridges`, a move that saves one is nearly certain.
-    pub fn new(strengths: Option<&[i16]>, sharpness: f64, locality: f64, bridges: bool) -> Replies {
+    pub fn new(
+        strengths: Option<&[i16]>,
+        sharpness: f64,
+        locality: f64,
+        bridges: bool,
+    ) -> PatternWeights {
         let mut weights = [[[0; RINGS as usize + 1]; 7]; 2];
         for mover in [Stone::Black, Stone::White] {
             for (last, ring) in (0..7).flat_map(|last| (0..RINGS).map(move |ring| (last, ring))) {
@@ -65,21 +71,21 @@ impl Replies {
                     libm::exp(f64::from(strengths[pattern(mover, ring, last)]) / 256.0 * sharpness)
                 });
                 let strength = match last {
-                    AFAR => learned.unwrap_or(1.0).max(1.0 / AVERAGE),
+                    NOT_ADJACENT => learned.unwrap_or(1.0).max(1.0 / AVERAGE),
                     _ if bridges && is_own(last + 1) && is_own(last + 5) => f64::INFINITY,
                     _ => locality * learned.unwrap_or(0.0),
                 };
                 weights[mover as usize][last][usize::from(ring)] = (AVERAGE * strength) as u16;
             }
         }
-        Replies(weights)
+        PatternWeights(weights)
     }
 }
 
 /// A board with a border, on which cell (x, y) has the place (y + 1) × (STRIDE + 2) + x + 1.
 #[derive(Clone, Debug)]
 pub(super) struct Rings {
-    /// By [`slot`].
+    /// The rings of the empty board, and those of the present one. Both are indexed by [`slot`].
     blank: Box<[u16; SLOTS]>,
     rings: [u16; SLOTS],
 }
@@ -145,25 +151,25 @@ impl Rings {
     pub fn pattern<B: Cells>(&self, mover: Stone, cell: u32, last: Option<u32>) -> usize {
         let place = place_of::<B>(cell);
         let towards_last = (0..6).find(|&d| Some(beside::<B>(place, d)) == last.map(place_of::<B>));
-        pattern(mover, self.rings[slot(place)], towards_last.unwrap_or(AFAR))
+        pattern(mover, self.rings[slot(place)], towards_last.unwrap_or(NOT_ADJACENT))
     }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Rollouts {
-    replies: Arc<Replies>,
+    patterns: Arc<PatternWeights>,
     rings: Rings,
-    /// The places of the empty cells, and by place, its index among them and its cell.
+    /// The places of the empty cells, and for each place its index among them and its cell.
     empty: [u16; PLACES],
     index: [u16; PLACES],
     cells: [u16; PLACES],
 }
 
 impl Rollouts {
-    pub fn new<B: Cells>(game: &Hex<B>, replies: Replies) -> Rollouts {
+    pub fn new<B: Cells>(game: &Hex<B>, patterns: PatternWeights) -> Rollouts {
         let [empty, index, mut cells] = [[0; PLACES]; 3];
         game.board().cells().members().for_each(|cell| cells[place_of::<B>(cell)] = cell as u16);
-        Rollouts { replies: Arc::new(replies), rings: Rings::new(game), empty, index, cells }
+        Rollouts { patterns: Arc::new(patterns), rings: Rings::new(game), empty, index, cells }
     }
 
     /// Fills the board, and returns the cells that Black gets.
@@ -175,7 +181,7 @@ impl Rollouts {
         last: Option<u32>,
         dice: &mut Dice,
     ) -> B {
-        let Rollouts { replies, rings, empty, index, cells } = self;
+        let Rollouts { patterns, rings, empty, index, cells } = self;
         rings.set_up(position);
         let mut left = 0;
         game.empty(position).members().map(place_of::<B>).for_each(|place| {
@@ -185,15 +191,15 @@ impl Rollouts {
         let mut last = last.map_or(NOWHERE, place_of::<B>);
         let (mut mover, total) = (position.turn(), left);
         while left > 0 {
-            let (replies, word) = (&replies.0[mover as usize], dice.word());
+            let (patterns, word) = (&patterns.0[mover as usize], dice.word());
             let weight = |last: usize, slot: usize| {
-                u64::from(replies[last][usize::from(rings.rings[slot].min(RINGS))])
+                u64::from(patterns[last][usize::from(rings.rings[slot].min(RINGS))])
             };
             // Far from the last stone, the better of two random cells is the likelier.
             let [one, other] = [0, 12].map(|shift| {
                 usize::from(empty[(((word >> shift & 0xfff) as usize * left) >> 12) % PLACES])
             });
-            let odds = [weight(AFAR, slot(one)), weight(AFAR, slot(other))];
+            let odds = [weight(NOT_ADJACENT, slot(one)), weight(NOT_ADJACENT, slot(other))];
             let takes_one = (word >> 24 & 0xff) * (odds[0] + odds[1]) < odds[0] << 8;
             let mut chosen = std::hint::select_unpredictable(takes_one, one, other);
 
@@ -245,9 +251,9 @@ mod tests {
     }
 
     /// How often Black gets each cell, in 2,000 rollouts.
-    fn shares<B: Cells>(size: Size, cells: &[[u32; 2]], replies: Replies) -> Vec<u32> {
+    fn shares<B: Cells>(size: Size, cells: &[[u32; 2]], patterns: PatternWeights) -> Vec<u32> {
         let ((game, position), mut dice) = (after::<B>(size, cells), Dice::new(1));
-        let (mut rollouts, empty) = (Rollouts::new(&game, replies), game.empty(&position));
+        let (mut rollouts, empty) = (Rollouts::new(&game, patterns), game.empty(&position));
         let last = cells.last().map(|&[x, y]| Square { x, y }.index(B::STRIDE));
         let mut shares = vec![0; 64 * B::WORDS];
         for _ in 0..2000 {
@@ -261,7 +267,7 @@ mod tests {
 
     #[test]
     fn without_knowledge_every_cell_is_alike() {
-        let plain = || Replies::new(None, 1.0, 1.0, false);
+        let plain = || PatternWeights::new(None, 1.0, 1.0, false);
         let all = [
             shares::<u64>(Size::new(8, 8), &[], plain()),
             shares::<u128>(Size::new(11, 9), &[[0, 0]], plain()),
@@ -274,14 +280,14 @@ mod tests {
     fn any_strengths_fill_every_board() {
         let mut dice = Dice::new(2);
         let strengths: Vec<i16> = (0..PATTERNS).map(|_| dice.word() as i16 >> 4).collect();
-        let wild = || Replies::new(Some(&strengths), 2.0, 3.0, true);
+        let wild = || PatternWeights::new(Some(&strengths), 2.0, 3.0, true);
         assert_eq!(shares::<Wide>(Size::new(19, 19), &[], wild()).len(), 361);
         assert_eq!(shares::<u64>(Size::new(2, 2), &[[1, 1]], wild()).len(), 3);
     }
 
     #[test]
     fn a_bridge_is_saved_between_stones_and_to_an_edge() {
-        let bridges = || Replies::new(None, 1.0, 1.0, true);
+        let bridges = || PatternWeights::new(None, 1.0, 1.0, true);
         // Among the empty cells, c4 is the 15th here, and d1 the third below.
         let between = [[2, 2], [0, 0], [3, 3], [3, 2]];
         assert!(shares::<u64>(Size::new(5, 5), &between, bridges())[14] > 1950);

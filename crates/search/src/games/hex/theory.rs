@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use torneio_rules::hex::{Cells, Hex, Position, Stone};
 use torneio_rules::{Game, InputError, Key};
 
-use super::analysis::{Analyst, Findings};
+use super::analysis::{Analyzer, Findings};
 use super::inferior::Filled;
 use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
 
@@ -14,10 +14,10 @@ use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Th
 #[derive(Clone, Debug, Default)]
 pub struct HexTheory<B> {
     filled: Filled<B>,
-    analyst: Analyst<B>,
+    analyzer: Analyzer<B>,
     /// Proof-number search returns to a position many times. The threads share these.
     analyses: Arc<Mutex<Memo>>,
-    /// By a hash of the position: that hash, and the position's key.
+    /// A cache of keys. Each entry holds a position's plain hash, and its key.
     keys: Vec<[u128; 2]>,
 }
 
@@ -55,7 +55,8 @@ impl<B: Cells> HexTheory<B> {
     fn graph_key(&self, turn: Stone, turned: impl Fn(B) -> B, [near, far]: [usize; 2]) -> Key {
         let graph = &self.filled.graphs[Stone::Black as usize];
         let groups = graph.groups.iter().map(|&group| Key::stable(&turned(group)).0);
-        let cells = [self.filled.empty, graph.shores[near], graph.shores[far]].map(&turned);
+        let cells =
+            [self.filled.empty, graph.edge_liberties[near], graph.edge_liberties[far]].map(&turned);
         let flags = turn as u64 * 2 + u64::from(graph.joined);
         Key::stable(&(cells[0], cells[1], cells[2], flags, groups.fold(0, u128::wrapping_add)))
     }
@@ -131,7 +132,7 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
             return answer(known);
         }
         self.fill(game, position);
-        let analysis = self.analyst.analyse(&self.filled, position.turn());
+        let analysis = self.analyzer.analyse(&self.filled, position.turn());
         let ruling = answer(&analysis);
         if ruling.is_none() {
             self.analyses.lock().unwrap_or_else(PoisonError::into_inner).insert(key, analysis);

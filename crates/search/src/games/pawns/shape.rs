@@ -1,4 +1,4 @@
-//! One form for all positions that are the same game.
+//! A canonical form, and so one key, for all positions that are the same game.
 
 use torneio_rules::Key;
 

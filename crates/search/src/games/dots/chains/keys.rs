@@ -7,7 +7,7 @@ use torneio_rules::bits::Bits;
 use torneio_rules::dots::Lattice;
 
 use super::Lines;
-use crate::games::dots::coins::Frame;
+use crate::games::dots::coins::Board;
 
 const SYMMETRIES: usize = 8;
 
@@ -21,12 +21,12 @@ pub(super) struct Keys {
 }
 
 impl Keys {
-    pub fn new(frame: &Frame<Lines>) -> Keys {
-        let (lattice, lines) = (frame.lattice, frame.lattice.lines());
+    pub fn new(board: &Board<Lines>) -> Keys {
+        let (lattice, lines) = (board.lattice, board.lattice.lines());
         // A group of n lines gets n bits, which is room for its count.
         let weight = |line| {
-            let group = frame.boxes_beside(line);
-            1u128 << (0..lines).filter(|&other| frame.boxes_beside(other) < group).count()
+            let group = board.boxes_beside(line);
+            1u128 << (0..lines).filter(|&other| board.boxes_beside(other) < group).count()
         };
         let mut shares = vec![[0; SYMMETRIES]; 256 * lines.div_ceil(8) as usize];
         for line in 0..lines {

@@ -13,7 +13,7 @@ pub use finish::Finish;
 pub use nimstring::{Nimber, Nimstring, Region};
 pub use offer::{Handout, Offer};
 
-use super::coins::{Coins, Frame};
+use super::coins::{Board, Coins};
 use super::endgame::Part;
 
 /// A set of lines, by their numbers in the [`Lattice`].
@@ -119,16 +119,16 @@ impl Analysis {
     /// Analyzes the position with the lines `free` undrawn, on the lattice of a game. Nimstring
     /// searches at most `budget` positions for each region, and as many again to judge the moves.
     pub fn of(lattice: Lattice, free: Lines, budget: u64) -> Analysis {
-        let frame = &Frame::new(lattice);
-        let (offer, moves) = (Offer::of(frame, free), Moves::of(frame, free));
-        let coins = frame.coins(offer.rest);
-        let describe = |boxes| Run::of(frame, &coins, offer.rest, boxes);
-        let mut runs: Vec<Run> = frame.runs(&coins, coins.links).map(describe).collect();
+        let board = &Board::new(lattice);
+        let (offer, moves) = (Offer::of(board, free), Moves::of(board, free));
+        let coins = board.coins(offer.rest);
+        let describe = |boxes| Run::of(board, &coins, offer.rest, boxes);
+        let mut runs: Vec<Run> = board.runs(&coins, coins.links).map(describe).collect();
         runs.sort_by_key(|run| run.part);
         let joints = coins.joints;
         Analysis {
             rule: LongChainRule::of(&coins, offer, &runs),
-            nimstring: Nimstring::of(frame, free, budget),
+            nimstring: Nimstring::of(board, free, budget),
             finish: (joints == 0).then(|| Finish::of(moves.captures, offer, &runs)).flatten(),
             lattice,
             offer,
@@ -140,29 +140,29 @@ impl Analysis {
 }
 
 impl Run {
-    fn of(frame: &Frame<Lines>, coins: &Coins, free: Lines, boxes: Boxes) -> Run {
+    fn of(board: &Board<Lines>, coins: &Coins, free: Lines, boxes: Boxes) -> Run {
         let opening = match boxes.count() {
-            2 => frame.between(boxes, boxes.without_lowest()),
-            _ => (frame.lines(boxes) & free).lowest(),
+            2 => board.between(boxes, boxes.without_lowest()),
+            _ => (board.lines(boxes) & free).lowest(),
         };
-        let is_independent = frame.beside(coins, boxes) & coins.joints == 0;
+        let is_independent = board.beside(coins, boxes) & coins.joints == 0;
         let part =
-            if is_independent { frame.part(coins, boxes) } else { Part::Chain(boxes.count()) };
+            if is_independent { board.part(coins, boxes) } else { Part::Chain(boxes.count()) };
         Run { part, boxes, is_independent, opening }
     }
 }
 
 /// The lines that close a box.
-fn captures(frame: &Frame<Lines>, free: Lines) -> Lines {
-    frame.lines(frame.coins(free).loose) & free
+fn captures(board: &Board<Lines>, free: Lines) -> Lines {
+    board.lines(board.coins(free).loose) & free
 }
 
 impl Moves {
-    fn of(frame: &Frame<Lines>, free: Lines) -> Moves {
-        let mut moves = Moves { captures: captures(frame, free), ..Moves::default() };
+    fn of(board: &Board<Lines>, free: Lines) -> Moves {
+        let mut moves = Moves { captures: captures(board, free), ..Moves::default() };
         for line in (free ^ moves.captures).members() {
             let after = free ^ Lines::bit(line);
-            let kind = match frame.take_unless_loony(after) {
+            let kind = match board.take_unless_loony(after) {
                 None => &mut moves.loony,
                 Some(rest) if rest == after => &mut moves.safe,
                 Some(_) => &mut moves.sacrifices,

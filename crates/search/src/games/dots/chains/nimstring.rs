@@ -10,7 +10,7 @@ use torneio_rules::bits::Bits;
 
 use super::keys::{KeyHasher, Keys};
 use super::{Boxes, Lines, captures};
-use crate::games::dots::coins::Frame;
+use crate::games::dots::coins::Board;
 
 /// The value of a Nimstring position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,14 +75,14 @@ pub struct Nimstring {
 
 impl Nimstring {
     /// Searches at most `budget` positions for each region, and as many again for the moves.
-    pub(super) fn of(frame: &Frame<Lines>, free: Lines, budget: u64) -> Nimstring {
-        let (keys, known) = (Keys::new(frame), HashMap::default());
-        let mut search = Search { frame, keys, known, positions: 0, limit: 0 };
+    pub(super) fn of(board: &Board<Lines>, free: Lines, budget: u64) -> Nimstring {
+        let (keys, known) = (Keys::new(board), HashMap::default());
+        let mut search = Search { board, keys, known, positions: 0, limit: 0 };
         let region = |lines| {
             search.allow(budget);
-            Region { boxes: frame.coins(lines).all(), lines, value: search.value(lines) }
+            Region { boxes: board.coins(lines).all(), lines, value: search.value(lines) }
         };
-        let regions: Vec<Region> = regions(frame, free).map(region).collect();
+        let regions: Vec<Region> = regions(board, free).map(region).collect();
         let values = || regions.iter().map(|region| region.value);
         let value = values().fold(Some(Nimber::Heap(0)), Nimber::sum);
         search.allow(budget);
@@ -94,13 +94,13 @@ impl Nimstring {
 
 /// The lines of each independent region, in the order of their lowest lines. A move in one region
 /// changes no box of another.
-fn regions(frame: &Frame<Lines>, mut free: Lines) -> impl Iterator<Item = Lines> {
-    let coins = frame.coins(free);
+fn regions(board: &Board<Lines>, mut free: Lines) -> impl Iterator<Item = Lines> {
+    let coins = board.coins(free);
     let mut unseen = coins.all();
     std::iter::from_fn(move || {
-        let boxes = frame.flood(&coins, frame.boxes_beside(free.members().next()?), unseen);
+        let boxes = board.flood(&coins, board.boxes_beside(free.members().next()?), unseen);
         unseen ^= boxes;
-        let region = if unseen.any() { frame.lines(boxes) & free } else { free };
+        let region = if unseen.any() { board.lines(boxes) & free } else { free };
         free ^= region;
         Some(region)
     })
@@ -108,7 +108,7 @@ fn regions(frame: &Frame<Lines>, mut free: Lines) -> impl Iterator<Item = Lines>
 
 /// Every `None` here means that the budget or the memory ran out.
 struct Search<'a> {
-    frame: &'a Frame<Lines>,
+    board: &'a Board<Lines>,
     keys: Keys,
     /// The heaps of connected regions with no box on offer.
     known: HashMap<[u64; 2], u8, BuildHasherDefault<KeyHasher>>,
@@ -122,7 +122,7 @@ impl Search<'_> {
     }
 
     fn winning(&mut self, free: Lines) -> Option<Lines> {
-        let captures = captures(self.frame, free);
+        let captures = captures(self.board, free);
         free.members().try_fold(0, |winning, line| {
             // After a capture the same player is the mover.
             let wins = self.value(free ^ Lines::bit(line))?.mover_wins() == captures.has(line);
@@ -132,7 +132,7 @@ impl Search<'_> {
 
     /// Boxes that cannot be declined are worth nothing: taking them leaves the value as it was.
     fn value(&mut self, free: Lines) -> Option<Nimber> {
-        match self.frame.take_unless_loony(free) {
+        match self.board.take_unless_loony(free) {
             Some(rest) => self.heap(rest).map(Nimber::Heap),
             None => Some(Nimber::Loony),
         }
@@ -143,7 +143,7 @@ impl Search<'_> {
         if let Some(&heap) = self.known.get(&self.keys.of(free)) {
             return Some(heap);
         }
-        regions(self.frame, free).try_fold(0, |sum, region| Some(sum ^ self.region(region)?))
+        regions(self.board, free).try_fold(0, |sum, region| Some(sum ^ self.region(region)?))
     }
 
     fn region(&mut self, region: Lines) -> Option<u8> {
@@ -157,11 +157,11 @@ impl Search<'_> {
         self.positions += 1;
         // A heap is at most its number of lines, so an option's is below 128.
         let mut options = 0u128;
-        let sacrifices = self.frame.lines(self.frame.coins(region).links);
+        let sacrifices = self.board.lines(self.board.coins(region).links);
         for line in region.members() {
             let after = region ^ Lines::bit(line);
             let rest = if sacrifices.has(line) {
-                self.frame.take_unless_loony(after)
+                self.board.take_unless_loony(after)
             } else {
                 Some(after)
             };

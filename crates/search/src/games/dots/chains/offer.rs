@@ -3,7 +3,7 @@
 use torneio_rules::bits::Bits;
 
 use super::{Boxes, Lines};
-use crate::games::dots::coins::Frame;
+use crate::games::dots::coins::Board;
 
 /// What the mover can take in this turn.
 #[derive(Clone, Copy, Debug)]
@@ -30,16 +30,16 @@ pub struct Handout {
 }
 
 impl Offer {
-    pub(super) fn of(frame: &Frame<Lines>, free: Lines) -> Offer {
-        let (rest, _) = frame.take_all(free);
-        let boxes = frame.coins(free).all() ^ frame.coins(rest).all();
+    pub(super) fn of(board: &Board<Lines>, free: Lines) -> Offer {
+        let (rest, _) = board.take_all(free);
+        let boxes = board.coins(free).all() ^ board.coins(rest).all();
         // The boxes on offer form trees, which can be taken from the leaves down to any line. A
         // line with one such box beside it is a root, where two can be left. A line with two, each
         // tied to another, is the middle of four; in a tree with a root, two are cheaper.
         let handout = |line: u32| {
-            let beside = frame.boxes_beside(line) & boxes;
+            let beside = board.boxes_beside(line) & boxes;
             let spare = |spared: Lines, coin| {
-                let others = frame.lines(Boxes::bit(coin)) & (free ^ Lines::bit(line));
+                let others = board.lines(Boxes::bit(coin)) & (free ^ Lines::bit(line));
                 others.any().then(|| spared | Lines::bit(others.lowest()))
             };
             let spared = beside.members().try_fold(0, spare)?;
