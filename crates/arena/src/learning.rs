@@ -16,8 +16,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use torneio_board::wording::grouped;
+use torneio_learn::{Generation, Learner};
 use torneio_rules::InputError;
-use torneio_search::learn::{Generation, Learner};
+use torneio_search::threads::Threads;
 
 use crate::error::within;
 use crate::files::{Guard, Kind};
@@ -56,6 +57,9 @@ pub struct Learned {
     pub positions: u64,
     /// The loss on the last generation's positions, before they were fitted.
     pub loss: Option<f64>,
+    /// The file in the source tree to replace, if no agent reads these weights from an option.
+    #[serde(skip)]
+    pub compiled_in: Option<&'static str>,
 }
 
 /// Learns the weights of `game`, and replaces `file` after each generation.
@@ -91,19 +95,20 @@ pub fn learn(
     }
     let each = Need::used(TEACHERS) + Need::thread(memory::STACK);
     let room =
-        Room::find("learning", Need::used(learner.lesson_memory()), each, "give fewer --games")?;
+        Room::find("learning", Need::used(learner.sample_memory()), each, "give fewer --games")?;
     let threads = room.limit(options.threads.unwrap_or_else(cores), "game", control);
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .map_err(std::io::Error::other)?;
 
-    let mut learned =
-        Learned { file: file.to_owned(), generations: learner.done(), positions: 0, loss: None };
+    let mut learned = Learned {
+        file: file.to_owned(),
+        generations: learner.done(),
+        positions: 0,
+        loss: None,
+        compiled_in: learner.compiled_in(),
+    };
     while let Some(Generation { number, positions, loss, .. }) =
-        pool.install(|| learner.advance(|| control.is_stopped()))
+        learner.advance(Threads::new(threads), || control.is_stopped())
     {
-        target.write(learner.file().unwrap_or_default())?;
+        target.write(learner.weights().map(|weights| weights.to_bytes()).unwrap_or_default())?;
         (learned.generations, learned.loss) = (number, Some(loss));
         learned.positions += positions as u64;
         let positions = grouped(positions as u64);
@@ -119,6 +124,9 @@ impl fmt::Display for Learned {
         let (file, positions) = (self.file.display(), grouped(self.positions));
         if self.positions > 0 {
             writeln!(f, "Wrote {file}, learned from {positions} positions.")?;
+        }
+        if let Some(source) = self.compiled_in {
+            return write!(f, "To use it, copy it to {source} and build again.");
         }
         write!(f, "Give mcts, alphabeta or best the option weights={file}, and test it in a match.")
     }

@@ -56,6 +56,7 @@ use std::process::ExitCode;
 use clap::Parser;
 pub use torneio_arena::{self as arena, rating, sprt};
 pub use torneio_board as board;
+pub use torneio_learn as learn;
 pub use torneio_rules as rules;
 pub use torneio_search as search;
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::value_parser;
 use torneio_arena::learning::{LearnOptions, learn};
+use torneio_learn::Learner;
 
 use crate::arguments;
 use crate::context::Context;
@@ -14,11 +15,11 @@ Examples:
   torneio learn ouri --out ouri.weights
   torneio learn hex --from hex.weights --generations 4 --seed 2 --out hex.weights";
 
-/// Learn a game's weights by self-play, for the agents' option `weights`
+/// Learn the weights of a game's agents or solver by self-play
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// amazons, hex or ouri
+    #[arg(help = format!("What to learn: {}", Vec::from_iter(Learner::names()).join(", ")))]
     game: String,
     /// The file of weights, written after each generation. If it exists, learning goes on from it;
     /// --force starts again

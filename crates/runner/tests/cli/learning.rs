@@ -25,6 +25,15 @@ fn the_weights_depend_on_the_seed_alone_and_an_agent_plays_by_them() {
 }
 
 #[test]
+fn weights_that_only_a_build_uses_say_where_they_go() {
+    let desk = Desk::new();
+    for (name, source) in [("pawns", "pawns/weights.bin"), ("amazons-ordering", "ordering.bin")] {
+        let printed = desk.text(&format!("learn {name} --generations 1 --games 1 --out {name}"));
+        assert!(printed.contains(source), "{printed}");
+    }
+}
+
+#[test]
 fn the_same_command_goes_on_from_its_file() {
     let (desk, learn) = (Desk::new(), "learn ouri --games 2 --out w --generations");
     desk.json(&format!("{learn} 2"));
