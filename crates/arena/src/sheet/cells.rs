@@ -1,6 +1,7 @@
 //! The cells of a CSV row. The parser is given a line at a time, so that errors can name their line.
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+use memchr::{memchr, memchr_iter};
 use torneio_board::text::LONGEST_LINE;
 
 /// As many as a spreadsheet has.
@@ -9,6 +10,10 @@ const TOO_WIDE: &str = "the row has more than the limit of 16,384 cells";
 
 pub(crate) struct Cells {
     parser: Reader,
+    separator: u8,
+    /// The row, if it has no quote. It is then cut at its separators, which is twice as quick as
+    /// parsing it, and `ends` counts in here.
+    plain: Option<String>,
     /// The cells end to end, and where each ends. `filled` says how much of the two is in use.
     text: Vec<u8>,
     ends: Vec<usize>,
@@ -24,6 +29,8 @@ impl Cells {
         let parser = ReaderBuilder::new().delimiter(separator).build();
         Cells {
             parser,
+            separator,
+            plain: None,
             text: Vec::new(),
             ends: vec![0; MOST_CELLS],
             filled: (0, 0),
@@ -46,6 +53,24 @@ impl Cells {
 
     /// Takes a line, and says whether it ends a row. The line after that starts another.
     pub fn feed(&mut self, line: &str) -> Result<bool, &'static str> {
+        if !self.is_open && !line.is_empty() && memchr(b'"', line.as_bytes()).is_none() {
+            return self.cut(line).map(|()| true);
+        }
+        self.parse(line)
+    }
+
+    fn cut(&mut self, line: &str) -> Result<(), &'static str> {
+        line.clone_into(self.plain.get_or_insert_default());
+        self.filled = (0, 0);
+        for end in memchr_iter(self.separator, line.as_bytes()).chain([line.len()]) {
+            *self.ends.get_mut(self.filled.1).ok_or(TOO_WIDE)? = end;
+            self.filled.1 += 1;
+        }
+        Ok(())
+    }
+
+    fn parse(&mut self, line: &str) -> Result<bool, &'static str> {
+        self.plain = None;
         if !self.is_open {
             self.filled = (0, 0);
         } else if self.filled.0 > LONGEST_LINE {
@@ -75,7 +100,11 @@ impl Cells {
     /// A cell without the spaces around it. One beyond the row's end is empty.
     pub fn get(&self, index: usize) -> &str {
         let Some(&end) = self.ends[..self.len()].get(index) else { return "" };
-        let start = index.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let start = |gap| index.checked_sub(1).map_or(0, |before| self.ends[before] + gap);
+        if let Some(line) = &self.plain {
+            return line[start(1)..end].trim();
+        }
+        let start = start(0);
         let cell = str::from_utf8(&self.text[start..end]).expect("only ASCII has been taken out");
         // After a space the parser keeps a cell's quotes, as in `a, "b"`.
         let quoted =
@@ -91,6 +120,19 @@ impl Cells {
 #[cfg(test)]
 mod tests {
     use super::Cells;
+
+    #[test]
+    fn cutting_a_plain_row_gives_what_parsing_does() {
+        let (mut dice, letters) =
+            (torneio_rules::Dice::new(1), ['a', 'é', ',', ',', ';', ' ', '\t']);
+        let (mut cut, mut parsed) = (Cells::new(b','), Cells::new(b','));
+        for _ in 0..2000 {
+            let length = 1 + dice.below(8);
+            let line: String = (0..length).map(|_| letters[dice.below(7) as usize]).collect();
+            assert_eq!(cut.feed(&line), parsed.parse(&line));
+            assert!(cut.iter().eq(parsed.iter()), "{line:?}");
+        }
+    }
 
     #[test]
     fn cells_come_back_as_they_were_written() {
