@@ -41,6 +41,7 @@
 //! |---|---|
 //! | [`rules`] | The six games, and the trait for another |
 //! | [`search`] | Agents and solvers |
+//! | [`learn`] | The trainer of small networks |
 //! | [`board`] | Records, drawings and analysis |
 //! | [`arena`] | Tournaments, reports and long jobs, with the statistics of [`rating`] and [`sprt`] |
 
