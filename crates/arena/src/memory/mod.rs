@@ -2,6 +2,7 @@
 //! failed allocation ends the process. Only the number of threads gives way: a smaller agent
 //! would play other games.
 
+mod slurm;
 mod system;
 
 use std::fmt::Display;

@@ -2,10 +2,12 @@
 
 use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 
+use super::slurm;
+
 /// In bytes. `None` is no known limit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Free {
-    /// Within the limits of the control groups that containers and batch systems set.
+    /// Within the limits of a control group, which a container sets, and of a Slurm job.
     pub memory: Option<u64>,
     /// Address space, under `ulimit -v` and `ulimit -d`.
     pub space: Option<u64>,
@@ -26,9 +28,11 @@ impl Free {
         let group = own.and_then(|process| process.cgroup_limits());
         let in_group = group.map(|group| group.total_memory.saturating_sub(group.rss));
         let mapped = own.map_or(0, |process| process.virtual_memory());
+        let in_job = slurm::memory_of_task(|name| std::env::var(name).ok())
+            .map(|limit| limit.saturating_sub(own.map_or(0, |process| process.memory())));
         let available = (system.total_memory() > 0).then(|| system.available_memory());
         Free {
-            memory: in_group.into_iter().chain(available).min(),
+            memory: [in_group, in_job, available].into_iter().flatten().min(),
             space: address_space().map(|limit| limit.saturating_sub(mapped)),
         }
     }
