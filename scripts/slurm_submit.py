@@ -35,20 +35,32 @@ class Refusal(Exception):
     """Why nothing was submitted."""
 
 
-def output_of(*command: str | Path) -> str:
-    """What a command prints. If it fails, its own message is the refusal."""
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+def output_of(*command: str | Path, copy: dict[str, str] | None = None) -> str:
+    """What a command prints. If it fails, its own message is the refusal.
+
+    With `copy`, it runs among the copies of an experiment's files, as a task does.
+    """
+    done = subprocess.run(
+        command,
+        cwd=copy["directory"] if copy else None,
+        env={**os.environ, "PATH": f"{copy['programs']}:{os.environ['PATH']}"} if copy else None,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=False,
+    )
     if done.returncode != 0:
         cause = done.stderr.decode(errors="replace").strip().removeprefix("error: ")
         raise Refusal(cause or f"{command[0]} ended with status {done.returncode}")
     return done.stdout.decode()
 
 
-def dry_run(binary: Path, experiment: Path, shards: int) -> dict[str, Any]:
+def dry_run(
+    binary: Path, experiment: Path, shards: int, copy: dict[str, str] | None = None
+) -> dict[str, Any]:
     """The resolved experiment, and the size of its last shard, which is the smallest."""
     shard = f"--shard={shards}/{shards}"
     plan: dict[str, Any] = json.loads(
-        output_of(binary, "run", experiment, shard, "--dry-run", "--json")
+        output_of(binary, "run", experiment, shard, "--dry-run", "--json", copy=copy)
     )
     return plan
 
@@ -72,10 +84,29 @@ def check_sbatch_options(options: list[str]) -> None:
                 raise Refusal(f"sbatch's {name} cannot be given: {reason}")
 
 
+def check_array_size(shards: int, options: list[str]) -> None:
+    """Refuses more shards than the cluster allows in an array, if it says how many that is."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--clusters", "-M", default="")
+    cluster = parser.parse_known_args(options)[0].clusters.split(",")[0]
+    try:
+        config = output_of("scontrol", *on(cluster), "show", "config")
+    except (Refusal, OSError):
+        return  # sbatch refuses such an array too, only less clearly.
+    # The tasks are numbered from 1, and the highest number is one less than MaxArraySize.
+    for setting, unused in [("MaxArraySize", 1), ("max_array_tasks", 0)]:
+        found = re.search(rf"\b{setting}\s*=\s*(\d+)", config)
+        if found and shards > (most := max(int(found[1]) - unused, 0)):
+            limit = f"this cluster's {setting} is {found[1]}"
+            raise Refusal(f"{limit}, which allows at most {most} shards; give each more --threads")
+
+
 def next_submission(out: Path, shards: int) -> Path:
     """The folder for a new submission, if `out` is free for one."""
     if "\\" in str(out):
         raise Refusal(f"{out}: Slurm cannot name logs under a path with a backslash")
+    if ":" in str(out):
+        raise Refusal(f"{out}: copies of programs cannot go on the PATH from a path with a colon")
     submissions = out / "submissions"
     if out.exists() and not submissions.is_dir() and any(out.iterdir()):
         raise Refusal(f"{out} holds other files; give --out a new or empty folder")
@@ -100,7 +131,7 @@ def on(cluster: str) -> list[str]:
     return [f"--clusters={cluster}"] if cluster else []
 
 
-def write_jobs(folder: Path, args: argparse.Namespace) -> None:
+def write_jobs(folder: Path, copy: dict[str, str], args: argparse.Namespace) -> None:
     """Writes the two batch scripts. Each task that succeeds leaves a mark for the merge.
 
     Without the marks, an extension whose tasks all failed would merge the old games and succeed.
@@ -112,6 +143,8 @@ out={shlex.quote(str(args.out))}
 here="$out/submissions/{folder.name}"
 """
     task = f"""shard=$SLURM_ARRAY_TASK_ID
+cd {shlex.quote(copy["directory"])}
+export PATH="$here/programs:$here:$PATH"
 "$here/torneio" run "$here/experiment.toml" --shard "$shard/{args.shards}" \\
     --out "$out/shards/$shard" --threads {args.threads}{accept}
 : >"$here/finished/$shard"
@@ -183,14 +216,16 @@ def submit(args: argparse.Namespace) -> tuple[str, str]:
         raise Refusal(f"shards divide the pairs, so this experiment can use at most {most}")
     if not shutil.which("sbatch"):
         raise Refusal("cannot find sbatch; run this on a login node of a Slurm cluster")
+    check_array_size(args.shards, args.sbatch)
     folder = next_submission(args.out, args.shards)
     folder.mkdir(parents=True)
     try:
+        options = [f"--copy-to={folder}", *(f"--with={path}" for path in args.extra), "--json"]
+        copy = json.loads(output_of(binary, "run", args.experiment, *options))
         shutil.copy(binary, folder / "torneio")
-        output_of(binary, "run", args.experiment, "--copy-to", folder)
-        if dry_run(folder / "torneio", folder / "experiment.toml", args.shards) != plan:
+        if dry_run(folder / "torneio", folder / "experiment.toml", args.shards, copy) != plan:
             raise Refusal(f"{args.experiment} differs from its copy; was it being edited?")
-        write_jobs(folder, args)
+        write_jobs(folder, copy, args)
         (args.out / "logs").mkdir(exist_ok=True)
         return submit_jobs(folder, args)
     except BaseException:
@@ -215,6 +250,8 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     add("--threads", type=positive, default=1, metavar="N", help="cores a task (default: 1)")
     add("--at-once", type=positive, metavar="N", help="the most tasks to run at a time")
     add("--binary", help="torneio (default: target/release/torneio, or else the one on PATH)")
+    unnamed = "also copy this file or folder, which a program reads but its command does not name"
+    add("--with", dest="extra", action="append", default=[], metavar="PATH", help=unnamed)
     add("--accept-signature", action="store_true", help="resume with a build that plays otherwise")
     add("--json", action="store_true", help="print the job ids and the folders as JSON")
     split = words.index("--") if "--" in words else len(words)

@@ -76,7 +76,7 @@ pub use arena::Arena;
 pub use control::{Control, Event, Progress};
 pub use design::Shard;
 pub use error::{Error, Result};
-pub use experiment::{DEFAULT_SEED, Experiment, Terms};
+pub use experiment::{Copied, DEFAULT_SEED, Experiment, Terms};
 pub use results::{InGame, MeanCost, Standings, Verdict};
 pub use run::RunOptions;
 pub use tournament::{Preview, Summary, Tournament, merge};

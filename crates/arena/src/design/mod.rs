@@ -59,6 +59,12 @@ pub(crate) struct OpeningDesign {
     /// Whether they are the default ones, which a search finds level.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub level: bool,
+    /// The position at which they all begin, if it is not the game's own start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<String>,
+    /// Whether any of them begins at such a position.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub set_up: bool,
     /// Plain random moves.
     pub plies: u64,
     /// The count and a hash of the file's openings, so that the file itself may move.
@@ -72,8 +78,15 @@ pub(crate) struct OpeningDesign {
 
 impl OpeningDesign {
     /// What an experiment without an opening key had in format 1.
-    pub const FORMER_DEFAULT: OpeningDesign =
-        OpeningDesign { level: false, plies: 2, file: None, filter: None, margin: None };
+    pub const FORMER_DEFAULT: OpeningDesign = OpeningDesign {
+        level: false,
+        position: None,
+        set_up: false,
+        plies: 2,
+        file: None,
+        filter: None,
+        margin: None,
+    };
 
     /// These settings as a folder's name has them, which is the same in every format.
     pub fn as_named(&self) -> OpeningDesign {
@@ -82,6 +95,7 @@ impl OpeningDesign {
 
     /// Fails with the difference from `new`, in words. `subject` is whose openings they are.
     pub fn check_same(&self, new: &OpeningDesign, subject: &str) -> Result<(), String> {
+        same(format_args!("`position` of {subject}"), &self.position, &new.position)?;
         let plies = |design: &OpeningDesign| (!design.level).then_some(design.plies);
         same(format_args!("`opening_plies` of {subject}"), &plies(self), &plies(new))?;
         same(format_args!("the openings of {subject}"), self, new)
@@ -131,6 +145,11 @@ impl Design {
         for game in self.games.iter_mut().filter(|game| had_them(game)) {
             game.openings = game.openings.as_named();
         }
+    }
+
+    /// Whether `games.csv` has the column `position`.
+    pub fn has_positions(&self) -> bool {
+        self.games.iter().any(|game| game.openings.set_up)
     }
 
     /// Whether this agent meets all others.

@@ -17,8 +17,15 @@ use torneio_rules::{InputError, excerpt};
 pub(super) const LARGEST_FILE: u64 = 1 << 20;
 /// Far more than a plan accepts, but few enough to stop a file of sweeps from filling the memory.
 const MOST_ENTRIES: usize = 10_000;
-const GAME_KEYS: [&str; 6] =
-    ["pairs", "opening_plies", "opening_file", "opening_filter", "opening_margin", "agents"];
+const GAME_KEYS: [&str; 7] = [
+    "pairs",
+    "position",
+    "opening_plies",
+    "opening_file",
+    "opening_filter",
+    "opening_margin",
+    "agents",
+];
 const RUN_KEYS: [&str; 7] = ["games", "seed", "gauntlet", "anchor", "sprt", "figures", "game"];
 
 impl Experiment {
@@ -49,6 +56,10 @@ impl Source<'_> {
                     let wrong = || self.wrong(key, "true or false", value);
                     run.figures = value.get_ref().as_bool().ok_or_else(wrong)?;
                 }
+                "copied" => {
+                    let path = |item| self.string(key, item).map(str::to_owned);
+                    run.copied = items(value).iter().map(path).collect::<Result<_, _>>()?;
+                }
                 "game" => run.overrides = self.overrides(key, value)?,
                 _ => {
                     self.term(&mut run.terms, key, value, &[&GAME_KEYS[..], &RUN_KEYS].concat())?
@@ -74,6 +85,7 @@ impl Source<'_> {
     ) -> Result<(), InputError> {
         match key.get_ref().as_ref() {
             "pairs" => terms.pairs = Some(self.whole(key, value, Terms::PAIRS)?),
+            "position" => terms.position = Some(self.string(key, value)?.to_owned()),
             "opening_plies" => {
                 terms.opening_plies = Some(self.whole(key, value, Terms::OPENING_PLIES)?)
             }

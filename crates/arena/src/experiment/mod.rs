@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+pub use copy::Copied;
 pub(crate) use plan::Plan;
 
 use crate::design::{Label, MAX_PAIRS, Shard};
@@ -42,6 +43,8 @@ pub struct Experiment {
     /// The agents that meet all others. Without any, everyone meets everyone.
     pub(crate) gauntlet: Vec<Mention>,
     pub(crate) anchor: Option<(Mention, f64)>,
+    /// In a [copy](Experiment::copy): the absolute paths in its specs that stand for their copies.
+    pub(crate) copied: Vec<String>,
     /// The pairs and openings of every game that has none of its own.
     pub terms: Terms,
     /// The seed of the openings and of the agents' random numbers, if not [`DEFAULT_SEED`].
@@ -91,9 +94,11 @@ pub struct Terms {
     /// The pairs for each pairing: 50 by default, or a cap of 20,000 under a sequential test. A
     /// pair is one opening played twice, with the seats exchanged.
     pub pairs: Option<u64>,
+    /// Begins every opening at this position, in the game's notation.
+    pub position: Option<String>,
     /// Begins each pair with this many plain random moves.
     pub opening_plies: Option<u64>,
-    /// Takes the openings from this file, which has one line of moves for each.
+    /// Takes the openings from this file, which has a line of moves or a position for each.
     pub opening_file: Option<PathBuf>,
     /// Keeps only the openings that the agent with this spec finds balanced.
     pub opening_filter: Option<String>,
@@ -118,6 +123,7 @@ impl Terms {
     /// The flags and values that ask a command for openings of this kind.
     pub(crate) fn opening_flags(&self) -> Vec<(&'static str, String)> {
         let flags = [
+            ("--position", self.position.clone()),
             ("--opening-plies", self.opening_plies.map(|plies| plies.to_string())),
             ("--opening-file", self.opening_file.as_ref().map(|path| path.display().to_string())),
             ("--opening-filter", self.opening_filter.clone()),
@@ -130,6 +136,7 @@ impl Terms {
     fn or(&self, common: Terms) -> Terms {
         Terms {
             pairs: self.pairs.or(common.pairs),
+            position: self.position.clone().or(common.position),
             opening_plies: self.opening_plies.or(common.opening_plies),
             opening_file: self.opening_file.clone().or(common.opening_file),
             opening_filter: self.opening_filter.clone().or(common.opening_filter),

@@ -6,7 +6,7 @@ use torneio_board::wording::grouped;
 
 use crate::design::{Design, GameDesign, Label, Schedule};
 use crate::openings::Openings;
-use crate::sources::{self, Digests, Named, THIS_PROGRAM, Watch};
+use crate::sources::{self, Digests, Named, THIS_PROGRAM, Watch, load_from_copies};
 use torneio_board::text::composed;
 use torneio_rules::{InputError, excerpt};
 use torneio_search::{Loaded, Recipe, Registry, Ruleset};
@@ -86,22 +86,26 @@ impl Experiment {
         control: &Control,
     ) -> Result<(PlannedGame, GameDesign), InputError> {
         let name = &game.label.name;
-        let rules = registry.game(&game.spec, None).map_err(|error| game.place.blame(error))?;
+        let rules = load_from_copies(&game.spec, &self.copied, |spec| registry.game(spec, None));
+        let rules = rules.map_err(|error| game.place.blame(error))?;
         // The more exactly a table names the game, the more say it has.
         let mut own: Vec<&Override> =
             self.overrides.iter().filter(|o| o.closeness(game) > 0).collect();
         own.sort_by_key(|table| table.closeness(game));
         let terms = own.iter().fold(self.terms.clone(), |common, table| table.terms.or(common));
+        let load_agent = |spec: &str| {
+            load_from_copies(spec, &self.copied, |spec| registry.agent(spec, &rules.item))
+        };
         let load = |common: &Entry| {
             let mut specs = own.iter().flat_map(|table| &table.agents);
             let agent = specs.rfind(|own| own.label.name == common.label.name).unwrap_or(common);
-            let loaded = registry.agent(&agent.spec, &rules.item);
+            let loaded = load_agent(&agent.spec);
             loaded.map_err(|error| agent.place.blame(error.at(format_args!("in {name}"))))
         };
         // A lone agent fills both places.
         let entrants = self.agents.iter().cycle().take(self.agents.len().max(2));
         let agents: Vec<_> = entrants.map(load).collect::<Result<_, _>>()?;
-        let openings = openings(&rules, &terms, seed, registry, control)
+        let openings = openings(&rules, &terms, seed, load_agent, control)
             .map_err(|error| game.place.blame(error.at(name)))?;
         let described = GameDesign {
             label: game.label.clone(),
@@ -193,20 +197,23 @@ fn openings(
     rules: &Loaded<Ruleset>,
     terms: &Terms,
     seed: u64,
-    registry: &Registry,
+    load_agent: impl Fn(&str) -> Result<Loaded<Recipe>, InputError>,
     control: &Control,
 ) -> Result<Openings, InputError> {
     if terms.opening_flags().is_empty() {
         return Openings::level(rules, seed);
     }
-    let plies = terms.opening_plies.unwrap_or(if terms.opening_file.is_some() { 0 } else { 2 });
+    let is_drawn = terms.opening_file.is_none() && terms.opening_filter.is_some();
+    let plies = terms.opening_plies.unwrap_or(if is_drawn { 2 } else { 0 });
     let mut openings = Openings::random(rules, plies, seed);
+    if let Some(position) = &terms.position {
+        openings.set_up(position).map_err(|error| error.at("`position`"))?;
+    }
     if let Some(path) = &terms.opening_file {
         openings.read_book(path)?;
     }
     match (&terms.opening_filter, terms.opening_margin) {
-        (Some(spec), margin) => registry
-            .agent(spec, &rules.item)
+        (Some(spec), margin) => load_agent(spec)
             .and_then(|agent| memory::check_agent(&agent, control).map(|()| agent))
             .and_then(|agent| openings.filter_by(agent, margin.unwrap_or(0.2)))
             .map_err(|error| error.at("the opening filter"))?,
@@ -259,8 +266,7 @@ impl Plan {
             let name = agent.spec.full.split(':').next().unwrap_or_default();
             let is_compiled_in = registry.is_added(name) && !sources::is_program(&agent.spec);
             let program = is_compiled_in.then(std::env::current_exe).and_then(Result::ok);
-            let program =
-                program.map(|path| Named { name: THIS_PROGRAM.to_owned(), path, is_data: false });
+            let program = program.map(|path| Named { path, ..Named::new(THIS_PROGRAM, false) });
             sources::of_spec(&agent.spec).into_iter().chain(program).collect::<Vec<_>>()
         };
         let design = self.schedule.design();
@@ -271,6 +277,15 @@ impl Plan {
             let agents = names.zip(planned.agents.iter().map(of_agent));
             agents.chain([("", common)]).map(move |(agent, files)| ((name(game), agent), files))
         }))
+    }
+
+    /// Whatever the specs of the games, the agents and the opening filters may name as files.
+    pub fn named_files(&self) -> Vec<Named> {
+        let specs = self.games.iter().flat_map(|game| {
+            let agents = game.agents.iter().chain(game.openings.filter());
+            agents.map(|agent| &agent.spec).chain([&game.rules.spec])
+        });
+        specs.flat_map(sources::of_spec).collect()
     }
 
     /// Each agent's files in each game.

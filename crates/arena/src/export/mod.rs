@@ -28,9 +28,10 @@ use torneio_board::wording::counted;
 
 use crate::design::{Design, GameDesign};
 use crate::folder::{RowError, StoredRun};
-use crate::results::Finished;
+use crate::openings::origin;
+use crate::results::{Course, Finished};
 use torneio_board::record::Record;
-use torneio_rules::InputError;
+use torneio_rules::{InputError, State};
 use torneio_search::{Loaded, Ruleset};
 
 /// What the games are written as.
@@ -94,6 +95,8 @@ struct Row<'a> {
     design: &'a Design,
     rules: &'a Loaded<Ruleset>,
     game: Finished,
+    /// Where the moves start from. It is empty for the game's own start.
+    position: &'a str,
     moves: Vec<&'a str>,
     figures: &'a str,
 }
@@ -136,11 +139,11 @@ impl<'a> Export<'a> {
     fn each(&self, mut take: impl FnMut(u64, &[u8]) -> Result<()>) -> Result<Totals> {
         let mut totals = Totals { figures: self.run.design().figures, ..Totals::default() };
         let mut text = Vec::new();
-        self.run.visit(self.control, &mut |game, moves, figures| {
+        self.run.visit(self.control, &mut |game, Course { position, moves, figures }| {
             self.control.check()?;
             let Some(rules) = &self.rules[game.fixture.game] else { return Ok(()) };
             let moves = moves.split_ascii_whitespace().collect();
-            let row = Row { design: self.run.design(), rules, game, moves, figures };
+            let row = Row { design: self.run.design(), rules, game, position, moves, figures };
             text.clear();
             match self.format {
                 Format::Jsonl => training::write(&row, &mut text)?,
@@ -164,12 +167,16 @@ impl Row<'_> {
         self.game.ending.is_forfeit()
     }
 
+    fn origin(&self) -> Result<Box<dyn State>, RowError> {
+        origin(&self.rules.item, self.position).or(Err(RowError::fault("has a damaged `position`")))
+    }
+
     fn record(&self) -> Result<Record, RowError> {
-        let mut state = self.rules.item.start();
+        let mut state = self.origin()?;
         self.moves.iter().try_for_each(|text| state.play_text(text)).or(Err(NOT_LEGAL))?;
         Ok(Record {
             game: self.rules.spec.full.clone(),
-            position: None,
+            position: (!self.position.is_empty()).then(|| self.position.to_owned()),
             moves: self.moves.iter().map(|&text| text.to_owned()).collect(),
             players: Some(self.game.fixture.seats.map(|at| self.design.agents[at].name.clone())),
             result: Some(self.game.outcome),

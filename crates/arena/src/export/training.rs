@@ -31,7 +31,7 @@ const DAMAGED: RowError = RowError::fault("has figures that do not fit its moves
 pub(super) fn write(row: &Row, out: &mut Vec<u8>) -> Result<(), RowError> {
     let figures = Figures::read(row.figures).ok_or(DAMAGED)?;
     let opening = opening_length(row, figures.len()).ok_or(DAMAGED)?;
-    let (game, mut state) = (&row.game, row.rules.item.start());
+    let (game, mut state) = (&row.game, row.origin()?);
     for (ply, &played) in row.moves.iter().enumerate() {
         let seat = state.to_move().ok_or(NOT_LEGAL)?;
         let example = Example {

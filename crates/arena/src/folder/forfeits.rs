@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::{Error, Result};
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::design::{Design, Fixture, Schedule};
 use crate::files;
@@ -19,7 +19,8 @@ const FILE: &str = "forfeits.jsonl";
 /// Far more than a reason and the end of a program's error output take.
 const LONGEST_LINE: u64 = 1 << 20;
 
-/// What tells a line's game from all others.
+/// What tells a line's game from all others. Its `id` does not, as that may change when the run is
+/// extended.
 #[derive(Deserialize)]
 struct Identity {
     game: String,
@@ -28,13 +29,13 @@ struct Identity {
     second: String,
 }
 
-/// Adds a line, in the file beside `log`, for each of `games` that has a fault. A game is
-/// known by its opening and seats, since its `id` may change when the run is extended.
+/// Adds a line, in the file beside `log`, for each of `games` that has a fault.
 pub(crate) fn append(log: &Path, design: &Design, games: &[Played]) -> Result<()> {
     for Played { game, fault, .. } in games {
         let Some(fault) = fault else { continue };
         let [first, second] = game.fixture.seats.map(|agent| &design.agents[agent].name);
         let line = json!({
+        "id": game.fixture.id(),
             "game": design.games[game.fixture.game].label.name,
             "opening": game.fixture.opening,
             "first": first,
@@ -54,26 +55,41 @@ pub(crate) fn append(log: &Path, design: &Design, games: &[Played]) -> Result<()
 
 /// Drops, from the file beside `log`, a cut last line and the lines of games that are not logged.
 /// A reason is written before its game, so a kill can leave either, and the game is played again.
+/// The other lines get the ids of `schedule`.
 pub(crate) fn keep(
     log: &Path,
     schedule: &Schedule,
     is_logged: impl Fn(Fixture) -> bool,
 ) -> Result<()> {
-    let is_orphan = |line: &[u8]| {
-        let Identity { game, opening, first, second } = serde_json::from_slice(line).ok()?;
-        Some(!is_logged(schedule.named(&game, opening, [&first, &second])?))
-    };
     let path = log.with_file_name(FILE);
-    let mut lines = whole_lines(&path)?;
-    lines.retain(|line| is_orphan(line) != Some(true));
-    store(&path, &lines.concat())
+    let lines = whole_lines(&path)?.into_iter().map(|line| numbered(line, schedule));
+    let kept = lines.filter(|(_, fixture)| fixture.is_none_or(&is_logged));
+    store(&path, &Vec::from_iter(kept.flat_map(|(line, _)| line)))
+}
+
+/// A line with the `id` that `schedule` gives its game, and that game. A line of no such game stays
+/// as it is.
+fn numbered(line: Vec<u8>, schedule: &Schedule) -> (Vec<u8>, Option<Fixture>) {
+    let renumber = || {
+        let mut object: Map<String, Value> = serde_json::from_slice(&line).ok()?;
+        let Identity { game, opening, first, second } = Identity::deserialize(&object).ok()?;
+        let fixture = schedule.named(&game, opening, [&first, &second])?;
+        object.insert("id".to_owned(), fixture.id().into());
+        Some((format!("{}\n", Value::Object(object)).into_bytes(), Some(fixture)))
+    };
+    renumber().unwrap_or((line, None))
 }
 
 /// Gives the folder `target` the reasons in `sources`, besides those that it has, each once.
-pub(super) fn gather<'a>(sources: impl Iterator<Item = &'a Path>, target: &'a Path) -> Result<()> {
+pub(super) fn gather<'a>(
+    sources: impl Iterator<Item = &'a Path>,
+    target: &'a Path,
+    schedule: &Schedule,
+) -> Result<()> {
     let mut lines = BTreeSet::new();
     for source in sources.chain([target]) {
-        lines.extend(whole_lines(&source.join(FILE))?);
+        let own = whole_lines(&source.join(FILE))?.into_iter();
+        lines.extend(own.map(|line| numbered(line, schedule).0));
     }
     store(&target.join(FILE), &Vec::from_iter(lines).concat())
 }

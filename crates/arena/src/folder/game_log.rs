@@ -58,9 +58,9 @@ impl GameLog {
         }
         let room = games.iter().map(|game| game.moves.len() + game.figures.len() + 192).sum();
         let mut text = csv::Writer::from_writer(Vec::with_capacity(room));
-        games.iter().try_for_each(|Played { game, moves, figures, .. }| {
-            rows::write(&mut text, design, game, moves, figures)
-        })?;
+        for played in games {
+            rows::write(&mut text, design, &played.game, played.course())?;
+        }
         let text = text.into_inner().map_err(|error| error.into_error())?;
 
         let mut slot = lock(&self.file);
@@ -81,13 +81,13 @@ pub(super) fn enter(
     ledger: &mut Ledger,
     control: &Control,
 ) -> Result<Reading> {
-    let reading = rows::read(path, schedule, &mut |game, moves, _| {
+    let reading = rows::read(path, schedule, &mut |game, course| {
         control.check()?;
         if ledger.has(game.fixture) {
             return Err(RowError::REPEAT);
         }
         if !void.contains(&game.fixture.index) {
-            ledger.add(&game, moves);
+            ledger.add(&game, course);
         }
         Ok(())
     })?;
@@ -103,10 +103,9 @@ fn rewrite(path: &Path, schedule: &Schedule, void: &HashSet<u64>) -> Result<()> 
     files::replace(path, path, |out| {
         out.write_all(rows::header(schedule.design()).as_bytes())?;
         let mut text = csv::Writer::from_writer(out);
-        rows::read(path, schedule, &mut |game, moves, figures| {
+        rows::read(path, schedule, &mut |game, course| {
             if !void.contains(&game.fixture.index) {
-                rows::write(&mut text, schedule.design(), &game, moves, figures)
-                    .map_err(Error::from)?;
+                rows::write(&mut text, schedule.design(), &game, course).map_err(Error::from)?;
             }
             Ok(())
         })?;

@@ -21,7 +21,7 @@ use torneio_rules::{InputError, excerpt};
 
 /// Raised whenever an older program would misread the folder, or number or seed its games otherwise.
 ///
-/// Format 1 has no `files`, no `first_format`, and no level openings.
+/// Format 1 has no `files`, no `first_format`, no level openings and no positions.
 const FORMAT: u32 = 2;
 /// Room for the specs of 400 agents in 400 games.
 const LARGEST: u64 = 128 << 20;
@@ -92,10 +92,10 @@ impl RunDesign for Design {
     fn survey(&self, folder: &Path) -> Result<Survey> {
         let schedule = Schedule::new(self.clone()).map_err(|error| error.at(folder.display()))?;
         let (mut ledger, mut seen) = (Ledger::new(&schedule), BTreeSet::new());
-        visit_rows(folder, &schedule, &mut |game, moves, _| {
+        visit_rows(folder, &schedule, &mut |game, course| {
             seen.extend(game.fixture.seats.map(|agent| (game.fixture.game, agent)));
             if !ledger.has(game.fixture) {
-                ledger.add(&game, moves);
+                ledger.add(&game, course);
             }
             Ok(())
         })?;

@@ -13,7 +13,7 @@ use crate::results::MOST_FAILURES;
 pub(super) fn last_failures(folder: &Path, schedule: &Schedule) -> Result<HashSet<u64>> {
     let design = schedule.design();
     let mut streaks = vec![Vec::new(); design.agents.len()];
-    visit_rows(folder, schedule, &mut |game, _, _| {
+    visit_rows(folder, schedule, &mut |game, _| {
         for (agent, cost) in game.fixture.seats.into_iter().zip(game.costs) {
             let is_program = || design.games[game.fixture.game].specs[agent].contains("cmd=");
             if game.ending.is_forfeit() && game.loser() == Some(agent) && is_program() {

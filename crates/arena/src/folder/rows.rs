@@ -9,7 +9,7 @@ use crate::{Error, Result};
 use super::GAMES;
 use super::numbering::Numbering;
 use crate::design::{Design, Fixture, MAX_PAIRS, Schedule};
-use crate::results::{Cost, Ending, Finished};
+use crate::results::{Cost, Course, Ending, Finished};
 use crate::sheet::{Sheet, escape, real, unescape};
 use torneio_board::record::result;
 use torneio_rules::{InputError, excerpt};
@@ -20,8 +20,12 @@ const COLUMNS: [&str; 15] = [
     "first_moves", "first_nodes", "first_seconds", "second_moves", "second_nodes", "second_seconds",
 ];
 
+/// The columns that only some runs have, after the others.
+const EXTRAS: [&str; 2] = ["figures", "position"];
+
 fn columns(design: &Design) -> Vec<&'static str> {
-    COLUMNS.into_iter().chain(design.figures.then_some("figures")).collect()
+    let extras = EXTRAS.into_iter().zip([design.figures, design.has_positions()]);
+    COLUMNS.into_iter().chain(extras.filter(|extra| extra.1).map(|extra| extra.0)).collect()
 }
 
 pub(super) fn header(design: &Design) -> String {
@@ -32,15 +36,15 @@ pub(super) fn write(
     rows: &mut csv::Writer<impl Write>,
     design: &Design,
     game: &Finished,
-    moves: &str,
-    figures: &str,
+    Course { position, moves, figures }: Course,
 ) -> csv::Result<()> {
     let Finished { fixture, outcome, ending, costs } = game;
     let [game, first, second] = names(design, fixture).map(escape);
     let place = (fixture.id(), game, fixture.pair(), fixture.opening);
     let costs = costs.map(|cost| (cost.moves, cost.nodes, cost.nanoseconds as f64 / 1e9));
     let row = (place, first, second, result::text(*outcome), ending.name(), moves, costs);
-    if design.figures { rows.serialize((row, figures)) } else { rows.serialize(row) }
+    let position = design.has_positions().then(|| escape(position));
+    rows.serialize((row, design.figures.then_some(figures).as_slice(), position.as_slice()))
 }
 
 /// The names of the game, the first seat's agent and the second's.
@@ -49,8 +53,8 @@ fn names<'a>(design: &'a Design, fixture: &Fixture) -> [&'a str; 3] {
     [&design.games[fixture.game].label.name, first, second]
 }
 
-/// What to do with a row. It is given the game, its moves and its figures, and may refuse.
-pub(crate) type Visitor<'a> = dyn FnMut(Finished, &str, &str) -> Result<(), RowError> + 'a;
+/// What to do with a row. It may refuse.
+pub(crate) type Visitor<'a> = dyn FnMut(Finished, Course) -> Result<(), RowError> + 'a;
 
 pub(crate) enum RowError {
     /// The row is damaged. This finishes the sentence "line N…".
@@ -111,13 +115,18 @@ pub(super) fn read_with(
     let here = |error: InputError| error.at(path.display());
     let mut sheet = Sheet::open(path).map_err(here)?;
     let columns = columns(schedule.design());
-    let places = columns.iter().map(|name| sheet.place(name).map_err(here));
-    let places: Vec<_> = places.collect::<Result<_, _>>()?;
-    let mut rows = Rows { schedule, numbering: Numbering::new(schedule), renumbered: None };
+    let mut places = [None; CELLS];
+    for (place, name) in places.iter_mut().zip(COLUMNS.into_iter().chain(EXTRAS)) {
+        *place = match columns.contains(&name).then(|| sheet.place(name)) {
+            // A run that gains a game with positions has no such column until it is written anew.
+            Some(Err(_)) if name == "position" => None,
+            found => found.transpose().map_err(here)?,
+        };
+    }
+    let (numbering, has_positions) = (Numbering::new(schedule), places[CELLS - 1].is_some());
+    let mut rows = Rows { schedule, has_positions, numbering, renumbered: None };
     while sheet.advance().map_err(here)? {
-        let cells = sheet.row().map(|row| {
-            std::array::from_fn(|at| places.get(at).map_or("", |&place| row.get(place)))
-        });
+        let cells = sheet.row().map(|row| places.map(|place| place.map_or("", |at| row.get(at))));
         let mut line = sheet.line();
         let fault = match rows.take(cells, &mut line, visit) {
             Ok(()) => continue,
@@ -132,7 +141,7 @@ pub(super) fn read_with(
             format!("line {line} {fault}; {advice}delete that line, and the run can resume");
         damaged(line, here(InputError::new(cause)))?;
     }
-    let foreign = (0..sheet.header.len()).find(|place| !places.contains(place));
+    let foreign = (0..sheet.header.len()).find(|&place| !places.contains(&Some(place)));
     Ok(Reading {
         whole: sheet.whole,
         is_stale: rows.renumbered.is_some()
@@ -148,6 +157,8 @@ pub(super) fn read_with(
 /// Turns the rows of one file into games.
 struct Rows<'a> {
     schedule: &'a Schedule,
+    /// Whether the file has the column `position`.
+    has_positions: bool,
     numbering: Numbering,
     /// The line and the fault of the first row whose id is not the schedule's. The file may just be
     /// numbered for another order, so that row counts as damaged only if a later one belies this.
@@ -180,12 +191,17 @@ impl Rows<'_> {
                 self.renumbered.take().unwrap_or((*line, "has another game's id".into()));
             return Err(damaged(fault));
         }
-        let [_, _, _, _, _, _, _, _, moves, .., figures] = cells;
-        visit(parse(cells, fixture).map_err(damaged)?, moves, figures)
+        if self.schedule.design().games[fixture.game].openings.set_up && !self.has_positions {
+            return Err(RowError::fault("has lost its `position`"));
+        }
+        let [_, _, _, _, _, _, _, _, moves, .., figures, position] = cells;
+        let course = Course { position: unescape(position), moves, figures };
+        visit(parse(cells, fixture).map_err(damaged)?, course)
     }
 }
 
-type Cells<'a> = [&'a str; COLUMNS.len() + 1];
+const CELLS: usize = COLUMNS.len() + EXTRAS.len();
+type Cells<'a> = [&'a str; CELLS];
 
 /// Finishes the sentence "line N…", as do the errors of the functions below.
 fn fault(column: &str, cell: &str, why: &str) -> String {
@@ -226,7 +242,7 @@ fn identify(cells: Cells, schedule: &Schedule) -> Result<Fixture, String> {
 }
 
 fn parse(cells: Cells, fixture: Fixture) -> Result<Finished, String> {
-    let [_, _, _, _, _, _, result, ending, _, costs @ .., _] = cells;
+    let [_, _, _, _, _, _, result, ending, _, costs @ .., _, _] = cells;
     let outcome = result::read(result);
     let known_ending = Ending::ALL.into_iter().find(|known| known.name() == ending);
     let cost = |at: usize| {

@@ -10,7 +10,7 @@ use torneio_board::wording::grouped;
 
 use crate::design::{Design, Schedule, Shard};
 use crate::memory;
-use crate::results::{Finished, Ledger, Played};
+use crate::results::{Course, Finished, Ledger, Played};
 use torneio_rules::{InputError, Key};
 
 pub(crate) struct Shards {
@@ -22,8 +22,8 @@ pub(crate) struct Shards {
     digests: Vec<u64>,
 }
 
-fn digest(game: &Finished, moves: &str) -> u64 {
-    Key::of(&(game.outcome.name(), game.ending.name(), moves)).low() | 1
+fn digest(game: &Finished, course: Course) -> u64 {
+    Key::of(&(game.outcome.name(), game.ending.name(), course.hash())).low() | 1
 }
 
 fn refusal(folder: &Path, cause: String) -> InputError {
@@ -90,10 +90,10 @@ impl Shards {
         let mut digests = vec![0; self.schedule.places() as usize];
         for (path, schedule) in &self.folders {
             let mut conflict = None;
-            let reading = visit_rows(path, schedule, &mut |game, moves, _| {
+            let reading = visit_rows(path, schedule, &mut |game, course| {
                 control.check()?;
                 let (known, own) =
-                    (&mut digests[game.fixture.index as usize], digest(&game, moves));
+                    (&mut digests[game.fixture.index as usize], digest(&game, course));
                 if *known != 0 && *known != own {
                     conflict.get_or_insert(game.fixture.id());
                 }
@@ -130,8 +130,8 @@ impl Shards {
             return Ok(());
         }
         let mut conflict = None;
-        visit_rows(folder, &self.schedule, &mut |game, moves, _| {
-            if self.digests[game.fixture.index as usize] != digest(&game, moves) {
+        visit_rows(folder, &self.schedule, &mut |game, course| {
+            if self.digests[game.fixture.index as usize] != digest(&game, course) {
                 conflict.get_or_insert(game.fixture.id());
             }
             Ok(())
@@ -145,7 +145,8 @@ impl Shards {
 
     /// Gives `folder` the shards' reasons for forfeits, besides those that it has.
     pub fn copy_forfeits(&self, folder: &Folder) -> Result<()> {
-        forfeits::gather(self.folders.iter().map(|(path, _)| path.as_path()), folder.path())
+        let sources = self.folders.iter().map(|(path, _)| path.as_path());
+        forfeits::gather(sources, folder.path(), &self.schedule)
     }
 
     /// Adds the games that `ledger` lacks to it and to `log`.
@@ -154,17 +155,11 @@ impl Shards {
         // A game's figures may take a megabyte.
         let full = if design.figures { 16 } else { 1024 };
         for (path, schedule) in &self.folders {
-            visit_rows(path, schedule, &mut |game, moves, figures| {
+            visit_rows(path, schedule, &mut |game, course| {
                 control.check()?;
                 if !ledger.has(game.fixture) {
-                    ledger.add(&game, moves);
-                    batch.push(Played {
-                        game,
-                        moves: moves.to_owned(),
-                        figures: figures.to_owned(),
-                        fault: None,
-                        warnings: Vec::new(),
-                    });
+                    ledger.add(&game, course);
+                    batch.push(Played::stored(game, course));
                 }
                 if batch.len() >= full {
                     log.append(design, &std::mem::take(&mut batch))?;

@@ -1,5 +1,5 @@
-//! The moves that start each pair: level ones by default; or else from a file, at random, or both,
-//! and perhaps filtered.
+//! How each pair begins: with level moves by default; or else from a position or a file, at random,
+//! or both, and perhaps filtered.
 
 mod book;
 mod level;
@@ -13,10 +13,11 @@ use std::time::Duration;
 use self::book::Book;
 use self::level::LevelOpenings;
 pub(crate) use self::level::level_number;
-pub(crate) use self::line::Line;
+use self::line::Opening;
+pub(crate) use self::line::{Line, origin};
 use crate::design::OpeningDesign;
 use crate::lock;
-use torneio_rules::{InputError, Key, Move, State};
+use torneio_rules::{InputError, Key, State};
 use torneio_search::{Agent, Loaded, Random, Recipe, Ruleset, Turn};
 
 /// A game is accepted if each of its first few openings takes at most this many draws.
@@ -33,6 +34,8 @@ pub(crate) struct Openings {
     identity: Key,
     plies: u64,
     seed: u64,
+    /// Where the openings begin, unless the book gives them positions.
+    start: Opening,
     book: Option<Book>,
     filter: Option<Filter>,
     /// If there are these, the other settings are not used.
@@ -43,7 +46,7 @@ struct Filter {
     agent: Loaded<Recipe>,
     margin: f64,
     /// Every pairing needs each opening twice, and a search is slow.
-    found: Mutex<BTreeMap<u64, Vec<Move>>>,
+    found: Mutex<BTreeMap<u64, Opening>>,
 }
 
 impl Filter {
@@ -66,6 +69,7 @@ impl Openings {
             identity,
             plies,
             seed,
+            start: Opening::default(),
             book: None,
             filter: None,
             level: None,
@@ -93,9 +97,18 @@ impl Openings {
         self.filter.as_ref().map(|filter| &filter.agent)
     }
 
+    /// Begins every opening at this position.
+    pub fn set_up(&mut self, position: &str) -> Result<(), InputError> {
+        self.start = Opening::at(&self.rules, position)?;
+        match origin(&self.rules, &self.start.position)?.outcome() {
+            Some(_) => Err(InputError::new("the game is already over there")),
+            None => Ok(()),
+        }
+    }
+
     /// Puts a file's lines, in turn, before the random moves.
     pub fn read_book(&mut self, path: &Path) -> Result<(), InputError> {
-        self.book = Some(Book::read(path, &self.rules)?);
+        self.book = Some(Book::read(path, &self.rules, &self.start)?);
         Ok(())
     }
 
@@ -124,7 +137,11 @@ impl Openings {
     }
 
     pub fn design(&self) -> OpeningDesign {
+        let mut lines = self.book.iter().flat_map(|book| &book.lines);
+        let position = Some(self.start.position.to_string()).filter(|text| !text.is_empty());
         OpeningDesign {
+            set_up: position.is_some() || lines.any(|line| !line.position.is_empty()),
+            position,
             level: self.level.is_some(),
             plies: self.plies,
             file: self.book.as_ref().map(|book| book.digest.clone()),
@@ -145,26 +162,21 @@ impl Openings {
     /// The game after this opening, which never ends it. `next` is the one that will be wanted next.
     pub fn get(&self, number: u64, next: u64) -> Result<Line, InputError> {
         if let Some(level) = &self.level {
-            return Ok(self.line_of(&level.get(number, next)));
+            let moves = level.get(number, next);
+            return Line::new(&self.rules, &Opening { moves, ..Opening::default() });
         }
         let Some(filter) = &self.filter else { return self.draw(number, MOST_DRAWS) };
         let found = || lock(&filter.found);
-        if let Some(moves) = found().get(&number) {
-            return Ok(self.line_of(moves));
+        if let Some(opening) = found().get(&number) {
+            return Line::new(&self.rules, opening);
         }
         let line = self.draw(number, 10 * TRIAL_DRAWS)?;
         let mut found = found();
-        found.insert(number, line.state().moves().to_vec());
+        found.insert(number, line.to_opening());
         if found.len() > REMEMBERED {
             found.pop_first();
         }
         Ok(line)
-    }
-
-    fn line_of(&self, moves: &[Move]) -> Line {
-        let mut line = Line::new(self.rules.start());
-        moves.iter().for_each(|&played| line.play(played));
-        line
     }
 
     /// With a book, a hundred failed draws move on to the next line: its own may never succeed.
@@ -173,8 +185,9 @@ impl Openings {
         let mut judge = self.filter.as_ref().map(|filter| (filter, filter.agent.item.make()));
         let attempt = |failures: u32| {
             let index = (number - 1 + u64::from(failures / 100)) as usize;
-            let begun = self.book.as_ref().map(|book| &book.lines[index % book.lines.len()][..]);
-            let (mut line, mut dice) = (self.line_of(begun.unwrap_or_default()), random.dice());
+            let begun = self.book.as_ref().map(|book| &book.lines[index % book.lines.len()]);
+            let mut line = Line::new(&self.rules, begun.unwrap_or(&self.start)).ok()?;
+            let mut dice = random.dice();
             for _ in 0..self.plies {
                 line.state().to_move()?;
                 line.play(line.state().random_move(&mut dice));

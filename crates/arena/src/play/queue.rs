@@ -162,7 +162,7 @@ impl Run<'_, '_> {
                     return Ok(());
                 };
                 (self.store)(std::slice::from_ref(&next))?;
-                ledger.add(&next.game, &next.moves);
+                ledger.add(&next.game, next.course());
             }
             held.first_missing += 1;
         }
@@ -177,7 +177,7 @@ impl Run<'_, '_> {
         (self.store)(&batch)?;
         let mut ledger = lock(&self.ledger);
         for played in batch.iter() {
-            ledger.add(&played.game, &played.moves);
+            ledger.add(&played.game, played.course());
         }
         drop(ledger);
         batch.clear();

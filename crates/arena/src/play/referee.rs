@@ -89,9 +89,11 @@ impl<'a> Referee<'a> {
             false => seats.finish(&mut line, stop, Instant::now),
         };
 
+        let (position, moves) = line.into_notation();
         Ok(end.map(|(outcome, ending)| Played {
             game: Finished { fixture, outcome, ending, costs: seats.costs },
-            moves: line.into_notation(),
+            position,
+            moves,
             figures: seats.figures.take().unwrap_or_default(),
             fault: seats.fault.take().map(Box::new),
             warnings: seats.agents.iter_mut().flat_map(|agent| agent.take_warnings()).collect(),

@@ -53,8 +53,8 @@ pub fn report(arena: &Arena, folder: &Path, control: &Control) -> Result<Written
     let stored = StoredRun::open(folder)?;
     memory::require("the report", Ledger::need(&stored.schedule, stored.most_games()), "")?;
     let mut ledger = Ledger::new(&stored.schedule);
-    let games = totals::read(&stored, |game, moves| {
-        ledger.add(game, moves);
+    let games = totals::read(&stored, |game, course| {
+        ledger.add(game, course);
         control.check()
     })?;
     let mut standings = ledger.standings(arena.registry())?;

@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::run::Run;
 use super::totals::Sampled;
 use super::wording::clipped;
+use crate::openings::origin;
 use torneio_board::drawing::{self, Figure};
 use torneio_rules::{Diagram, Mark, Seat, Square};
 use torneio_search::Ruleset;
@@ -32,7 +33,7 @@ struct Replay {
     seats: [String; 2],
     result: &'static str,
     ending: &'static str,
-    /// The first is the start, which has no move.
+    /// The first is the start, which has no move. Its changes set up the game's position.
     frames: Vec<Frame>,
     /// Why the frames end before the game does.
     fault: Option<String>,
@@ -81,18 +82,11 @@ impl Viewer {
 }
 
 fn replay(run: &Run, rules: &Ruleset, record: &Sampled, palette: &mut Palette) -> Replay {
-    let (mut state, mut shown) = (rules.start(), palette.start.clone());
-    let mut frames = vec![Frame(String::new(), 0, palette.caption(&shown), Vec::new())];
-    let outcome = record.moves.split_whitespace().try_for_each(|text| {
-        let mover = state.to_move().ok_or("the game is already over")?;
-        let legal = state.read_move(text).map_err(|error| error.to_string())?;
-        state.play(legal);
-        let next = state.diagram();
-        let changes = palette.changes(&shown, &next).ok_or("the board changes its shape")?;
-        frames.push(Frame(text.to_owned(), mover as usize, palette.caption(&next), changes));
-        shown = next;
-        Ok::<_, String>(())
-    });
+    let mut frames = Vec::new();
+    let outcome = add_frames(rules, record, palette, &mut frames);
+    if frames.is_empty() {
+        frames.push(Frame(String::new(), 0, palette.caption(&palette.start.clone()), Vec::new()));
+    }
     let game = &record.game;
     Replay {
         id: game.fixture.id(),
@@ -103,6 +97,29 @@ fn replay(run: &Run, rules: &Ruleset, record: &Sampled, palette: &mut Palette) -
         fault: outcome.err().map(|cause| format!("Move {} cannot be shown: {cause}", frames.len())),
         frames,
     }
+}
+
+/// Adds a frame for the start and for each move, as far as they can be shown.
+fn add_frames(
+    rules: &Ruleset,
+    record: &Sampled,
+    palette: &mut Palette,
+    frames: &mut Vec<Frame>,
+) -> Result<(), String> {
+    let mut shown = palette.start.clone();
+    let mut show = |text: &str, mover: Seat, next: Diagram| {
+        let changes = palette.changes(&shown, &next).ok_or("the board changes its shape")?;
+        frames.push(Frame(text.to_owned(), mover as usize, palette.caption(&next), changes));
+        shown = next;
+        Ok::<_, String>(())
+    };
+    let mut state = origin(rules, &record.position).map_err(|error| error.to_string())?;
+    show("", Seat::First, state.diagram())?;
+    record.moves.split_whitespace().try_for_each(|text| {
+        let mover = state.to_move().ok_or("the game is already over")?;
+        state.play(state.read_move(text).map_err(|error| error.to_string())?);
+        show(text, mover, state.diagram())
+    })
 }
 
 impl Palette {

@@ -6,7 +6,7 @@ use torneio_rules::{Dice, Seat};
 
 use crate::Result;
 use crate::folder::{RowError, StoredRun};
-use crate::results::{Ending, Finished};
+use crate::results::{Course, Ending, Finished};
 
 /// The most games of one kind in the viewer, and of all kinds.
 const SAMPLE: usize = 40;
@@ -49,6 +49,7 @@ impl Results {
 /// A game, for the viewer.
 pub(crate) struct Sampled {
     pub game: Finished,
+    pub position: String,
     pub moves: String,
 }
 
@@ -78,18 +79,18 @@ pub(super) struct Games {
 /// Counts the sound rows, and also gives each, with its moves, to `visit`.
 pub(super) fn read(
     run: &StoredRun,
-    mut visit: impl FnMut(&Finished, &str) -> Result<()>,
+    mut visit: impl FnMut(&Finished, Course) -> Result<()>,
 ) -> Result<Games> {
     let mut totals: Vec<Totals> = run.design().games.iter().map(|_| Totals::default()).collect();
     let room = 2 * (ALL_SAMPLES / 2 / totals.len()).clamp(1, SAMPLE / 2);
     let mut is_counted = vec![false; run.schedule.places() as usize];
-    let faults = run.visit_sound(&mut |game, moves, _| {
+    let faults = run.visit_sound(&mut |game, course| {
         if std::mem::replace(&mut is_counted[game.fixture.index as usize], true) {
             return Err(RowError::REPEAT);
         }
-        totals[game.fixture.game].count(&game, moves);
-        totals[game.fixture.game].offer(game, moves, room);
-        Ok(visit(&game, moves)?)
+        totals[game.fixture.game].count(&game, course.moves);
+        totals[game.fixture.game].offer(game, course, room);
+        Ok(visit(&game, course)?)
     })?;
     Ok(Games { totals, faults })
 }
@@ -114,11 +115,12 @@ impl Totals {
     }
 
     /// Keeps a game if it belongs in a sample of at most `room`.
-    fn offer(&mut self, game: Finished, moves: &str, room: usize) {
+    fn offer(&mut self, game: Finished, course: Course, room: usize) {
         let key = (Dice::new(game.fixture.pair()).word(), game.fixture.id());
         let is_wanted = self.sample.len() < room || self.sample.keys().next_back() > Some(&key);
-        if is_wanted && moves.len() <= LONGEST_SAMPLED {
-            self.sample.insert(key, Sampled { game, moves: moves.to_owned() });
+        if is_wanted && course.moves.len() + course.position.len() <= LONGEST_SAMPLED {
+            let (position, moves) = (course.position.to_owned(), course.moves.to_owned());
+            self.sample.insert(key, Sampled { game, position, moves });
             if self.sample.len() > room {
                 self.sample.pop_last();
             }

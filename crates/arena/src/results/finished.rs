@@ -1,7 +1,7 @@
 //! What is kept of a finished game.
 
 use crate::design::Fixture;
-use torneio_rules::{Outcome, Seat};
+use torneio_rules::{Key, Outcome, Seat};
 use torneio_search::{Fault, FaultKind};
 
 /// An agent that fails so many games in a row stops the run.
@@ -34,10 +34,27 @@ impl Finished {
     }
 }
 
+/// The cells of a row that tell how its game went. See [`Played`] for each.
+#[derive(Clone, Copy)]
+pub(crate) struct Course<'a> {
+    pub position: &'a str,
+    pub moves: &'a str,
+    pub figures: &'a str,
+}
+
+impl Course<'_> {
+    /// A hash that two games share if one repeats the other.
+    pub fn hash(self) -> u64 {
+        Key::of(&(self.position.as_bytes(), self.moves.as_bytes())).low()
+    }
+}
+
 /// A finished game with its moves.
 pub(crate) struct Played {
     pub game: Finished,
-    /// From the start, joined by spaces. A move that was illegal or too late is not among them.
+    /// The position that it began from, which is empty for the game's own start.
+    pub position: String,
+    /// From there, joined by spaces. A move that was illegal or too late is not among them.
     pub moves: String,
     /// The [figures](super::Figures) of the moves after the opening, if the run records them.
     pub figures: String,
@@ -48,6 +65,17 @@ pub(crate) struct Played {
 }
 
 impl Played {
+    /// A game that is read back from a folder.
+    pub fn stored(game: Finished, course: Course) -> Played {
+        let [position, moves, figures] =
+            [course.position, course.moves, course.figures].map(str::to_owned);
+        Played { game, position, moves, figures, fault: None, warnings: Vec::new() }
+    }
+
+    pub fn course(&self) -> Course<'_> {
+        Course { position: &self.position, moves: &self.moves, figures: &self.figures }
+    }
+
     /// The agent that broke down in this game, and its account of that. To resign is no failure.
     pub fn failure(&self) -> Option<(usize, &Fault)> {
         let fault = self.fault.as_deref().filter(|fault| fault.kind != FaultKind::Resign)?;

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::sequential::SequentialTest;
-use super::{Cost, Finished, MeanCost, Standings};
+use super::{Cost, Course, Finished, MeanCost, Standings};
 use crate::design::{Design, Fixture, GameDesign, Schedule};
 use crate::memory::{self, Need};
 use crate::openings::level_number;
 use crate::rating::{AgentId, GameResult, RatingError, RatingOptions, Results, Score, rate};
-use torneio_rules::{Key, Outcome, Seat};
+use torneio_rules::{Outcome, Seat};
 use torneio_search::Registry;
 
 pub(crate) struct Ledger<'a> {
@@ -67,7 +67,7 @@ impl<'a> Ledger<'a> {
     }
 
     /// Enters a game that is not yet here.
-    pub fn add(&mut self, game: &Finished, moves: &str) {
+    pub fn add(&mut self, game: &Finished, course: Course) {
         let Finished { fixture, outcome, ending, costs } = *game;
         self.done[fixture.index as usize] = true;
         self.finished += 1;
@@ -79,7 +79,7 @@ impl<'a> Ledger<'a> {
         }
         if self.schedule.design().games[fixture.game].openings.level {
             of_game.openings.entry(level_number(fixture.opening)).or_insert_with(|| {
-                let moves: Vec<&str> = moves.split_ascii_whitespace().collect();
+                let moves: Vec<&str> = course.moves.split_ascii_whitespace().collect();
                 moves[..moves.len().saturating_sub(game.chosen_moves())].join(" ")
             });
         }
@@ -89,8 +89,7 @@ impl<'a> Ledger<'a> {
             Outcome::Draw => Score::Draw,
             Outcome::Win(Seat::Second) => Score::SecondWins,
         };
-        let (opening, pair, moves) =
-            (Some(fixture.opening), Some(fixture.pair()), Key::of(&moves.as_bytes()).low());
+        let (opening, pair, moves) = (Some(fixture.opening), Some(fixture.pair()), course.hash());
         of_game.results.add(GameResult { first, second, score, opening, pair, moves: Some(moves) });
         self.test.iter_mut().for_each(|test| test.add(game, moves));
     }

@@ -1,6 +1,7 @@
 //! The files that agents are made of, and their digests. Results belong to what played them, so a
 //! run records the digests, and takes no games from agents whose files differ.
 
+mod copies;
 mod named;
 mod watch;
 
@@ -9,6 +10,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub(crate) use copies::{Copies, load_from_copies};
 pub(crate) use named::{Named, is_program, of_program, of_spec};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};

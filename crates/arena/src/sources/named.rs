@@ -5,11 +5,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use torneio_rules::InputError;
 use torneio_rules::spec::{OptionValue, Resolved};
 
 use crate::files::{MANIFESTS, says_log};
 
 const SCRIPTS: [&str; 10] = ["py", "sh", "js", "ts", "rb", "pl", "lua", "jl", "r", "jar"];
+
+/// The folder that has the [copies](super::copies) of files with absolute paths.
+pub(super) const ABSOLUTE: &str = ".torneio-copies";
 
 /// A word of a spec that is a file or a folder, or could become one.
 #[derive(Clone)]
@@ -20,12 +24,32 @@ pub(crate) struct Named {
     /// Whether it is data, which an agent may read at any time or may write, and not a program or a
     /// script, which is read once at the start.
     pub is_data: bool,
+    /// Whether the agent said that it reads this file, which its spec need not name.
+    pub is_declared: bool,
 }
 
 impl Named {
-    fn new(name: &str, is_data: bool) -> Named {
-        Named { name: name.to_owned(), path: name.into(), is_data }
+    pub fn new(name: &str, is_data: bool) -> Named {
+        let original = name.strip_prefix(ABSOLUTE).unwrap_or(name);
+        Named { name: original.to_owned(), path: name.into(), is_data, is_declared: false }
     }
+
+    /// A file or a folder that the user says an agent reads.
+    pub fn of_extra(path: &Path) -> Result<Named, InputError> {
+        let cause = match files_at(path).is_empty() {
+            false => return Ok(Named::new(&path.to_string_lossy(), true)),
+            true if path.is_dir() => {
+                "it is empty, holds a run or the working folder, or has over 2,000 entries"
+            }
+            true => "there is no such file",
+        };
+        Err(InputError::new(cause))
+    }
+}
+
+pub(super) fn is_script(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    SCRIPTS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Whether the agent is another program.
@@ -36,6 +60,7 @@ pub(crate) fn is_program(spec: &Resolved) -> bool {
 /// The files in the text options of an agent or a game, and those that it declared.
 pub(crate) fn of_spec(spec: &Resolved) -> Vec<Named> {
     let declared = spec.files.iter().map(|file| Named::new(&file.to_string_lossy(), false));
+    let declared = declared.map(|file| Named { is_declared: true, ..file });
     let mut files: Vec<Named> = declared.collect();
     for option in spec.options.iter().filter(|option| option.allowed == String::FORM) {
         let Some(text) = option.value.as_deref() else { continue };
@@ -63,9 +88,8 @@ pub(crate) fn of_program(words: &[String], options: &[String]) -> Vec<Named> {
     let mut before = "";
     for word in words.iter().skip(1).chain(options) {
         for name in possible_files(word) {
-            let extension = Path::new(name).extension().unwrap_or_default();
             // What follows an interpreter is its script.
-            let is_script = SCRIPTS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+            let is_script = is_script(Path::new(name))
                 || words.get(1).is_some_and(|first| first == name)
                     && !says_log(name)
                     && !Path::new(name).is_dir();

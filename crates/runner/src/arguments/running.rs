@@ -65,10 +65,13 @@ pub(crate) struct TermsArgs {
     /// of 20,000 with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(Terms::PAIRS))]
     pairs: Option<u64>,
+    /// Begin every opening at this position, in the game's notation
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    position: Option<String>,
     /// Start each pair with this many plain random moves [default: openings that a search finds level]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(Terms::OPENING_PLIES))]
     opening_plies: Option<u64>,
-    /// Take the openings from this file, one line of moves each
+    /// Take the openings from this file, a line of moves or a position each
     #[arg(long, value_name = "FILE")]
     opening_file: Option<PathBuf>,
     /// Keep only openings that this agent, such as `alphabeta:depth=3`, finds balanced
@@ -81,7 +84,14 @@ pub(crate) struct TermsArgs {
 
 impl From<TermsArgs> for Terms {
     fn from(args: TermsArgs) -> Terms {
-        let TermsArgs { pairs, opening_plies, opening_file, opening_filter, opening_margin } = args;
-        Terms { pairs, opening_plies, opening_file, opening_filter, opening_margin }
+        let TermsArgs {
+            pairs,
+            position,
+            opening_plies,
+            opening_file,
+            opening_filter,
+            opening_margin,
+        } = args;
+        Terms { pairs, position, opening_plies, opening_file, opening_filter, opening_margin }
     }
 }

@@ -52,8 +52,8 @@ impl Args {
 }
 
 #[derive(Serialize)]
-pub(super) struct Written {
-    pub file: String,
+struct Written {
+    file: String,
 }
 
 impl fmt::Display for Written {

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use torneio_arena::Experiment;
 
-use super::init::Written;
 use crate::arguments::TournamentArgs;
 use crate::context::Context;
 
@@ -30,18 +29,22 @@ pub(crate) struct Args {
     /// The experiment
     #[arg(value_name = "FILE.toml")]
     file: PathBuf,
-    /// Play nothing, but copy the experiment and its opening files into this folder
+    /// Play nothing, but copy the experiment and the files that it names into this folder
     #[arg(long, value_name = "DIR", conflicts_with_all = ["dry_run", "out"])]
     copy_to: Option<PathBuf>,
+    /// Also copy this file or folder, which a program reads although its command does not name it
+    #[arg(long, value_name = "PATH", requires = "copy_to")]
+    with: Vec<PathBuf>,
     #[command(flatten)]
     tournament: TournamentArgs,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let experiment = Experiment::read(&self.file)?;
-        let Some(folder) = self.copy_to else { return self.tournament.play(context, experiment) };
-        let file = Experiment::copy(&self.file, &folder)?.display().to_string();
-        context.print(&Written { file })
+        let Some(folder) = &self.copy_to else {
+            return self.tournament.play(context, Experiment::read(&self.file)?);
+        };
+        let Context { arena, control, .. } = context;
+        context.print(&Experiment::copy(arena, &self.file, &self.with, folder, control)?)
     }
 }

@@ -264,3 +264,23 @@ fn the_rules_that_uci_cannot_tell_are_warned_of_once() {
     let said = stderr(&desk(), &format!("match ouri {agents} --pairs 1 --out run"), 0);
     assert_eq!(said.matches("Aalina needs").count(), 1, "{said}");
 }
+
+#[test]
+fn a_forfeit_has_its_games_id_also_after_the_run_is_renumbered() {
+    let desk = desk();
+    for agents in ["ugi:cmd=sh_mock_resign random", "uct:playouts=1 random ugi:cmd=sh_mock_resign"]
+    {
+        desk.text(&format!("{MATCH} {agents} --pairs 1"));
+        let (rows, lines) = (desk.rows("run/games.csv"), desk.read("run/forfeits.jsonl"));
+        assert_eq!(
+            lines.lines().count(),
+            rows.iter().filter(|it| it["ending"] == "resign").count()
+        );
+        for line in lines.lines() {
+            let line: Value = serde_json::from_str(line).unwrap();
+            let row =
+                rows.iter().find(|row| row["id"].parse().ok() == line["id"].as_u64()).unwrap();
+            assert!(line["first"] == row["first"] && line["second"] == row["second"]);
+        }
+    }
+}

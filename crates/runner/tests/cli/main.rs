@@ -2,6 +2,8 @@
 
 mod chains;
 mod checkpoints;
+#[cfg(unix)]
+mod clusters;
 mod damage;
 mod designs;
 #[cfg(unix)]
@@ -30,6 +32,7 @@ mod resuming;
 mod self_play;
 mod sequential;
 mod serving;
+mod set_up;
 mod shards;
 #[cfg(unix)]
 mod signals;

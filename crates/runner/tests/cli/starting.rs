@@ -1,4 +1,4 @@
-//! `init`, `run --copy-to` and `completions`.
+//! `init` and `completions`.
 
 use crate::Desk;
 
@@ -26,24 +26,6 @@ fn init_overwrites_nothing() {
     assert_eq!(desk.read("mine.toml"), "precious");
     desk.refuses("init missing/new.toml", &["cannot write"]);
     assert_eq!(desk.json("init new.toml")["file"], "new.toml");
-}
-
-#[test]
-fn a_copied_experiment_needs_none_of_its_files_and_replaces_nothing() {
-    let desk = Desk::new();
-    let text = "games = ['hex:size=5', 'ouri']\npairs = 1\n# opening_file = 'gone.txt'\n\
-                opening_file = 'aberturas é.txt'\n[game.ouri]\nopening_file = \"ouri.txt\"\n\
-                [agents]\n'João' = 'random'\nb = 'uct:playouts=5'\n";
-    let utf16 = [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes);
-    desk.write("mine.toml", utf16.collect::<Vec<_>>());
-    desk.write("aberturas é.txt", "a1 b2\n");
-    desk.write("ouri.txt", desk.json("show ouri")["legal"][0].as_str().unwrap());
-    let planned = desk.json("run mine.toml --dry-run");
-
-    desk.text("run mine.toml --copy-to job");
-    desk.write("aberturas é.txt", "spoilt");
-    desk.write("ouri.txt", "spoilt");
-    assert_eq!(desk.json("run job/experiment.toml --dry-run"), planned);
 }
 
 #[test]

@@ -51,9 +51,10 @@ pub(super) fn games(run: &Run) -> Table {
     let Design { games, shard, sprt, .. } = run.design();
     let pairings = run.stored.schedule.pairings() as u64;
     let row = |(game, played): (&GameDesign, &Totals)| {
-        let OpeningDesign { level, plies, file, filter, margin } = &game.openings;
+        let OpeningDesign { level, position, plies, file, filter, margin, .. } = &game.openings;
         let settings = [
             ("level", level.then(|| "chosen by a search".to_owned())),
+            ("position", position.clone()),
             ("plies", (!level).then(|| plies.to_string())),
             ("file", file.clone()),
             ("filter", filter.clone()),

@@ -47,7 +47,7 @@ function start(viewer) {
     board.setAttribute("aria-label", `The board after ${ply} moves`);
     part(".board").replaceChildren(board);
     const cells = cellsOf(board);
-    const changed = game.frames[ply][3].map(([x, y]) => cells.get(`${x} ${y}`));
+    const changed = ply ? game.frames[ply][3].map(([x, y]) => cells.get(`${x} ${y}`)) : [];
     board.append(...changed.filter((cell) => cell.childElementCount > 0).map(outline));
   }
 
