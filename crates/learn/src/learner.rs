@@ -82,8 +82,7 @@ impl Learner {
         TASKS.iter().map(|task| task.layout.name)
     }
 
-    /// A learner for one of [`Learner::names`], whose plan makes weights about as good as the
-    /// built-in ones.
+    /// A learner for one of [`Learner::names`], with the default plan for that name.
     pub fn new(name: &str) -> Result<Learner, InputError> {
         let Some(task) = TASKS.iter().find(|task| task.layout.name.eq_ignore_ascii_case(name))
         else {

@@ -17,15 +17,15 @@ use crate::task::{Schedule, Task};
 pub(super) static TASK: Task = Task {
     layout: &LAYOUT,
     compiled_in: Some("crates/search/src/games/pawns/weights.bin"),
-    generations: 180,
+    generations: 100,
     games: 20_000,
     sample_bytes: 4 << 10,
     schedule: Schedule::Online { games: 200 },
     hyperparameters: Hyperparameters {
         epochs: 1,
         batch: 256,
-        rate: 0.002,
-        decay: 0.02,
+        rate: 0.005,
+        decay: 0.0,
         largest: 3.5,
     },
     self_play: |weights| {
