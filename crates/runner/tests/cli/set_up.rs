@@ -44,10 +44,10 @@ fn in_every_game_a_position_reaches_the_folder_the_exports_and_the_report() {
 #[test]
 fn a_file_mixes_positions_and_moves_however_it_was_saved() {
     let desk = Desk::new();
-    let clean = format!("{CENTRE}\na1\n{CORNER} e1\nb2\n");
+    let clean = format!("{CENTRE}\na1\n{CORNER} d2\nb2\n");
     let saved = format!(
         "\u{feff}Openings of 2026-12-01\r\n\r\n1;\"{}\";;\r\n2;startpos moves A1\r\n\
-         3. position fen {CORNER} moves e1 # sharp\r\n4;b2\r\n",
+         3. position fen {CORNER} moves d2 # sharp\r\n4;b2\r\n",
         CENTRE.trim_end_matches(" first")
     );
     for text in [clean, saved] {
@@ -56,10 +56,10 @@ fn a_file_mixes_positions_and_moves_however_it_was_saved() {
     }
     let found = beginnings(&desk, "r");
     assert_eq!([&found[0].0, &found[1].0], [CENTRE; 2]);
-    let given = [("", "a1"), (CORNER, "e1"), ("", "b2")].map(|(a, b)| (a.to_owned(), b.to_owned()));
+    let given = [("", "a1"), (CORNER, "d2"), ("", "b2")].map(|(a, b)| (a.to_owned(), b.to_owned()));
     assert_eq!([&found[2], &found[4], &found[6]], given.each_ref());
 
-    desk.write("openings", format!("{CORNER}\na1\n{CORNER} e1\nb2\n"));
+    desk.write("openings", format!("{CORNER}\na1\n{CORNER} d2\nb2\n"));
     desk.refuses(&format!("{RANDOM} --opening-file openings --pairs 4 --out r"), &["openings"]);
 }
 
