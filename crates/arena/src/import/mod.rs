@@ -1,4 +1,4 @@
-//! Rating the results in files that anyone may have written: CSV, PGN, or a run's folder.
+//! Rating the results in files that anyone may have written: CSV, PGN, OGN, or a run's folder.
 //!
 //! ```
 //! use torneio_arena::{Arena, Control};
@@ -72,7 +72,7 @@ impl Import {
         Ok(games.finish()?)
     }
 
-    /// Rates each game's results apart. An anchor has to play in only one of them.
+    /// Rates each game's results apart. Each anchor has to play in only one of them.
     pub fn rate(
         self,
         arena: &Arena,
@@ -106,28 +106,27 @@ fn fit_each(
     results: Vec<(String, Results)>,
     options: &RatingOptions,
 ) -> Result<Vec<(String, Table)>> {
-    let (mut tables, mut misses, games) = (Vec::new(), Vec::new(), results.len());
+    let mut unknown: Vec<_> = options.anchors.iter().map(|(name, _)| name).collect();
+    let (mut tables, mut everyone) = (Vec::new(), BTreeSet::new());
     for (game, results) in results {
-        let table = match rating::rate(&results, options) {
-            Err(RatingError::UnknownAnchor { name, players }) => {
-                misses.push(players);
-                if misses.len() == games {
-                    let players = BTreeSet::from_iter(misses.concat()).into_iter().collect();
-                    let error = RatingError::UnknownAnchor { name: excerpt(&name), players };
-                    return Err(InputError::new(error.to_string()).into());
-                }
-                let mut table =
-                    rating::rate(&results, &RatingOptions { anchor: None, ..options.clone() })?;
-                let warning = format!("the anchor {name} has no games here, so the mean is 0");
-                table.warnings.insert(0, warning);
-                table
-            }
+        let players = if options.anchors.is_empty() { BTreeSet::new() } else { results.players() };
+        let plays = |name: &String| players.contains(name.as_str());
+        let (anchors, absent): (Vec<_>, Vec<_>) =
+            options.anchors.iter().cloned().partition(|(name, _)| plays(name));
+        unknown.retain(|name| !plays(name));
+        everyone.extend(players.iter().map(|&name| name.to_owned()));
+        let effect = if anchors.is_empty() { "the mean is 0" } else { "it fixes nothing" };
+        let mut table = match rating::rate(&results, &RatingOptions { anchors, ..options.clone() }) {
             Err(error @ RatingError::NoConvergence) => return Err(error.into()),
             rated => rated.map_err(|error| InputError::new(error.to_string()))?,
         };
+        let warning = |(name, _)| format!("the anchor {name} has no games here, so {effect}");
+        table.warnings.splice(..0, absent.into_iter().map(warning));
         tables.push((game, table));
     }
-    Ok(tables)
+    let Some(name) = unknown.first() else { return Ok(tables) };
+    let error = RatingError::UnknownAnchor { name: excerpt(name), players: Vec::from_iter(everyone) };
+    Err(InputError::new(error.to_string()).into())
 }
 
 /// Pushes without doubling, so that reading as far as the limit on rows takes little spare room.

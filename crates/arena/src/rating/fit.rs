@@ -3,6 +3,7 @@
 use nalgebra::DVector;
 
 use super::RatingError;
+use super::anchors::Anchors;
 use super::bound;
 use super::contrast::{Contrast, value};
 use super::estimate::Estimate;
@@ -15,7 +16,7 @@ use super::tally::{Cell, Meeting, Tally};
 pub(super) struct Fit<'a> {
     tally: &'a Tally<'a>,
     groups: &'a Groups,
-    pub anchor: Option<(usize, f64)>,
+    pub anchors: &'a Anchors,
     /// `None` unless it was asked for. It is part of the model only if finite.
     pub advantage: Option<Advantage>,
     at: DVector<f64>,
@@ -28,13 +29,13 @@ impl<'a> Fit<'a> {
     pub fn new(
         tally: &'a Tally<'a>,
         groups: &'a Groups,
-        anchor: Option<(usize, f64)>,
+        anchors: &'a Anchors,
         first_move: bool,
     ) -> Result<Self, RatingError> {
-        let advantage = first_move.then(|| Advantage::new(tally, groups)).transpose()?;
+        let advantage = first_move.then(|| Advantage::new(tally, groups, anchors)).transpose()?;
         let inner_model = |term: fn(&Cell) -> Term| {
             let terms = tally.cells().filter(|cell| groups.is_inner(cell)).map(term);
-            Model::new(tally.names.len(), terms, advantage == Some(Advantage::Finite))
+            Model::new(anchors, terms, advantage == Some(Advantage::Finite))
         };
         let model = inner_model(Term::counted);
         let at = model.maximize(model.origin())?.at;
@@ -42,7 +43,7 @@ impl<'a> Fit<'a> {
         let has_sweeps = groups.pools.iter().any(|pool| pool.groups.len() > 1);
         let weighted =
             has_sweeps.then(|| inner_model(Term::weighted).maximize(at.clone())).transpose()?;
-        Ok(Self { tally, groups, anchor, advantage, at, spread, weighted })
+        Ok(Self { tally, groups, anchors, advantage, at, spread, weighted })
     }
 
     /// Orders the agents of one group. Rounded, so that noise breaks no ties.
@@ -53,7 +54,7 @@ impl<'a> Fit<'a> {
     /// An agent's Elo on its pool's scale.
     pub fn rating(&self, agent: usize, pool: &Pool) -> Result<Estimate, RatingError> {
         let reference = pool.reference();
-        let anchor = self.anchor.filter(|(anchor, _)| reference.contains(anchor));
+        let anchor = self.anchors.first().filter(|(anchor, _)| reference.contains(anchor));
         let mut contrast = vec![(agent, 1.0)];
         match anchor {
             Some((anchor, _)) => contrast.push((anchor, -1.0)),
@@ -109,7 +110,8 @@ impl<'a> Fit<'a> {
     /// `centred` is the same contrast as [`Spread::half_width`] takes it.
     fn finite(&self, contrast: &Contrast, centred: &Contrast) -> Estimate {
         let elo = ELO * value(contrast, &self.at);
-        let half = ELO * self.spread.half_width(centred);
+        let moved = |&(index, weight): &(usize, f64)| (self.anchors.parameter(index), weight);
+        let half = ELO * self.spread.half_width(&Vec::from_iter(centred.iter().map(moved)));
         Estimate { elo: Some(elo), low: Some(elo - half), high: Some(elo + half) }
     }
 
@@ -130,7 +132,7 @@ impl<'a> Fit<'a> {
         };
         let terms = self.tally.cells().filter(counts).map(Term::weighted);
         let first_move = self.advantage == Some(Advantage::Finite);
-        let model = Model::new(self.tally.names.len(), terms, first_move);
+        let model = Model::new(self.anchors, terms, first_move);
         let lead = bound::profile(&model, contrast, weighted.at.clone(), weighted.height)?;
         Ok(Estimate::at_least(ELO * lead))
     }

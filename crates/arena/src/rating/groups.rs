@@ -2,11 +2,13 @@
 //!
 //! An agent *reaches* those it took points from, and all that they reach. Agents that reach each
 //! other form a *group*, and exactly the differences within a group have a finite estimate. Agents
-//! linked by any games form a *pool*.
+//! linked by any games form a *pool*. The differences between anchors are given, so anchors reach
+//! each other whether or not they met.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use super::anchors::Anchors;
 use super::tally::{Cell, Tally};
 
 /// Agents linked by games.
@@ -35,7 +37,7 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    pub fn new(tally: &Tally, anchor: Option<usize>) -> Self {
+    pub fn new(tally: &Tally, anchors: &Anchors) -> Self {
         let agents = tally.names.len();
         let mut scored = vec![Vec::new(); agents];
         let mut conceded = vec![Vec::new(); agents];
@@ -50,6 +52,13 @@ impl Groups {
                 }
             }
         }
+        for two in anchors.all().windows(2) {
+            for edges in [&mut scored, &mut conceded, &mut met] {
+                edges[two[0].0].push(two[1].0);
+                edges[two[1].0].push(two[0].0);
+            }
+        }
+        let anchor = anchors.first().map(|(agent, _)| agent);
         let mut reach: Vec<Option<Rc<[bool]>>> = vec![None; agents];
         while let Some(agent) = reach.iter().position(Option::is_none) {
             let (below, above) = (Rc::from(reachable(&scored, agent)), reachable(&conceded, agent));
@@ -106,8 +115,8 @@ impl Groups {
         groups.sort_by_key(|group| {
             let record = tally.records[group[0]];
             match (self.reaches(group[0], origin), self.reaches(origin, group[0])) {
-                _ if record.wins == record.games() => Place::WonAll,
-                _ if record.losses == record.games() => Place::LostAll,
+                _ if group.len() == 1 && record.wins == record.games() => Place::WonAll,
+                _ if group.len() == 1 && record.losses == record.games() => Place::LostAll,
                 (true, false) => Place::Above,
                 (true, true) => Place::Reference,
                 (false, false) => Place::Aside,

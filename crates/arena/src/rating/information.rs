@@ -30,8 +30,11 @@ impl Information<'_> {
     pub fn new(links: Vec<Link>, seat: (usize, f64), pins: &[usize]) -> Information<'_> {
         let mut diagonal = DVector::zeros(seat.0 + 1);
         for &Link { first, second, weight } in &links {
-            diagonal[first] += weight;
-            diagonal[second] += weight;
+            // A game between two anchors bears only on the first seat's advantage.
+            if first != second {
+                diagonal[first] += weight;
+                diagonal[second] += weight;
+            }
             diagonal[seat.0] += weight * seat.1;
         }
         pins.iter().for_each(|&pin| diagonal[pin] += 1.0);

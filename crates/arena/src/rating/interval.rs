@@ -7,7 +7,7 @@ use nalgebra::{DMatrix, DVector};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 use super::RatingError;
-use super::contrast::{Contrast, add_outer, value};
+use super::contrast::{Contrast, add_outer};
 use super::covariance::{centre, inverse, quadratic, sandwich};
 use super::groups::Groups;
 use super::model::{Model, expected, variance};
@@ -68,21 +68,24 @@ impl Spread {
         let mut thin_links = fisher.clone();
         for meeting in &tally.meetings {
             let cells = || meeting.cells.iter().filter(|cell| groups.is_inner(cell));
-            let parts = || cells().map(|cell| (cell, model.lead(cell.first, cell.second)));
+            let parts = || cells().map(|cell| {
+                let lead = model.lead(cell.first, cell.second, at);
+                (cell, model.contrast(cell.first, cell.second), variance(lead))
+            });
             // The fit passes through a pairing that is the only link between two sets of agents,
             // leaving it no residual, however many units those agents have elsewhere. So each
             // pairing has a floor by its own units, scaled by its leverage (1 for a sole link).
             // The square keeps this under the agents' floor in a round robin.
             let leverage: f64 = parts()
-                .map(|(cell, lead)| {
-                    let information = cell.record.games() as f64 * variance(value(&lead, at));
+                .map(|(cell, lead, variance)| {
+                    let information = cell.record.games() as f64 * variance;
                     information * quadratic(&inverse, &lead)
                 })
                 .sum();
             let share =
                 (leverage.min(1.0).powi(2) * IMAGINED_UNITS / meeting.units as f64).min(1.0);
-            for (cell, lead) in parts() {
-                let noise = cell.copies * variance(value(&lead, at));
+            for (cell, lead, variance) in parts() {
+                let noise = cell.copies * variance;
                 add_outer(&mut fisher, &lead, noise);
                 add_outer(&mut thin_links, &lead, share * noise);
             }
@@ -149,7 +152,7 @@ fn residual_products(
     let cells: Vec<_> = tally
         .cells()
         .map(|cell| {
-            let mean = expected(value(&model.lead(cell.first, cell.second), at));
+            let mean = expected(model.lead(cell.first, cell.second, at));
             groups.is_inner(cell).then_some((cell.first, cell.second, mean))
         })
         .collect();
@@ -161,7 +164,10 @@ fn residual_products(
     for unit in tally.units() {
         for observation in unit {
             let Some((first, second, mean)) = cells[observation.cell()] else { continue };
-            for (index, weight) in model.lead(first, second) {
+            let contrast = model.contrast(first, second);
+            // A game between two anchors is no evidence of where the others stand.
+            let skipped = if contrast[0].0 == contrast[1].0 { 2 } else { 0 };
+            for &(index, weight) in &contrast[skipped..] {
                 let slot = *slots[index].get_or_insert_with(|| {
                     sums.push((index, 0.0));
                     sums.len() - 1

@@ -17,6 +17,7 @@
 //! # Ok::<(), torneio_arena::rating::RatingError>(())
 //! ```
 
+mod anchors;
 mod bound;
 mod contrast;
 mod covariance;
@@ -37,6 +38,7 @@ pub use results::{AgentId, GameResult, Results, Score};
 pub use estimate::Estimate;
 pub use table::{Pairing, Rating, Table};
 
+use anchors::Anchors;
 use fit::Fit;
 use groups::Groups;
 use tally::Tally;
@@ -50,8 +52,9 @@ pub(crate) const MOST_AGENTS: usize = 4000;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RatingOptions {
-    /// Fixes this agent at this Elo. Intervals in its pool are then those of the difference from it.
-    pub anchor: Option<(String, f64)>,
+    /// Fixes each of these agents at its Elo, and fits the others to them. Intervals then take
+    /// the anchors as exact.
+    pub anchors: Vec<(String, f64)>,
     /// Also fits an advantage for the first seat, the same in every game.
     pub first_move: bool,
     /// Agents that are there to be beaten, so that it is no warning if they lose every game.
@@ -73,6 +76,12 @@ pub enum RatingError {
     /// The anchor's Elo is not a number, or so large that differences would be rounded away.
     #[error("the anchor's Elo must be a number between -1e9 and 1e9")]
     AnchorOutOfRange,
+    /// This agent is among the anchors twice.
+    #[error("the anchor `{0}` is given twice")]
+    RepeatedAnchor(String),
+    /// No game could compare the weakest anchor with the strongest.
+    #[error("the anchors are further apart than the limit of 10,000 Elo")]
+    AnchorsTooFarApart,
     /// A game holds an [`AgentId`] that its [`Results`] never gave out.
     #[error("a game names an agent from another set of results")]
     ForeignAgent,
@@ -99,22 +108,10 @@ fn suggestion(name: &str, players: &[String]) -> String {
 /// Rates every agent. The table does not depend on the order in which agents or games were added.
 pub fn rate(results: &Results, options: &RatingOptions) -> Result<Table, RatingError> {
     let tally = Tally::new(results)?;
-    let anchor = match &options.anchor {
-        Some((_, elo)) if !(-1e9..=1e9).contains(elo) => return Err(RatingError::AnchorOutOfRange),
-        Some((name, elo)) => Some((find_anchor(&tally, name)?, *elo)),
-        None => None,
-    };
-    let groups = Groups::new(&tally, anchor.map(|(agent, _)| agent));
-    let fit = Fit::new(&tally, &groups, anchor, options.first_move)?;
+    let anchors = Anchors::new(&tally, &options.anchors)?;
+    let groups = Groups::new(&tally, &anchors);
+    let fit = Fit::new(&tally, &groups, &anchors, options.first_move)?;
     let mut table = Table::new(&tally, &groups, &fit)?;
     table.warnings = warnings::collect(&tally, &groups, &fit, &options.baselines);
     Ok(table)
-}
-
-fn find_anchor(tally: &Tally, name: &str) -> Result<usize, RatingError> {
-    let players = || (0..tally.names.len()).filter(|&agent| tally.records[agent].games() > 0);
-    players().find(|&agent| tally.names[agent] == name).ok_or_else(|| {
-        let players = players().map(|agent| tally.names[agent].to_owned()).collect();
-        RatingError::UnknownAnchor { name: name.to_owned(), players }
-    })
 }

@@ -1,11 +1,13 @@
 //! The likelihood, and Newton's method on it.
 //!
 //! The parameters are in natural log-odds: one for each agent, then the first seat's advantage.
+//! [`Anchors`] move as one, so the derivatives have a single row for all of them.
 
 use nalgebra::DVector;
 
 use super::RatingError;
-use super::contrast::{Contrast, value};
+use super::anchors::Anchors;
+use super::contrast::Contrast;
 use super::groups::reachable;
 use super::information::{Information, Link};
 use super::tally::Cell;
@@ -46,7 +48,8 @@ impl Term {
     }
 }
 
-pub(super) struct Model {
+pub(super) struct Model<'a> {
+    anchors: &'a Anchors,
     terms: Vec<Term>,
     /// The index of the first seat's advantage, which is also the number of agents.
     pub seat: usize,
@@ -56,13 +59,14 @@ pub(super) struct Model {
     pins: Vec<usize>,
 }
 
-impl Model {
-    pub fn new(agents: usize, terms: impl Iterator<Item = Term>, first_move: bool) -> Self {
-        let terms: Vec<_> = terms.collect();
+impl<'a> Model<'a> {
+    pub fn new(anchors: &'a Anchors, terms: impl Iterator<Item = Term>, first_move: bool) -> Self {
+        let (agents, terms) = (anchors.agents(), Vec::from_iter(terms));
         let mut met = vec![Vec::new(); agents];
         for term in &terms {
-            met[term.first].push(term.second);
-            met[term.second].push(term.first);
+            let [first, second] = [term.first, term.second].map(|agent| anchors.parameter(agent));
+            met[first].push(second);
+            met[second].push(first);
         }
         let mut pins = Vec::from_iter((!first_move).then_some(agents));
         // Pinning the best connected agent keeps the matrix well conditioned.
@@ -73,21 +77,43 @@ impl Model {
             left.retain(|&other| !linked[other]);
             pins.push(agent);
         }
-        Self { terms, seat: agents, seat_weight: f64::from(first_move), pins }
+        Self { anchors, terms, seat: agents, seat_weight: f64::from(first_move), pins }
     }
 
+    /// Where a climb begins: the anchors at their given distances, and all others at their mean.
     pub fn origin(&self) -> DVector<f64> {
+        let (anchors, mut at) = (self.anchors.all(), self.zeros());
+        let mean = anchors.iter().map(|&(_, elo)| elo).sum::<f64>() / anchors.len() as f64;
+        anchors.iter().for_each(|&(agent, elo)| at[agent] = (elo - mean) / ELO);
+        at
+    }
+
+    fn zeros(&self) -> DVector<f64> {
         DVector::zeros(self.seat + 1)
     }
 
+    /// Makes a step of the anchors' shared parameter move all of them.
+    fn tied(&self, mut step: DVector<f64>) -> DVector<f64> {
+        for &(agent, _) in self.anchors.all() {
+            step[agent] = step[self.anchors.parameter(agent)];
+        }
+        step
+    }
+
     /// The first seat's lead in a game between these agents.
-    pub fn lead(&self, first: usize, second: usize) -> [(usize, f64); 3] {
+    pub fn lead(&self, first: usize, second: usize, at: &DVector<f64>) -> f64 {
+        at[first] - at[second] + self.seat_weight * at[self.seat]
+    }
+
+    /// How that lead changes with the parameters.
+    pub fn contrast(&self, first: usize, second: usize) -> [(usize, f64); 3] {
+        let [first, second] = [first, second].map(|agent| self.anchors.parameter(agent));
         [(first, 1.0), (second, -1.0), (self.seat, self.seat_weight)]
     }
 
     pub fn log_likelihood(&self, at: &DVector<f64>) -> f64 {
         let part = |term: &Term| {
-            let lead = value(&self.lead(term.first, term.second), at);
+            let lead = self.lead(term.first, term.second, at);
             let upsets = if lead > 0.0 { term.games - term.points } else { term.points };
             -term.games * (-lead.abs()).exp().ln_1p() - upsets * lead.abs()
         };
@@ -96,16 +122,15 @@ impl Model {
 
     /// The gradient and the Fisher information.
     pub fn derivatives(&self, at: &DVector<f64>) -> (DVector<f64>, Information<'_>) {
-        let mut gradient = self.origin();
+        let mut gradient = self.zeros();
         let link = |&Term { first, second, games, points }: &Term| {
-            let contrast = self.lead(first, second);
-            let lead = value(&contrast, at);
+            let (contrast, lead) = (self.contrast(first, second), self.lead(first, second, at));
             // These are `expected` and `variance`, from one exponential.
             let odds = (-lead.abs()).exp();
             let (favourite, underdog) = (1.0 / (1.0 + odds), odds / (1.0 + odds));
             let residual = points - games * if lead > 0.0 { favourite } else { underdog };
             contrast.iter().for_each(|&(index, weight)| gradient[index] += weight * residual);
-            Link { first, second, weight: games * favourite * underdog }
+            Link { first: contrast[0].0, second: contrast[1].0, weight: games * favourite * underdog }
         };
         let links = self.terms.iter().map(link).collect();
         (gradient, Information::new(links, (self.seat, self.seat_weight), &self.pins))
@@ -130,7 +155,7 @@ impl Model {
         let mut height = self.log_likelihood(&at);
         for _ in 0..500 {
             let (gradient, information) = self.derivatives(&at);
-            let mut step = information.solve(&gradient, held, tolerance);
+            let mut step = self.tied(information.solve(&gradient, held, tolerance));
             let arrived = gradient.dot(&step) < slack;
             // Where the likelihood is nearly linear, the full step is absurdly long.
             step *= ((4.0 + at.amax()) / step.amax()).min(1.0);
@@ -145,7 +170,8 @@ impl Model {
             }
             if arrived {
                 let ridge =
-                    held.map_or_else(|| self.origin(), |held| information.ridge(held, tolerance));
+                    held.map(|held| self.tied(information.ridge(held, tolerance)));
+                let ridge = ridge.unwrap_or_else(|| self.zeros());
                 return Ok(Summit { at, height, slope: gradient.dot(&ridge), ridge });
             }
         }

@@ -1,6 +1,6 @@
 //! The input: agents and the games between them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// An agent in the [`Results`] that named it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,6 +116,15 @@ impl Results {
 
     pub(crate) fn agents(&self) -> usize {
         self.ids.len()
+    }
+
+    /// The names of those who met another agent. Every id must be one of these results'.
+    pub(crate) fn players(&self) -> BTreeSet<&str> {
+        let mut has_met = vec![false; self.agents()];
+        for row in self.rows.iter().filter(|row| row.first != row.second) {
+            (has_met[row.first.0 as usize], has_met[row.second.0 as usize]) = (true, true);
+        }
+        self.ids.iter().filter(|(_, id)| has_met[id.0 as usize]).map(|(name, _)| &**name).collect()
     }
 
     /// How many different twos of agents have met. Every id must be one of these results'.

@@ -1,6 +1,7 @@
 //! Whether the games give the first seat's advantage a finite estimate.
 
 use super::RatingError;
+use super::anchors::Anchors;
 use super::bound;
 use super::groups::Groups;
 use super::model::{Model, Term};
@@ -17,15 +18,14 @@ pub(super) enum Advantage {
 }
 
 impl Advantage {
-    pub fn new(tally: &Tally, groups: &Groups) -> Result<Self, RatingError> {
-        let agents = tally.names.len();
+    pub fn new(tally: &Tally, groups: &Groups, anchors: &Anchors) -> Result<Self, RatingError> {
         let cells: Vec<_> = tally.cells().filter(|cell| groups.is_inner(cell)).collect();
         let limit = |sign: f64| {
-            let model = Model::new(agents, cells.iter().copied().map(Term::weighted), true);
+            let model = Model::new(anchors, cells.iter().copied().map(Term::weighted), true);
             let supremum = model.maximize(model.origin())?.height;
             Ok(sign * bound::profile(&model, &[(model.seat, sign)], model.origin(), supremum)?)
         };
-        Ok(match (can_grow(agents, &cells, 1), can_grow(agents, &cells, -1)) {
+        Ok(match (can_grow(anchors, &cells, 1), can_grow(anchors, &cells, -1)) {
             (false, false) => Self::Finite,
             (true, false) => Self::AtLeast(limit(1.0)?),
             (false, true) => Self::AtMost(limit(-1.0)?),
@@ -37,14 +37,15 @@ impl Advantage {
 /// Whether the advantage can move by `sign` for ever, the ratings moving with it, so that no seat
 /// that scored sees its lead fall. These are difference constraints on the ratings' speeds, which
 /// can be met unless Bellman-Ford finds a negative cycle.
-fn can_grow(agents: usize, cells: &[&Cell], sign: i64) -> bool {
-    let mut edges = Vec::new();
+fn can_grow(anchors: &Anchors, cells: &[&Cell], sign: i64) -> bool {
+    let (agents, mut edges) = (anchors.agents(), Vec::new());
     for cell in cells {
+        let [first, second] = [cell.first, cell.second].map(|agent| anchors.parameter(agent));
         if cell.record.wins + cell.record.draws > 0 {
-            edges.push((cell.first, cell.second, sign));
+            edges.push((first, second, sign));
         }
         if cell.record.losses + cell.record.draws > 0 {
-            edges.push((cell.second, cell.first, -sign));
+            edges.push((second, first, -sign));
         }
     }
     let mut speed = vec![0; agents];

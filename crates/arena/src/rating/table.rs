@@ -24,7 +24,7 @@ pub struct Table {
 }
 
 /// One agent's line. `elo`, `low` and `high` are as in an [`Estimate`]; all three are equal for an
-/// agent that alone fixes the scale.
+/// anchor, and for an agent that alone fixes the scale.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Rating {

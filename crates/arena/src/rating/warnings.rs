@@ -25,7 +25,7 @@ pub(super) fn collect(
         ));
     }
     let sweeps =
-        groups.pools.iter().flat_map(|pool| sweeps(tally, groups, pool, fit.anchor, baselines));
+        groups.pools.iter().flat_map(|pool| sweeps(tally, groups, pool, fit.anchors.first(), baselines));
     warnings.extend(cut(sweeps, "agents or groups have no finite Elo"));
     warnings.extend(seats(tally, fit.advantage));
     let repeats = tally.meetings.iter().filter_map(|meeting| repeats(tally, meeting));

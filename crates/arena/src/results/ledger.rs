@@ -128,11 +128,11 @@ impl<'a> Ledger<'a> {
             if !design.self_play {
                 let baselines = baselines(design, game, registry);
                 let options =
-                    RatingOptions { anchor: design.anchor.clone(), first_move: false, baselines };
+                    RatingOptions { anchors: Vec::from_iter(design.anchor.clone()), first_move: false, baselines };
                 let table = match rate(&of_game.results, &options) {
                     Err(RatingError::UnknownAnchor { .. }) => {
                         standings.warnings.push(format!("{name}: the anchor has not played yet"));
-                        rate(&of_game.results, &RatingOptions { anchor: None, ..options })
+                        rate(&of_game.results, &RatingOptions { anchors: Vec::new(), ..options })
                     }
                     table => table,
                 };

@@ -13,18 +13,19 @@ const EXAMPLES: &str = "\
 Examples:
   torneio rate results.csv
   torneio rate monday.pgn tuesday.pgn --anchor baseline=2000 --first-move
+  torneio rate results.csv --anchor old=1500 --anchor new=1900
   torneio rate runs/quickstart --json";
 
 /// Rate the players in files of results, with 95% intervals
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// CSV with the columns first, second and result; PGN; or a run's folder
+    /// CSV with the columns first, second and result; PGN or OGN; or a run's folder
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Fix this player's Elo; intervals are then those of the difference from it
+    /// Fix this player's Elo, and fit the others to it; give it once for each such player
     #[arg(long, value_name = "NAME=ELO", value_parser = anchor, allow_hyphen_values = true)]
-    anchor: Option<(String, f64)>,
+    anchor: Vec<(String, f64)>,
     /// Also fit the advantage of moving first
     #[arg(long)]
     first_move: bool,
@@ -46,7 +47,7 @@ impl Args {
         let prepare = |out| RatingFiles::prepare(out, context.guard(&self.files));
         let files = self.out.as_deref().map(prepare).transpose()?;
         let mut options = RatingOptions::default();
-        (options.anchor, options.first_move) = (self.anchor, self.first_move);
+        (options.anchors, options.first_move) = (self.anchor, self.first_move);
         let ratings = import.rate(&context.arena, &options, &context.control)?;
         context.stoppable(|_| files.map(|files| files.write(&ratings)).transpose())?;
         context.print(&ratings)
