@@ -19,16 +19,20 @@ use super::{Target, Verdict, replace};
 
 /// Checks that a record, written in each format that can hold it, reads back as the same game.
 fn reopen(registry: &Registry, path: &Path, given: Option<&str>) -> Verdict {
-    let Position { state, record, .. } = Position::open(registry, path, given)?;
+    let Position { state, record, .. } = Position::open(registry, path, None, given)?;
     let again = |text: String| {
         replace(path, text);
-        Position::open(registry, path, None).unwrap()
+        Position::open(registry, path, None, None).unwrap()
     };
     assert_eq!(again(record.to_text()).record, record);
     if let Ok(sgf) = record.to_sgf() {
         let read = again(sgf);
         assert_eq!((read.state.key(), &read.record.game), (state.key(), &record.game));
         assert_eq!(read.record.result, record.result.filter(|&result| result != Outcome::Draw));
+    }
+    if let Ok(ogn) = record.to_ogn() {
+        let read = again(ogn);
+        assert_eq!((read.state.key(), read.record.result), (state.key(), record.result));
     }
     Ok(())
 }
@@ -40,6 +44,10 @@ pub fn text_records() -> Target {
          ending: resign\nmoves:\nb2 swap c3\n2. d2 c2\n",
         "Title\ntorneio-record 1\ngame: hex:swap=pieces\nposition: .../.B./... w\nmoves: swap a1",
         "torneio-record 1\n# note\ngame: ouri\nposition: 4-4-4-4-4-4-4-4-4-4-4-4-0-0-N\nmoves: c F",
+        "[Variant \"Oware Abapa\"]\n[South \"a\"]\n[North \"b\"]\n[Result \"25-3\"]\n\
+         [FEN \"1-5-5-0-6-2-3-7-1-4-4-2-5-3-S\"]\n\n1. B+2 {x\ny} (1. C) d 25-3\n\n[Event \"\"]\nEcB",
+        "#[AM][a][b][先手胜][x][y];\r\n1 D1D6(F6) G10G5(I5)\r\n2\r\n#[AM][b][a][];\n1 A4C4(C8)",
+        "Title\nhttps://hexworld.org/board/#5r9c1,b4:sa1:p,c3:rw\n6x5c1,a1:Sb2:fb",
     ];
     Target::of_file(
         &seeds,
@@ -55,6 +63,8 @@ pub fn sgf() -> Target {
         include_str!("../../crates/runner/tests/data/records/hexgui-0.10.sgf"),
         include_str!("../../crates/runner/tests/data/records/setup.sgf"),
         "(;SZ[3]RU[swap=sides,swapped]RE[W+T];AB[a1:b1]PL[W](;W[c3]C[\\]];B[pass])(;W[a2]))(;)",
+        "(;FF[4]EV[hex.1]PB[a]]SZ[5]CA[Shift_JIS]RE[B];W[bc];B[swap];W[dd];B[resign])",
+        "(;GM[18]SZ[4]AB[ad][bd]AW[aa]AA[cc:dd]PL[W]RE[B+R];W[aabaca];B[adacab];W[])",
     ];
     Target::of_file(
         &seeds,
@@ -70,6 +80,7 @@ pub fn move_lists() -> Target {
     let seeds = [
         "Final, Évora\n\n1. f1-c4(c7), a6-e6(e3)\n2. c1-c2 (c3); h6-h5/h4 0-1\n",
         "No;White;Black\r\n1;F1-C4(C7);A6-E6(E3)\r\n# over\r\nresigns",
+        "FEN: .BB./B..B/W..W/.WW. w\n1.b1–b2,b1; b4–b3,b4;\n2\n\nSize: 8\n1. c1 c2 c3",
     ];
     Target::of_file(&seeds, LIST_WORDS, move |path| reopen(&registry, path, Some("amazons")))
 }
@@ -131,6 +142,8 @@ pub fn pgn() -> Target {
          1. e4 {x\ny} (1. d4 $1) e5! ; z\n1-0\n\n[Event \"e\"]\n[Round \"1.2\"]\n[White \"b\"]\n\
          [Black \"a\"]\n[Result \"1/2-1/2\"]\n[ECO \"A1\"]\n\n1. c4 1/2-1/2\n",
         "Title\n% x\n[White \"\\\"c\"] [Black \"a\"] [FEN \"8/8 w - - 0 1\"] [Variant \"v\"] 0-1",
+        "[Event \"x\\\"]\n[Site \"CuteGames\"]\n[Round \"1\"]\n[Red \"a\"]\n[Blue \"b\"]\n\
+         [Result \"1-0\"]\n[Winner \"a\"]\n[Date 1\n\n1-0\n[South \"a\"]\n[North \"b\"]\nD+3 25-3",
     ];
     Target::of_file(&seeds, "a b c 1-0 0-1 * % ? Opening", read_and_rate)
 }

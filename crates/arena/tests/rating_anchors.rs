@@ -5,13 +5,18 @@ mod rating_support;
 use rating_support::*;
 use torneio_arena::rating::{RatingError, Results, Score, Table, rate};
 
-fn anchored(results: &Results, anchors: &[(&str, f64)], first_move: bool) -> Result<Table, RatingError> {
+fn anchored(
+    results: &Results,
+    anchors: &[(&str, f64)],
+    first_move: bool,
+) -> Result<Table, RatingError> {
     rate(results, &options(anchors.iter().map(|&(name, elo)| (name.to_owned(), elo)), first_move))
 }
 
 #[test]
 fn anchors_stay_and_every_other_agent_scores_as_the_fit_expects() {
-    let (results, anchors) = (read("03_draws_6.csv"), [("p06", 1500.0), ("p01", 1400.0), ("p03", 2000.0)]);
+    let (results, anchors) =
+        (read("03_draws_6.csv"), [("p06", 1500.0), ("p01", 1400.0), ("p03", 2000.0)]);
     let table = anchored(&results, &anchors, false).unwrap();
     for line in &table.ratings {
         if let Some(&(_, elo)) = anchors.iter().find(|(name, _)| *name == line.agent) {
@@ -41,7 +46,12 @@ fn anchors_join_pools_that_never_met() {
 
 #[test]
 fn sweeps_leave_a_rating_between_anchors_and_a_bound_beyond_them() {
-    let results = matches(&[("a", "mid", 10, 0), ("mid", "b", 10, 0), ("top", "a", 10, 0), ("b", "low", 10, 0)]);
+    let results = matches(&[
+        ("a", "mid", 10, 0),
+        ("mid", "b", 10, 0),
+        ("top", "a", 10, 0),
+        ("b", "low", 10, 0),
+    ]);
     let table = anchored(&results, &[("a", 600.0), ("b", 0.0)], false).unwrap();
     assert_eq!(order(&table), ["top", "a", "mid", "b", "low"]);
     assert_near(rating(&table, "mid").elo, 300.0);
@@ -62,7 +72,11 @@ fn games_between_anchors_measure_the_first_move() {
 #[test]
 fn bad_anchors_are_named() {
     let results = matches(&[("a", "b", 1, 1)]);
-    for (second, phrase) in [(("a", 0.0), "`a` is given twice"), (("c", 0.0), "`c` has no games"), (("b", 1e5), "10,000 Elo")] {
+    for (second, phrase) in [
+        (("a", 0.0), "`a` is given twice"),
+        (("c", 0.0), "`c` has no games"),
+        (("b", 1e5), "10,000 Elo"),
+    ] {
         let error = anchored(&results, &[("a", 0.0), second], false).unwrap_err().to_string();
         assert!(error.contains(phrase), "{error}");
     }
@@ -103,7 +117,8 @@ fn coverage(strengths: [f64; 4], pairs: u64) -> [f64; 2] {
         let table = anchored(&results, &[("a", strengths[0]), ("d", strengths[3])], false).unwrap();
         for (agent, hits) in (1..).zip(&mut hits) {
             let (line, truth) = (rating(&table, names[agent]), strengths[agent]);
-            let is_off = line.low.is_some_and(|low| low > truth) || line.high.is_some_and(|high| high < truth);
+            let is_off = line.low.is_some_and(|low| low > truth)
+                || line.high.is_some_and(|high| high < truth);
             *hits += u32::from(!is_off);
         }
     }

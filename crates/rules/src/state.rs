@@ -125,6 +125,9 @@ pub trait State: Any + Send + Sync {
     /// Reads a move and checks that it is legal now.
     fn read_move(&self, text: &str) -> Result<Move, InputError>;
 
+    /// The moves that a line's words hold: see [`Game::split_moves`].
+    fn split_moves(&self, words: &[&str]) -> Vec<String>;
+
     /// The position as one line of text.
     fn position_text(&self) -> String;
 
@@ -241,6 +244,10 @@ impl<G: Game> State for GameState<G> {
             Some(_) => Err(self.refusal(text, "is not legal here")),
             None => Err(self.refusal(text, "is not a possible move")),
         }
+    }
+
+    fn split_moves(&self, words: &[&str]) -> Vec<String> {
+        self.game.split_moves(words)
     }
 
     fn position_text(&self) -> String {

@@ -24,6 +24,7 @@ impl Export<'_> {
     pub fn save(&self, out: &Path, guard: Guard) -> Result<Totals> {
         let kind = match self.format {
             Format::Sgf => Kind::SgfExport,
+            Format::Ogn => Kind::OgnExport,
             Format::Text => Kind::TextExport,
             Format::Jsonl => Kind::JsonExport,
         };
@@ -35,7 +36,8 @@ impl Export<'_> {
     }
 
     fn stream(&self, out: &mut dyn Write) -> Result<Totals> {
-        let gap: &[u8] = if self.format == Format::Text { b"\n" } else { b"" };
+        let gap: &[u8] =
+            if matches!(self.format, Format::Text | Format::Ogn) { b"\n" } else { b"" };
         self.each(|_, text| Ok(out.write_all(text).and_then(|()| out.write_all(gap))?))
     }
 

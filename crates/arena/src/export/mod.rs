@@ -37,8 +37,10 @@ use torneio_search::{Loaded, Ruleset};
 /// What the games are written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// SGF as HexGui reads it, which holds only Hex.
+    /// SGF, for the games that have a form in it.
     Sgf,
+    /// Oware Game Notation, as Aualé reads it.
+    Ogn,
     /// Text records, for any game.
     Text,
     /// JSON Lines for training, with one object for each move.
@@ -49,8 +51,18 @@ impl Format {
     fn extension(self) -> &'static str {
         match self {
             Format::Sgf => "sgf",
+            Format::Ogn => "ogn",
             Format::Text => "txt",
             Format::Jsonl => "jsonl",
+        }
+    }
+
+    /// A record in this format, or as text if the format is not one of records.
+    fn write(self, record: &Record) -> Result<String, InputError> {
+        match self {
+            Format::Sgf => record.to_sgf(),
+            Format::Ogn => record.to_ogn(),
+            Format::Text | Format::Jsonl => Ok(record.to_text()),
         }
     }
 }
@@ -127,10 +139,10 @@ impl<'a> Export<'a> {
             let names = games.iter().map(|game| game.label.name.as_str());
             return Err(InputError::unknown("game", name, names).at("--game"));
         }
-        for rules in rules.iter().flatten().filter(|_| format == Format::Sgf) {
+        for rules in rules.iter().flatten() {
             let empty = Record { game: rules.spec.full.clone(), ..Record::default() };
             let advice = |error| format!("{error}, or choose among the run's games with --game");
-            empty.to_sgf().map_err(|error| InputError::new(advice(error)))?;
+            format.write(&empty).map_err(|error| InputError::new(advice(error)))?;
         }
         Ok(Export { run, control, format, rules })
     }
@@ -147,8 +159,7 @@ impl<'a> Export<'a> {
             text.clear();
             match self.format {
                 Format::Jsonl => training::write(&row, &mut text)?,
-                Format::Text => text.extend(row.record()?.to_text().bytes()),
-                Format::Sgf => text.extend(row.record()?.to_sgf().map_err(Error::from)?.bytes()),
+                format => text.extend(format.write(&row.record()?).map_err(Error::from)?.bytes()),
             }
             totals.games += 1;
             totals.moves += row.moves.len() as u64;

@@ -29,6 +29,8 @@ pub enum Kind {
     TextExport,
     /// A run's games, as SGF.
     SgfExport,
+    /// A run's games, in Oware Game Notation.
+    OgnExport,
     /// A run's moves, as JSON Lines.
     JsonExport,
 }
@@ -66,6 +68,12 @@ impl Kind {
                     false => Kind::Record,
                 }
             }
+            _ if head.starts_with("[Variant ") && head.contains("\n[Site \"Torneio\"]\n") => {
+                match head.ends_with("\n\n") || head.contains("\n[Variant ") {
+                    true => Kind::OgnExport,
+                    false => Kind::Record,
+                }
+            }
             _ => return Ok(None),
         }))
     }
@@ -80,6 +88,7 @@ impl Kind {
             Kind::Record => "a saved game",
             Kind::TextExport => "an export of text records",
             Kind::SgfExport => "an SGF export",
+            Kind::OgnExport => "an OGN export",
             Kind::JsonExport => "a JSON Lines export",
         }
     }

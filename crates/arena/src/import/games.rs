@@ -1,6 +1,6 @@
 //! The games of all files, gathered so that no two files' numbering is confused.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -80,8 +80,8 @@ pub(super) struct Games {
     pub part: Part,
     parts: usize,
     rows: usize,
-    /// How many there are, and where the first is.
-    unfinished: Option<(u64, String)>,
+    /// How many there are, where the first is, and the marks that they have for a result.
+    unfinished: Option<(u64, String, BTreeSet<&'static str>)>,
     numbered_games: bool,
 }
 
@@ -109,10 +109,17 @@ impl Games {
         }
     }
 
+    /// Passes over a game that has `mark` in place of a result.
+    pub fn skip(&mut self, mark: &'static str, line: u64) {
+        let first = || (0, format!("{}, line {line}", self.part.name), BTreeSet::new());
+        let (count, _, marks) = self.unfinished.get_or_insert_with(first);
+        *count += 1;
+        marks.insert(mark);
+    }
+
     pub fn add(&mut self, entry: Entry, line: u64) -> Result<(), InputError> {
         let Some(score) = entry.score else {
-            let place = || (0, format!("{}, line {line}", self.part.name));
-            self.unfinished.get_or_insert_with(place).0 += 1;
+            self.skip("*", line);
             return Ok(());
         };
         self.add_finished(&entry, score).map_err(|cause| at_line(line, cause))
@@ -188,9 +195,10 @@ impl Games {
     pub fn finish(mut self) -> Result<Import, InputError> {
         self.end_part();
         let Games { mut warnings, mut kinds, earlier: mut parts, .. } = self;
-        if let Some((count, place)) = self.unfinished {
+        if let Some((count, place, marks)) = self.unfinished {
             let count = counted(count, "unfinished game");
-            warnings.push(format!("skipped {count} (result *), the first at {place}"));
+            let marks = Vec::from_iter(marks).join(" or ");
+            warnings.push(format!("skipped {count} (result {marks}), the first at {place}"));
         }
         if parts.is_empty() {
             warnings.drain(..warnings.len().saturating_sub(5));

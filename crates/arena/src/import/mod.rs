@@ -116,7 +116,8 @@ fn fit_each(
         unknown.retain(|name| !plays(name));
         everyone.extend(players.iter().map(|&name| name.to_owned()));
         let effect = if anchors.is_empty() { "the mean is 0" } else { "it fixes nothing" };
-        let mut table = match rating::rate(&results, &RatingOptions { anchors, ..options.clone() }) {
+        let mut table = match rating::rate(&results, &RatingOptions { anchors, ..options.clone() })
+        {
             Err(error @ RatingError::NoConvergence) => return Err(error.into()),
             rated => rated.map_err(|error| InputError::new(error.to_string()))?,
         };
@@ -125,7 +126,8 @@ fn fit_each(
         tables.push((game, table));
     }
     let Some(name) = unknown.first() else { return Ok(tables) };
-    let error = RatingError::UnknownAnchor { name: excerpt(name), players: Vec::from_iter(everyone) };
+    let error =
+        RatingError::UnknownAnchor { name: excerpt(name), players: Vec::from_iter(everyone) };
     Err(InputError::new(error.to_string()).into())
 }
 
@@ -147,8 +149,9 @@ fn read_file(path: &Path, games: &mut Games) -> Result<(), InputError> {
         return Err(InputError::new(cause));
     }
     let (mut lines, name) = (Lines::new(file), path.display().to_string());
-    let named_pgn = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("pgn"));
-    match if named_pgn { None } else { csv::header(&mut lines)? } {
+    let ending = path.extension().unwrap_or_default();
+    let has_tags = ["pgn", "ogn"].iter().any(|known| ending.eq_ignore_ascii_case(known));
+    match if has_tags { None } else { csv::header(&mut lines)? } {
         Some(layout) => csv::read(layout, &mut lines, &name, games),
         None => pgn::read(&mut lines, &name, games),
     }

@@ -1,4 +1,4 @@
-//! Results in PGN. Moves are not checked, only digested so that a repeated game is recognised.
+//! Results in PGN and OGN. Moves are not checked, only digested so that a repeated game is recognised.
 
 use std::fs::File;
 
@@ -7,15 +7,18 @@ use super::pgn_pairs::{self, Clues};
 use super::push_sparingly;
 use super::values::{self, digest, is_unknown};
 use crate::rating::Score;
+use torneio_board::record::result;
+use torneio_board::record::tags::{self, Seating, Tag};
 use torneio_board::text::{Lines, at_line};
-use torneio_rules::{InputError, excerpt};
+use torneio_rules::{InputError, Outcome, Seat};
 
-const TAGS: [&str; 9] =
-    ["White", "Black", "Result", "Event", "Round", "FEN", "Opening", "ECO", "Variant"];
+/// The tags that are kept, beside those of the players. Rating cannot do without the first two.
+const TAGS: [&str; 7] = ["Result", "Variant", "Event", "Round", "FEN", "Opening", "ECO"];
+const NEEDED: usize = 2;
 
 /// Whether a line begins with a tag.
 pub(super) fn is_tag(line: &str) -> bool {
-    tag(line.trim(), &mut String::new()).is_some()
+    tags::opens(line.trim())
 }
 
 /// The game being read.
@@ -25,6 +28,7 @@ struct Game {
     line: u64,
     /// In the order of [`TAGS`].
     tags: [Option<String>; TAGS.len()],
+    seating: Seating,
     moves: Option<u64>,
     /// The result that ends the moves.
     ending: Option<Option<Score>>,
@@ -38,6 +42,8 @@ struct Reader<'a> {
     comment: Option<u64>,
     /// How many variations are open.
     depth: u64,
+    /// Whether the last line ended within a tag.
+    in_tag: bool,
     value: String,
 }
 
@@ -48,7 +54,7 @@ pub(super) fn read(
 ) -> Result<(), InputError> {
     games.begin(file.to_owned())?;
     let (game, clues, value) = Default::default();
-    let mut reader = Reader { games, clues, game, comment: None, depth: 0, value };
+    let mut reader = Reader { games, clues, game, comment: None, depth: 0, in_tag: false, value };
     let mut text = String::new();
     while lines.read(&mut text)? {
         reader.line(text.trim(), lines.number())?;
@@ -65,10 +71,14 @@ impl Reader<'_> {
     fn line(&mut self, mut rest: &str, line: u64) -> Result<(), InputError> {
         if let Some(opened) = self.comment {
             // Left open, it would run to the next game's first comment and hide that game.
-            if rest.starts_with("[White \"") {
+            if rest.starts_with("[White \"") || rest.starts_with("[South \"") {
                 return Err(at_line(opened, "a comment opens with { and runs into the next game"));
             }
         } else if rest.starts_with('%') {
+            return Ok(());
+        } else if std::mem::take(&mut self.in_tag) && !rest.is_empty() && !rest.starts_with('[') {
+            // A value that has a line break in it is no part of the moves.
+            self.in_tag = !rest.ends_with(']');
             return Ok(());
         }
         while let Some(&next) = rest.as_bytes().first() {
@@ -102,18 +112,29 @@ impl Reader<'_> {
     }
 
     fn tag<'a>(&mut self, text: &'a str, line: u64) -> Result<&'a str, InputError> {
-        let (name, rest) = tag(text, &mut self.value).ok_or_else(|| {
-            at_line(line, format!("`{}` is not a tag like [White \"name\"]", excerpt(text)))
-        })?;
+        let Tag { name, is_sound, rest, .. } = Tag::read(text, &mut self.value);
         let index = TAGS.iter().position(|known| known.eq_ignore_ascii_case(name));
+        if !is_sound {
+            if Seating::needs(name) || index.is_some_and(|index| index < NEEDED) {
+                return Err(at_line(line, tags::malformed(text)));
+            }
+            self.in_tag = !text.contains(']');
+            if index.is_none() {
+                return Ok(rest);
+            }
+        }
         // A file of headers alone has nothing between its games.
-        let repeated = index.is_some_and(|index| self.game.tags[index].is_some());
+        let repeated = index.map_or_else(
+            || self.game.seating.repeats(name),
+            |index| self.game.tags[index].is_some(),
+        );
         if repeated || self.game.moves.is_some() || self.game.ending.is_some() {
             self.end_game()?;
         }
         if self.game.line == 0 {
             (self.game.line, self.depth) = (line, 0);
         }
+        self.game.seating.note(name, self.value.trim());
         if let Some(index) = index {
             self.game.tags[index] = Some(self.value.trim().to_owned());
         }
@@ -131,8 +152,8 @@ impl Reader<'_> {
         if self.depth > 0 || word.starts_with('$') {
             return Ok(());
         }
-        if is_result {
-            game.ending = Some(values::score(word)?);
+        if is_result || game.seating.counts_seeds() && result::read_points(word).is_some() {
+            game.ending = Some(score(word, &game.seating)?);
             return Ok(());
         }
         let unnumbered = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
@@ -146,29 +167,43 @@ impl Reader<'_> {
     }
 
     fn end_game(&mut self) -> Result<(), InputError> {
-        let Game { line, tags, moves, ending } = std::mem::take(&mut self.game);
+        let Game { line, tags, seating, moves, ending } = std::mem::take(&mut self.game);
         if line == 0 {
             return Ok(());
         }
         let refuse = |cause: &str| at_line(line, format!("the game that starts here {cause}"));
-        let [white, black, result, others @ ..] = tags.each_ref().map(Option::as_deref);
-        let [event, round, fen, opening, eco, variant] =
-            others.map(|value| value.filter(|value| !is_unknown(value)));
-        let seats = [white.ok_or("has no White tag"), black.ok_or("has no Black tag")];
-        let seats = [seats[0].map_err(refuse)?, seats[1].map_err(refuse)?];
-        let tagged = result.map(values::score).transpose().map_err(|cause| at_line(line, cause))?;
-        let score = tagged.or(ending).ok_or_else(|| refuse("has no Result tag"))?;
+        let tags = tags.each_ref().map(Option::as_deref);
+        let [result, variant, event, round, fen, opening, eco] =
+            tags.map(|value| value.filter(|value| !is_unknown(value)));
+        let tagged = result
+            .map(|text| score(text, &seating))
+            .transpose()
+            .map_err(|cause| at_line(line, cause))?;
+        let Some(score) = tagged.or(ending).or(tags[0].map(|_| None)) else {
+            return Err(refuse("has no Result tag"));
+        };
         if ending.is_some_and(|ending| ending != score) {
             return Err(refuse("has one result in its tag and another after its moves"));
         }
+        let Some(finished) = score else {
+            self.games.skip(if result.is_none() && ending.is_none() { "?" } else { "*" }, line);
+            return Ok(());
+        };
+        let outcome = OUTCOMES.into_iter().find(|&(_, score)| score == finished).map(|(it, _)| it);
+        let seats = match seating.players(outcome).map_err(|cause| refuse(&cause))? {
+            [Some(first), Some(second)] => [first, second],
+            [first, _] => {
+                let names =
+                    if seating.counts_seeds() { ["South", "North"] } else { ["White", "Black"] };
+                return Err(refuse(&format!("has no {} tag", names[usize::from(first.is_some())])));
+            }
+        };
         // A position is the same whatever its move counters say.
         let start = fen.map(|fen| digest(fen.split_whitespace().take(4).collect::<Vec<_>>()));
-        if score.is_some() {
-            // Round 3.1 and round 3.2 are games of one encounter.
-            let round = round.map(|round| digest((event, round.split('.').next())));
-            let opening = opening.or(eco).map(digest);
-            push_sparingly(&mut self.clues, Clues { start, round, opening });
-        }
+        // Round 3.1 and round 3.2 are games of one encounter.
+        let round = round.map(|round| digest((event, round.split('.').next())));
+        let opening = opening.or(eco).map(digest);
+        push_sparingly(&mut self.clues, Clues { start, round, opening });
         let is_chess = |name: &&str| {
             ["standard", "chess", "normal", "from position"]
                 .iter()
@@ -192,20 +227,17 @@ impl Reader<'_> {
     }
 }
 
-/// The name of the tag that `text` starts with, and what follows the tag. Its value goes in `value`.
-fn tag<'a>(text: &'a str, value: &mut String) -> Option<(&'a str, &'a str)> {
-    let (name, quoted) = text.strip_prefix('[')?.split_once('"')?;
-    value.clear();
-    let mut letters = quoted.chars();
-    loop {
-        match letters.next()? {
-            '\\' if letters.as_str().starts_with(['"', '\\']) => value.extend(letters.next()),
-            // Not every program escapes the quotes in a name.
-            '"' => match letters.as_str().trim_start().strip_prefix(']') {
-                Some(rest) => return Some((name.trim(), rest)),
-                None => value.push('"'),
-            },
-            letter => value.push(letter),
-        }
+const OUTCOMES: [(Outcome, Score); 3] = [
+    (Outcome::Win(Seat::First), Score::FirstWins),
+    (Outcome::Win(Seat::Second), Score::SecondWins),
+    (Outcome::Draw, Score::Draw),
+];
+
+/// A result, which may be a count of seeds if the game's tags are those of OGN.
+fn score(text: &str, seating: &Seating) -> Result<Option<Score>, String> {
+    let by_seeds = seating.counts_seeds().then(|| result::read_points(text)).flatten();
+    match OUTCOMES.into_iter().find(|&(outcome, _)| Some(outcome) == by_seeds) {
+        Some((_, score)) => Ok(Some(score)),
+        None => values::score(text),
     }
 }

@@ -68,10 +68,12 @@ impl Spread {
         let mut thin_links = fisher.clone();
         for meeting in &tally.meetings {
             let cells = || meeting.cells.iter().filter(|cell| groups.is_inner(cell));
-            let parts = || cells().map(|cell| {
-                let lead = model.lead(cell.first, cell.second, at);
-                (cell, model.contrast(cell.first, cell.second), variance(lead))
-            });
+            let parts = || {
+                cells().map(|cell| {
+                    let lead = model.lead(cell.first, cell.second, at);
+                    (cell, model.contrast(cell.first, cell.second), variance(lead))
+                })
+            };
             // The fit passes through a pairing that is the only link between two sets of agents,
             // leaving it no residual, however many units those agents have elsewhere. So each
             // pairing has a floor by its own units, scaled by its leverage (1 for a sole link).

@@ -130,7 +130,11 @@ impl<'a> Model<'a> {
             let (favourite, underdog) = (1.0 / (1.0 + odds), odds / (1.0 + odds));
             let residual = points - games * if lead > 0.0 { favourite } else { underdog };
             contrast.iter().for_each(|&(index, weight)| gradient[index] += weight * residual);
-            Link { first: contrast[0].0, second: contrast[1].0, weight: games * favourite * underdog }
+            Link {
+                first: contrast[0].0,
+                second: contrast[1].0,
+                weight: games * favourite * underdog,
+            }
         };
         let links = self.terms.iter().map(link).collect();
         (gradient, Information::new(links, (self.seat, self.seat_weight), &self.pins))
@@ -169,8 +173,7 @@ impl<'a> Model<'a> {
                 step /= 2.0;
             }
             if arrived {
-                let ridge =
-                    held.map(|held| self.tied(information.ridge(held, tolerance)));
+                let ridge = held.map(|held| self.tied(information.ridge(held, tolerance)));
                 let ridge = ridge.unwrap_or_else(|| self.zeros());
                 return Ok(Summit { at, height, slope: gradient.dot(&ridge), ridge });
             }

@@ -24,8 +24,10 @@ pub(super) fn collect(
             list(pools.collect()),
         ));
     }
-    let sweeps =
-        groups.pools.iter().flat_map(|pool| sweeps(tally, groups, pool, fit.anchors.first(), baselines));
+    let sweeps = groups
+        .pools
+        .iter()
+        .flat_map(|pool| sweeps(tally, groups, pool, fit.anchors.first(), baselines));
     warnings.extend(cut(sweeps, "agents or groups have no finite Elo"));
     warnings.extend(seats(tally, fit.advantage));
     let repeats = tally.meetings.iter().filter_map(|meeting| repeats(tally, meeting));

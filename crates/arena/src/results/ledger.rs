@@ -127,8 +127,11 @@ impl<'a> Ledger<'a> {
             let (name, first) = (&game.label.name, standings.ratings.len());
             if !design.self_play {
                 let baselines = baselines(design, game, registry);
-                let options =
-                    RatingOptions { anchors: Vec::from_iter(design.anchor.clone()), first_move: false, baselines };
+                let options = RatingOptions {
+                    anchors: Vec::from_iter(design.anchor.clone()),
+                    first_move: false,
+                    baselines,
+                };
                 let table = match rate(&of_game.results, &options) {
                     Err(RatingError::UnknownAnchor { .. }) => {
                         standings.warnings.push(format!("{name}: the anchor has not played yet"));

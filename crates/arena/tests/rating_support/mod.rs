@@ -61,7 +61,10 @@ pub fn with_first_move(results: &Results) -> Table {
     rate(results, &options(None, true)).unwrap()
 }
 
-pub fn options(anchors: impl IntoIterator<Item = (String, f64)>, first_move: bool) -> RatingOptions {
+pub fn options(
+    anchors: impl IntoIterator<Item = (String, f64)>,
+    first_move: bool,
+) -> RatingOptions {
     let mut options = RatingOptions::default();
     (options.anchors, options.first_move) = (Vec::from_iter(anchors), first_move);
     options

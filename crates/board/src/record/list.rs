@@ -1,49 +1,187 @@
-//! Reads a list of moves as the championship writes it: `1. f1-c4(c7), a6-e6(e3)`.
+//! Reads a list of moves as people write it: `1. f1-c4(c7), a6-e6(e3)`.
 
-use super::Unchecked;
-use super::own::cleaned;
+use super::given::Given;
 use super::result;
-use super::words::{MOST_TITLES, Splitter, is_prose, taken_for_title};
+use super::section::{self, Role, Sections};
+use super::title::{self, Start};
+use super::unchecked::Unchecked;
+use super::words::{Cut, MOST_TITLES, Splitter, is_prose, taken_for_title};
 use crate::text::at_line;
-use torneio_rules::{InputError, State, excerpt};
+use torneio_rules::spec::Spec;
+use torneio_rules::{InputError, Outcome, State, excerpt};
 
-pub(super) fn read(text: &str, start: &dyn State) -> Result<Unchecked, InputError> {
-    let (mut found, mut is_over, splitter) = (Unchecked::default(), false, Splitter::new(start));
-    let is_first_move = |line: &str| line.starts_with("1.") || line.starts_with("1)");
-    let heading = text.lines().map(cleaned).position(is_first_move);
-    for (number, line) in (1..).zip(text.lines().map(cleaned)) {
-        let words = splitter.words(line);
-        match heading {
-            Some(lines) if number <= lines && is_prose(line) => continue,
-            // With no move numbers to tell it from a mistyped move, the user is told.
-            None if found.move_lines.is_empty()
-                && found.warnings.len() < MOST_TITLES
-                && splitter.is_title(&words) =>
-            {
-                found.warnings.push(format!("line {number}: {}", taken_for_title(line)));
-                continue;
-            }
-            _ => {}
+/// How a word ends a list.
+enum End {
+    /// With a result, unless the game is unfinished.
+    Result(Option<Outcome>),
+    Resignation,
+}
+
+fn end(word: &str, keeps_score: bool) -> Option<End> {
+    let points = || result::read_points(word).filter(|_| keeps_score);
+    match word.to_lowercase().as_str() {
+        "*" | "?" => Some(End::Result(None)),
+        "resign" | "resigns" => Some(End::Resignation),
+        _ => result::read_typed(word).or_else(points).map(|result| End::Result(Some(result))),
+    }
+}
+
+/// Reads a line that says where a game of the spec `written` begins.
+fn start_line(line: &str, written: &str, given: &Given) -> Option<Start> {
+    title::start(line, |text| {
+        given.load(written, Some(text)).is_ok_and(|game| game.item.start_at(text).is_ok())
+    })
+}
+
+/// Cuts a file of lists into games. A new one begins after a result, at a position, and where the
+/// numbers start again.
+pub(super) fn split<'a>(text: &'a str, start: &'a dyn State, given: &'a Given) -> Sections<'a> {
+    #[derive(Default)]
+    struct Game {
+        is_open: bool,
+        moves: usize,
+        highest: u64,
+        is_over: bool,
+        /// Whether the last line held no play.
+        has_gap: bool,
+    }
+    let (splitter, mut game) = (Splitter::new(start), Game::default());
+    section::by_lines(text, move |line| {
+        let from = start_line(line, "", given);
+        let Cut { words, numbers, .. } = splitter.cut(from.as_ref().map_or(line, |it| &it.moves));
+        let is_title = numbers.is_empty() && splitter.is_title(&words);
+        if from.is_none() && (line.starts_with('#') || words.is_empty() || is_title) {
+            game.has_gap = true;
+            return Role::Heads;
         }
-        for word in words {
-            let (record, result) = (&mut found.record, result::read_typed(&word));
-            if (word == "*" || result.is_some()) && record.result.is_none() {
-                (record.result, is_over) = (result, true);
-            } else if ["resign", "resigns"].contains(&word.to_lowercase().as_str()) {
-                (record.ending, is_over) = (Some("resign".to_owned()), true);
-            } else if is_over {
-                let cause = format!("`{}` comes after the end of the game", excerpt(&word));
-                return Err(at_line(number, cause));
-            } else if let Some(last) = record.moves.last_mut().filter(|_| word.starts_with('(')) {
-                // An arrow that was wrapped to the next line.
-                last.push_str(&word);
-            } else {
-                found.push(number, word);
+        let ends = |word: &String| end(word, start.score().is_some()).is_some();
+        let opens = match numbers.first() {
+            _ if from.is_some() => game.moves > 0,
+            Some(1) => game.is_over || game.highest > 1 || game.has_gap && game.moves > 1,
+            Some(_) => false,
+            None => game.is_over && !words.iter().all(ends),
+        } || !game.is_open;
+        if opens {
+            game = Game { is_open: true, ..Game::default() };
+        }
+        game.moves += words.len();
+        game.highest = numbers.into_iter().fold(game.highest, u64::max);
+        (game.is_over, game.has_gap) = (game.is_over || words.iter().any(ends), false);
+        if opens { Role::Opens } else { Role::Continues }
+    })
+}
+
+/// Reads the lines of one game. `found` holds what a header has said of it, and its `game_line`
+/// is that header's line.
+pub(super) fn read<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)> + Clone,
+    mut found: Unchecked,
+    given: &Given,
+) -> Result<Unchecked, InputError> {
+    let (mut start, mut game) = begin(&found, given)?;
+    let mut splitter = Splitter::new(&*start);
+    let is_first = |&(_, line): &(usize, &str)| splitter.cut(line).numbers.first() == Some(&1);
+    let titles_end = lines.clone().find(is_first).map_or(found.game_line, |(number, _)| number);
+    let mut list = List { is_over: false, has_result: false, run_together: 0 };
+    let mut titles = 0;
+    for (number, line) in lines {
+        let is_above = found.move_lines.is_empty() && !list.is_over;
+        let from = is_above.then(|| start_line(line, &found.record.game, given)).flatten();
+        if let Some(position) = from.as_ref().and_then(|from| from.position.clone()) {
+            if found.record.position.replace(position).is_some() {
+                return Err(at_line(number, "the game is given a second starting position"));
             }
+            found.position_line = number;
+            (start, game) = begin(&found, given)?;
+            splitter = Splitter::new(&*start);
+        } else if line.starts_with("#[") && line.ends_with([']', ';']) {
+            let cause = format!("`{}` heads a game in a format that is not read", excerpt(line));
+            return Err(at_line(number, cause));
+        } else if line.starts_with('#') {
+            continue;
+        }
+        let cut = splitter.cut(from.as_ref().map_or(line, |from| &from.moves));
+        // With no move numbers to tell a title from a mistyped move, the user is always told.
+        let is_sure = number < titles_end && cut.words.iter().any(|word| is_prose(word));
+        let is_likely =
+            || number > titles_end && titles < MOST_TITLES && splitter.is_title(&cut.words);
+        if is_above && from.is_none() && (is_sure || is_likely()) {
+            let checked = title::check(line, &game, &splitter, given);
+            if checked.map_err(|error| error.at(format_args!("line {number}")))? || !is_sure {
+                titles += usize::from(!is_sure);
+                found.warn(number, taken_for_title(line));
+            }
+        } else {
+            list.take(number, cut, &splitter, start.score().is_some(), &mut found)?;
         }
     }
-    match found.record.moves.is_empty() {
-        true => Err(InputError::new("it holds no moves")),
-        false => Ok(found),
+    if found.record.moves.is_empty() && found.game_line == 0 && found.record.position.is_none() {
+        return Err(InputError::new("it holds no moves"));
+    }
+    Ok(Unchecked { is_list: true, ..found })
+}
+
+/// Where the moves begin, and the game's spec in full.
+fn begin(found: &Unchecked, given: &Given) -> Result<(Box<dyn State>, Spec), InputError> {
+    let game = given.game(found)?;
+    Ok((found.start(&game.item)?, game.spec.full.parse()?))
+}
+
+/// What the lines so far have shown.
+struct List {
+    is_over: bool,
+    has_result: bool,
+    /// The lines without a number whose moves were run together.
+    run_together: usize,
+}
+
+impl List {
+    fn take(
+        &mut self,
+        line: usize,
+        cut: Cut,
+        splitter: &Splitter,
+        keeps_score: bool,
+        found: &mut Unchecked,
+    ) -> Result<(), InputError> {
+        let Cut { words, numbers, is_run_together } = cut;
+        let restarts =
+            numbers.iter().skip(usize::from(found.record.moves.len() < 2)).any(|&it| it == 1);
+        self.run_together += usize::from(is_run_together && numbers.is_empty());
+        let doubt = "is taken to continue the game above; if it begins another, end that with a result or `*`";
+        let is_news = !found.warnings.last().is_some_and(|last| last.ends_with(doubt));
+        if is_news && (restarts || is_run_together && self.run_together == 2) {
+            found.warn(line, format!("{} {doubt}", if restarts { "move 1" } else { "this line" }));
+        }
+        for (index, word) in words.into_iter().enumerate() {
+            let record = &mut found.record;
+            let wrapped = record
+                .moves
+                .last()
+                .filter(|_| index == 0)
+                .and_then(|last| splitter.joined(last, &word));
+            match end(&word, keeps_score && !record.moves.is_empty()) {
+                Some(End::Result(result)) if !self.has_result => {
+                    if result.zip(record.result).is_some_and(|(here, above)| here != above) {
+                        let cause = format!("`{word}` is not the result that the header gives");
+                        return Err(at_line(line, cause));
+                    }
+                    record.result = result.or(record.result);
+                    (self.is_over, self.has_result) = (true, result.is_some());
+                }
+                Some(End::Resignation) => {
+                    (record.ending, self.is_over) = (Some("resign".to_owned()), true)
+                }
+                _ if self.is_over => {
+                    let cause = format!("`{}` comes after the end of the game", excerpt(&word));
+                    return Err(at_line(line, cause));
+                }
+                _ => match wrapped.zip(record.moves.last_mut()) {
+                    Some((whole, last)) => *last = whole,
+                    None => found.push(line, word),
+                },
+            }
+        }
+        Ok(())
     }
 }

@@ -1,12 +1,23 @@
-//! Records of single games: our own text, Hex SGF, and numbered lists of moves.
+//! Records of single games: our own text, SGF, tagged games as in PGN, lists of moves, and the
+//! formats that belong to one game.
 
+mod format;
+mod games;
+mod given;
 mod list;
 mod own;
+mod reader;
 pub mod result;
+mod section;
 mod sgf;
+mod tagged;
+pub mod tags;
+mod title;
 mod unchecked;
 pub mod words;
 
+pub(crate) use given::Given;
+pub(crate) use reader::read;
 pub(crate) use unchecked::Unchecked;
 
 use torneio_rules::{InputError, Move, Outcome, Seat, State};
@@ -64,29 +75,9 @@ impl Record {
         text
     }
 
-    /// SGF as HexGui reads it. Any game but Hex is refused.
+    /// SGF. A game that has no form in SGF is refused.
     pub fn to_sgf(&self) -> Result<String, InputError> {
-        sgf::write(self)
-    }
-}
-
-fn has_signature(text: &str) -> bool {
-    text.lines().any(|line| own::cleaned(line).to_lowercase().starts_with(SIGNATURE))
-}
-
-/// Reads a record in whichever format it has. `start` is called only for a list of moves, whose
-/// title cannot be told from a move without the game.
-pub(crate) fn parse(
-    text: &str,
-    start: impl FnOnce() -> Result<Box<dyn State>, InputError>,
-) -> Result<Unchecked, InputError> {
-    // Web pages, joined files and DOS editors leave these behind.
-    let text = &text.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "");
-    match sgf::start(text) {
-        Some(start) if !has_signature(&text[..start]) => sgf::read(text, start),
-        _ if has_signature(text) => own::read(text),
-        _ if text.trim().is_empty() => Err(InputError::new("it holds no moves")),
-        _ => list::read(text, &*start()?),
+        games::write_sgf(self)
     }
 }
 
@@ -109,24 +100,4 @@ pub fn line_notation(state: &dyn State, line: &[Move]) -> Vec<String> {
 /// A name or a spec as every format keeps it.
 fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ").trim().to_owned()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn awkward_names_read_back_and_keep_their_seats_after_a_swap() {
-        let record = Record {
-            game: "hex:size=3x3,swap=sides".to_owned(),
-            position: None,
-            moves: ["b2", "swap", "a1"].map(str::to_owned).into(),
-            players: Some(["a](;B[c3]\\", "#João: 2"].map(str::to_owned)),
-            result: Some(Outcome::Win(Seat::Second)),
-            ending: Some("time".to_owned()),
-        };
-        for text in [record.to_text(), record.to_sgf().unwrap()] {
-            assert_eq!(parse(&text, || unreachable!()).unwrap().record, record, "{text}");
-        }
-    }
 }

@@ -1,26 +1,45 @@
 //! Reads our own text record.
 
-use super::Unchecked;
+use super::format::{Format, find_line};
+use super::given::Given;
+use super::section::{self, Role, Section, Sections};
+use super::unchecked::Unchecked;
 use super::{SIGNATURE, VERSION, one_line, result, words};
 use crate::text::at_line;
 use torneio_rules::{InputError, excerpt};
 
 const KEYS: [&str; 7] = ["game", "position", "first", "second", "result", "ending", "moves"];
 
-/// A line without its margins; nothing of a comment.
-pub(super) fn cleaned(line: &str) -> &str {
-    Some(line.trim()).filter(|line| !line.starts_with('#')).unwrap_or_default()
+pub(super) const FORMAT: Format =
+    Format { find: |text| find_line(text, |line| version(line).is_some()), split, read };
+
+/// What follows the signature, if the line begins with that.
+fn version(line: &str) -> Option<&str> {
+    let (word, rest) = line.split_at_checked(SIGNATURE.len())?;
+    word.eq_ignore_ascii_case(SIGNATURE).then(|| rest.trim())
 }
 
-pub(super) fn read(text: &str) -> Result<Unchecked, InputError> {
-    let lines = (1..).zip(text.lines().map(cleaned)).filter(|(_, line)| !line.is_empty());
+fn split(text: &str) -> Sections<'_> {
+    let mut last = Role::Heads;
+    section::by_lines(text, move |line| {
+        last = match Role::within(line) {
+            _ if version(line).is_some() => Role::Opens,
+            _ if line.is_empty() || line.starts_with('#') => Role::Heads,
+            // A game may have words for moves, so a title needs a gap above it.
+            Role::Heads if last == Role::Heads && field(line).is_err() => Role::Heads,
+            _ => Role::Continues,
+        };
+        last
+    })
+}
+
+fn read(game: Section, _: &Given) -> Result<Unchecked, InputError> {
+    let lines = game.lines().filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let mut found = Unchecked::default();
     let (mut signed, mut seen, mut players) = (false, Vec::new(), [None, None]);
     for (number, line) in lines {
-        if let Some(version) = line.to_lowercase().strip_prefix(SIGNATURE).map(str::trim) {
-            if std::mem::replace(&mut signed, true) {
-                return Err(at_line(number, "a second record begins; keep one game in a file"));
-            }
+        if let Some(version) = version(line) {
+            signed = true;
             if version.parse() != Ok(VERSION) {
                 let version = excerpt(version);
                 let cause = format!("the format is `{version}`, and this program reads {VERSION}");
@@ -49,15 +68,16 @@ pub(super) fn read(text: &str) -> Result<Unchecked, InputError> {
                 _ => push_moves(&mut found, number, value),
             }
         } else if let Ok((key, _)) = field(line) {
-            // Any other line up here is a title.
             return Err(at_line(
                 number,
                 format!("`{key}` must come after `{SIGNATURE} {VERSION}`"),
             ));
+        } else if words::may_be_play(line) {
+            found.warn(number, words::taken_for_title(line));
         }
     }
     if !seen.contains(&"moves") {
-        return Err(at_line(text.lines().count(), "the record ends before its `moves:` line"));
+        return Err(at_line(game.last_line(), "the record ends before its `moves:` line"));
     }
     if players.iter().any(Option::is_some) {
         found.record.players = Some(players.map(|name| name.unwrap_or_else(|| "?".to_owned())));

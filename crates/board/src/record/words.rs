@@ -19,34 +19,76 @@ impl<'a> Splitter<'a> {
         Splitter { start, plays_numbers }
     }
 
-    /// The words of a line, without a spreadsheet's separators or numbers such as `1.`.
+    /// The moves and other words of a line, without a spreadsheet's separators or numbers such as
+    /// `1.`.
     pub fn words(&self, line: &str) -> Vec<String> {
-        // A word processor changes hyphens into dashes.
-        let line = line.replace(['‐', '‑', '–', '—', '−'], "-");
-        let is_gap = |letter: char| letter.is_whitespace() || ",;|\"“”".contains(letter);
-        let mut cells: Vec<&str> = line.split(is_gap).filter(|cell| !cell.is_empty()).collect();
-        // A spreadsheet's column of numbers has no full stops.
-        if cells.len() > 1 && is_number(cells[0]) && !self.plays_numbers {
-            cells.remove(0);
-        }
-        let mut words = Vec::<String>::new();
-        for cell in cells {
-            match (after_number(cell).unwrap_or(cell).trim_matches(['.', '…']), words.last_mut())
-            {
-                ("", _) => {}
-                // An arrow, set apart from its amazon's move.
-                (arrow, Some(last)) if arrow.starts_with('(') => last.push_str(arrow),
-                (word, _) => words.push(word.to_owned()),
+        self.cut(line).words
+    }
+
+    pub(super) fn cut(&self, line: &str) -> Cut {
+        let (line, mut cells, mut numbers) = (plain(line), Vec::new(), Vec::<u64>::new());
+        for (index, cell) in line.split(is_gap).filter(|cell| !cell.is_empty()).enumerate() {
+            // A spreadsheet's numbers have no full stops. They open a line, or count on along it.
+            let is_in_place =
+                |&number: &u64| index == 0 || numbers.last() == number.checked_sub(1).as_ref();
+            let bare = cell.parse().ok().filter(|_| is_number(cell) && !self.plays_numbers);
+            if let Some(number) = bare.filter(is_in_place) {
+                numbers.push(number);
+                continue;
             }
+            let rest = after_number(cell).unwrap_or(cell);
+            let number = cell[..cell.len() - rest.len()].strip_suffix(['.', ')']);
+            numbers.extend(number.and_then(|digits| digits.parse::<u64>().ok()));
+            cells.extend(Some(rest.trim_matches(['.', '…'])).filter(|word| !word.is_empty()));
         }
-        words
+        let mut words = self.start.split_moves(&cells);
+        // The short words of a title may happen to spell moves.
+        if words.len() > cells.len() && words.iter().any(|word| is_prose(word)) {
+            words = cells.iter().map(|&cell| cell.to_owned()).collect();
+        }
+        Cut { is_run_together: words.len() > cells.len(), words, numbers }
+    }
+
+    /// The one move that two words make, if they are its parts.
+    pub(super) fn joined(&self, first: &str, second: &str) -> Option<String> {
+        <[String; 1]>::try_from(self.start.split_moves(&[first, second])).ok().map(|[it]| it)
+    }
+
+    /// Whether a word is a legal first move.
+    pub(super) fn is_move(&self, word: &str) -> bool {
+        self.start.read_move(word).is_ok()
     }
 
     /// Whether a line above the first move is prose that no game could begin with.
     pub fn is_title(&self, words: &[String]) -> bool {
-        let is_move = |word: &String| self.start.read_move(word).is_ok();
-        words.iter().any(|word| is_prose(word)) && !words.first().is_some_and(is_move)
+        words.iter().any(|word| is_prose(word))
+            && !words.first().is_some_and(|word| self.is_move(word))
     }
+}
+
+/// What a line holds.
+pub(super) struct Cut {
+    pub words: Vec<String>,
+    /// The numbers of the turns that begin on it.
+    pub numbers: Vec<u64>,
+    /// Whether some of its moves had no space between them.
+    pub is_run_together: bool,
+}
+
+/// A line without the dashes and quotes of a word processor, or the wide letters of East Asia.
+pub(super) fn plain(line: &str) -> String {
+    let narrow = |letter: char| match letter {
+        '‐' | '‑' | '–' | '—' | '−' => '-',
+        '“' | '”' => '"',
+        '！'..='～' => char::from(b'!' + (u32::from(letter) - u32::from('！')) as u8),
+        _ => letter,
+    };
+    line.chars().map(narrow).collect()
+}
+
+/// Whether a letter stands between words.
+pub(super) fn is_gap(letter: char) -> bool {
+    letter.is_whitespace() || ",;|\"".contains(letter)
 }
 
 /// The warning that a line was passed over as a title.
@@ -55,9 +97,41 @@ pub fn taken_for_title(line: &str) -> String {
 }
 
 /// Whether there are three letters in a row that are no word of play.
-pub(super) fn is_prose(text: &str) -> bool {
-    let is_word = |word: &str| word.chars().count() >= 3 && !word.eq_ignore_ascii_case("swap");
-    text.split(|letter: char| !letter.is_alphabetic()).any(is_word)
+pub(super) fn is_prose(word: &str) -> bool {
+    let is_play = |word: &str| {
+        ["swap", "swap-pieces", "swap-sides", "pass", "resign", "resigns"]
+            .iter()
+            .any(|play| word.eq_ignore_ascii_case(play))
+    };
+    !is_play(word)
+        && word.split(|letter: char| !letter.is_alphabetic()).any(|run| run.chars().count() >= 3)
+}
+
+/// Whether a line begins with a word that is prose whichever game is played. A word of nothing but
+/// the first few letters may be moves that are run together.
+pub(super) fn is_heading(line: &str) -> bool {
+    let word = line
+        .split(is_gap)
+        .find(|word| !word.is_empty())
+        .unwrap_or_default()
+        .trim_end_matches(['.', ':']);
+    word.chars().all(char::is_alphabetic)
+        && is_prose(word)
+        && !word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether a word has the shape of a position: ranks between slashes, or numbers between hyphens.
+pub(super) fn is_board(word: &str) -> bool {
+    let numbers = word.split('-').filter(|part| !part.is_empty() && is_number(part));
+    word.matches('/').count() >= 3 && !word.contains("//") || numbers.count() >= 6
+}
+
+/// Whether a line that stands outside any game looks like a part of one, in whatever format.
+pub(super) fn may_be_play(line: &str) -> bool {
+    let is_square = |word: &str| matches!(word.as_bytes(), [b'a'..=b's', b'1'..=b'9', ..]);
+    let mut words = line.split(is_gap).filter(|word| !word.is_empty());
+    ["1.", "1)", "[", "#["].iter().any(|mark| line.starts_with(mark))
+        || words.any(|word| is_board(word) || is_square(word))
 }
 
 /// What follows the number that opens a word such as `12.`, `12...a6` or `12)`.

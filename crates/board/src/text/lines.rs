@@ -27,6 +27,8 @@ pub struct Lines<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// It is not known while every line has been ASCII, which may be for a million lines.
     encoding: Option<&'static Encoding>,
+    /// Whether the file itself named that encoding.
+    is_declared: bool,
     number: u64,
     /// The CR or LF that ended the last line. An LF after a CR belongs to the same line.
     ending: Option<u8>,
@@ -48,7 +50,20 @@ impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
         let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
         let input = BufReader::with_capacity(BUFFER, decoded);
-        Lines { input, encoding: None, number: 0, ending: None, returned: None, bytes: Vec::new() }
+        Lines {
+            input,
+            encoding: None,
+            is_declared: false,
+            number: 0,
+            ending: None,
+            returned: None,
+            bytes: Vec::new(),
+        }
+    }
+
+    /// The lines of a part of a file, which follows so many whole lines and may name its encoding.
+    pub(super) fn of_part(input: R, number: u64, encoding: Option<&'static Encoding>) -> Lines<R> {
+        Lines { number, encoding, is_declared: encoding.is_some(), ..Lines::new(input) }
     }
 
     /// The number of the line that was read last, from 1.
@@ -116,9 +131,10 @@ impl<R: Read> Lines<R> {
         let encoding = self.encoding.unwrap_or(UTF_8);
         let (text, is_damaged) = encoding.decode_without_bom_handling(bytes);
         // A file that is still being written may end in the middle of a letter.
-        if is_damaged && self.is_whole() {
+        if is_damaged && (self.is_whole() || self.is_declared) {
             let name = encoding.name();
-            return Err(InputError::new(format!("it is not in {name}, as earlier lines are")));
+            let reason = if self.is_declared { "the file says it is" } else { "earlier lines are" };
+            return Err(InputError::new(format!("it is not in {name}, as {reason}")));
         }
         text.as_ref().clone_into(line);
         Ok(())

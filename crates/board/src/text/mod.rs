@@ -9,27 +9,63 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use encoding_rs::{Encoding, UTF_8};
 pub use lines::{LONGEST_LINE, Lines};
-use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, OptionValue};
+use torneio_rules::{InputError, excerpt};
 use unicode_normalization::UnicodeNormalization;
 
 /// Reads a file of at most `limit` bytes. Every line ending becomes LF.
 pub fn read(path: &Path, limit: u64) -> Result<String, InputError> {
-    read_within(path, limit).map_err(|error| error.at(path.display()))
+    read_declared(path, limit, |_| Vec::new())
 }
 
-fn read_within(path: &Path, limit: u64) -> Result<String, InputError> {
-    let mut bytes = Vec::new();
-    let file = File::open(path).map_err(unreadable)?;
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    if bytes.len() as u64 > limit {
-        let limit = Bytes(limit).text();
-        return Err(InputError::new(format!("it is larger than the limit of {limit}")));
+/// Reads a file whose format can name an encoding. `declarations` gives each name that the bytes
+/// hold, in order, with the offset from which it applies.
+pub(crate) fn read_declared(
+    path: &Path,
+    limit: u64,
+    declarations: fn(&[u8]) -> Vec<(usize, &str)>,
+) -> Result<String, InputError> {
+    let read = |bytes: Vec<u8>| decode(&bytes, declarations(&bytes));
+    bytes_within(path, limit).and_then(read).map_err(|error| error.at(path.display()))
+}
+
+fn bytes_within(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+    let (mut bytes, file) = (Vec::new(), File::open(path).map_err(unreadable)?);
+    if file.metadata().is_ok_and(|found| found.len() > limit) {
+        return Err(too_large(limit));
     }
-    let (mut lines, mut line, mut text) = (Lines::new(&bytes[..]), String::new(), String::new());
-    while lines.read(&mut line)? {
-        text.extend([line.as_str(), if lines.is_whole() { "\n" } else { "" }]);
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > limit { Err(too_large(limit)) } else { Ok(bytes) }
+}
+
+pub(crate) fn too_large(limit: u64) -> InputError {
+    InputError::new(format!("it is larger than the limit of {}", Bytes(limit).text()))
+}
+
+fn decode(bytes: &[u8], mut parts: Vec<(usize, &str)>) -> Result<String, InputError> {
+    // An editor that saves a file in Unicode leaves the old name in it, but adds a mark.
+    if parts.is_empty() || Encoding::for_bom(bytes).is_some() {
+        parts = vec![(0, "UTF-8")];
+    }
+    parts.dedup_by_key(|&mut (_, name)| name);
+    parts[0].0 = 0;
+    let ends = parts.iter().skip(1).map(|&(start, _)| start).chain([bytes.len()]);
+    let (mut line, mut text, mut whole) = (String::new(), String::new(), 0);
+    for (&(start, name), end) in parts.iter().zip(ends) {
+        let (part, encoding) = (&bytes[start..end], Encoding::for_label(name.as_bytes()));
+        if encoding.is_none() && !part.is_ascii() {
+            let cause = format!("the encoding `{}` is not known; save it in UTF-8", excerpt(name));
+            return Err(InputError::new(cause));
+        }
+        // Programs write `UTF-8` whatever an editor does later, and that needs no telling.
+        let encoding = encoding.map(Encoding::output_encoding).filter(|&named| named != UTF_8);
+        let mut lines = Lines::of_part(part, whole, encoding);
+        while lines.read(&mut line)? {
+            text.extend([line.as_str(), if lines.is_whole() { "\n" } else { "" }]);
+            whole += u64::from(lines.is_whole());
+        }
     }
     Ok(text)
 }

@@ -284,6 +284,10 @@ impl<B: Grid> Game for Amazons<B> {
         notation::parse_move(self, text)
     }
 
+    fn split_moves(&self, words: &[&str]) -> Vec<String> {
+        notation::split_moves(words)
+    }
+
     fn write_position(&self, position: &Position<B>) -> String {
         notation::write(self, position)
     }

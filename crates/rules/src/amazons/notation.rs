@@ -3,7 +3,9 @@
 use super::{Amazons, Position, arrow, ends, slide};
 use crate::bits::Grid;
 use crate::board::{fields, read_side};
-use crate::{Colour, Diagram, InputError, Layout, Move, Seat, Square};
+use crate::{Colour, Diagram, InputError, Layout, Move, Seat, Size, Square};
+
+const LARGEST: Size = Size::new(10, 10);
 
 #[inline]
 pub(super) fn write_move<B: Grid>(played: Move, text: &mut String) {
@@ -18,11 +20,46 @@ pub(super) fn parse_move<B: Grid>(game: &Amazons<B>, mut text: &str) -> Option<M
     let [from, to] = Square::take_two(&mut text, game.size, &['-'])?;
     let target = match text.strip_prefix('(') {
         Some(bracketed) => bracketed.strip_suffix(')')?,
-        None => text.strip_prefix(['/', 'x', 'X']).unwrap_or(text),
+        None => text.strip_prefix(['/', ',', '-', 'x', 'X']).unwrap_or(text),
     };
     let [from, to, target] =
         [from, to, Square::parse(target, game.size)?].map(|square| square.index(B::STRIDE));
     Some(Move::from(slide(from, to)).then(arrow(target)))
+}
+
+/// Joins the parts of a move that a comma or a space has cut up, as in `d1-d5,g8`, and parts moves
+/// that follow an arrow's bracket with no space.
+pub(super) fn split_moves(words: &[&str]) -> Vec<String> {
+    let mut moves = Vec::<String>::new();
+    for word in words.iter().flat_map(|word| word.split_inclusive(')')) {
+        let fits = |last: &&mut String| {
+            squares(last).zip(squares(word)).is_some_and(|(own, more)| own > 0 && own + more <= 3)
+        };
+        match moves.last_mut().filter(fits) {
+            Some(last) => {
+                let is_bare = last.ends_with(|letter: char| letter.is_ascii_digit())
+                    && Square::take(&mut { word }, LARGEST).is_some();
+                if is_bare {
+                    last.push(if squares(last) == Some(1) { '-' } else { ',' });
+                }
+                last.push_str(word);
+            }
+            None => moves.push(word.to_owned()),
+        }
+    }
+    moves
+}
+
+/// How many squares a word names, unless it holds something other than a move's marks.
+fn squares(mut word: &str) -> Option<usize> {
+    for count in 0..=3 {
+        word = word.trim_start_matches(['-', '(', ')', '/', ',', 'x', 'X']);
+        if word.is_empty() {
+            return Some(count);
+        }
+        Square::take(&mut word, LARGEST)?;
+    }
+    None
 }
 
 fn occupant<B: Grid>(position: &Position<B>, square: Square) -> Option<(char, Colour)> {

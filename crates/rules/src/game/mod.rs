@@ -121,6 +121,12 @@ pub trait Game: Clone + Send + Sync + 'static {
         })
     }
 
+    /// The moves that a line's words hold, for a game whose players run moves together or write
+    /// one move in several words. A word that it cannot make out is kept as it is.
+    fn split_moves(&self, words: &[&str]) -> Vec<String> {
+        words.iter().map(|&word| word.to_owned()).collect()
+    }
+
     /// The points of the first and second seat, in a game that keeps a score.
     fn score(&self, _position: &Self::Position) -> Option<[u32; 2]> {
         None

@@ -297,10 +297,15 @@ impl<B: Cells> Game for Hex<B> {
     }
 
     fn parse_move(&self, _: &Position<B>, text: &str) -> Option<Move> {
-        if text.eq_ignore_ascii_case("swap") {
+        let by_name = if self.swap == Swap::Pieces { "swap-pieces" } else { "swap-sides" };
+        if ["swap", by_name].iter().any(|word| text.eq_ignore_ascii_case(word)) {
             return Some(Self::SWAP.into());
         }
         Some(Step(Square::parse(text, self.board.size())?.index(B::STRIDE) as u16).into())
+    }
+
+    fn split_moves(&self, words: &[&str]) -> Vec<String> {
+        notation::split_moves(words)
     }
 
     fn write_position(&self, position: &Position<B>) -> String {

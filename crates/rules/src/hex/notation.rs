@@ -1,9 +1,38 @@
-//! Hex positions as text: `.../.B./... w first` is the rows from the highest down, the colour to
+//! Hex as text. The position `.../.B./... w first` is the rows from the highest down, the colour to
 //! move, and the seat that plays Black (`first` if left out).
 
 use super::{Cells, Hex, Position, Stone, Swap};
 use crate::board::{fields, read_side};
 use crate::{Colour, Diagram, InputError, Layout, Seat, Square};
+
+/// Parts moves that are run together, as in a HexWorld link: `b4:sh4g8`.
+pub(super) fn split_moves(words: &[&str]) -> Vec<String> {
+    let split = |mut rest: &str| {
+        let moves = Vec::from_iter(std::iter::from_fn(|| take_move(&mut rest)));
+        rest.is_empty().then_some(moves)
+    };
+    words.iter().flat_map(|&word| split(word).unwrap_or_else(|| vec![word.to_owned()])).collect()
+}
+
+/// Takes a cell or a word of play off the front of `text`. HexWorld's marks for the swaps and a
+/// pass become words, and those for a resignation and a forfeit are kept.
+fn take_move(text: &mut &str) -> Option<String> {
+    for (mark, word) in [(":s", "swap-pieces"), (":S", "swap-sides"), (":p", "pass")] {
+        if let Some(rest) = text.strip_prefix(mark) {
+            *text = rest;
+            return Some(word.to_owned());
+        }
+    }
+    let words = ["swap-pieces", "swap-sides", "swap", "pass", ":rb", ":rw", ":fb", ":fw"];
+    let begins =
+        |word: &&str| text.get(..word.len()).is_some_and(|it| it.eq_ignore_ascii_case(word));
+    let digits = text.bytes().skip(1).take_while(u8::is_ascii_digit).count();
+    let is_cell = digits > 0 && text.starts_with(|letter: char| letter.is_ascii_alphabetic());
+    let length = if is_cell { 1 + digits } else { words.into_iter().find(begins)?.len() };
+    let (word, rest) = text.split_at(length);
+    *text = rest;
+    Some(word.to_owned())
+}
 
 fn stone_on<B: Cells>(position: &Position<B>, cell: Square) -> Option<Stone> {
     let stones = [Stone::Black, Stone::White];

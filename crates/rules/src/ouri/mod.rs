@@ -298,12 +298,13 @@ impl Game for Ouri {
     }
 
     fn parse_move(&self, _: &Position, text: &str) -> Option<Move> {
-        match text.as_bytes() {
-            [letter @ (b'A'..=b'F' | b'a'..=b'f')] => {
-                Some(Step((letter.to_ascii_lowercase() - b'a').into()).into())
-            }
-            _ => None,
-        }
+        let house =
+            text.bytes().next().filter(|_| notation::move_length(text) == Some(text.len()))?;
+        Some(Step((house.to_ascii_lowercase() - b'a').into()).into())
+    }
+
+    fn split_moves(&self, words: &[&str]) -> Vec<String> {
+        notation::split_moves(words)
     }
 
     fn write_position(&self, position: &Position) -> String {

@@ -1,8 +1,38 @@
-//! Ouri positions as text: twelve houses, South's and North's stores, and the mover.
+//! Ouri as text. A position is twelve houses, South's and North's stores, and the mover.
 
 use super::{Houses, Ouri, Position, SEEDS};
 use crate::board::read_side;
 use crate::{Colour, Diagram, InputError, Layout, Seat, Size, Square, excerpt};
+
+/// The length of the move that `text` begins with: a house, and perhaps the seeds that it captures,
+/// as in `D+3`.
+pub(super) fn move_length(text: &str) -> Option<usize> {
+    let rest = text.strip_prefix(|house| matches!(house, 'A'..='F' | 'a'..='f'))?;
+    let digits = |mark: &str| mark.bytes().take_while(u8::is_ascii_digit).count();
+    Some(rest.strip_prefix('+').map_or(1, |mark| 2 + digits(mark)))
+}
+
+/// Parts moves that have no spaces between them, as Aalina writes them: `EcBfDa`.
+pub(super) fn split_moves(words: &[&str]) -> Vec<String> {
+    let mut moves = Vec::<String>::new();
+    for &word in words {
+        let mut rest = word;
+        let parts = Vec::from_iter(std::iter::from_fn(|| {
+            let (part, after) = rest.split_at(move_length(rest)?);
+            rest = after;
+            Some(part.to_owned())
+        }));
+        // A word such as `Decade` is no game: case tells the side, and the sides take turns.
+        let is_capitalised = matches!(word.as_bytes(), [b'A'..=b'F', small @ ..]
+            if small.len() > 1 && small.iter().all(u8::is_ascii_lowercase));
+        match moves.last_mut() {
+            Some(house) if word.starts_with('+') && house.len() == 1 => house.push_str(word),
+            _ if rest.is_empty() && !is_capitalised => moves.extend(parts),
+            _ => moves.push(word.to_owned()),
+        }
+    }
+    moves
+}
 
 /// Turns the houses from the mover's view to South's, or back.
 pub(super) fn from_south(houses: Houses, mover: Seat) -> Houses {

@@ -1,5 +1,6 @@
 //! The arguments of every command that works on one position.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use crate::context::Context;
@@ -17,9 +18,17 @@ pub(crate) struct PositionArgs {
     /// Play these moves first, separated by spaces
     #[arg(long, value_name = "\"M M …\"")]
     moves: Option<String>,
-    /// Take the game, position and moves from this file: a text record, Hex SGF or a move list
+    /// Take the game, position and moves from this file: a text record, SGF, OGN or a move list
     #[arg(long, value_name = "FILE", conflicts_with_all = ["position", "moves"])]
     record: Option<PathBuf>,
+    /// Which game of the record's file to take, counting from 1 [default: the first]
+    #[arg(long, value_name = "N", requires = "record", conflicts_with_all = ["position", "moves"])]
+    #[arg(value_parser = game_number)]
+    game_number: Option<NonZeroUsize>,
+}
+
+fn game_number(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.trim().parse().or(Err("games are counted in whole numbers, from 1"))
 }
 
 impl PositionArgs {
@@ -32,7 +41,7 @@ impl PositionArgs {
         let registry = context.arena.registry();
         let [game, from, moves] = [&self.game, &self.position, &self.moves].map(Option::as_deref);
         let position = match &self.record {
-            Some(path) => Position::open(registry, path, game)?,
+            Some(path) => Position::open(registry, path, self.game_number, game)?,
             None => {
                 Position::new(registry, game.unwrap_or_default(), from, moves.unwrap_or_default())?
             }

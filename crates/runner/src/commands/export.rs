@@ -18,7 +18,7 @@ Examples:
   torneio export runs/quickstart --format sgf --game hex --out hex-games/
   torneio export runs/quickstart --format text --game ouri";
 
-/// Write a run's games as SGF, as text records, or as JSON Lines for training
+/// Write a run's games as SGF or OGN, as text records, or as JSON Lines for training
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -36,8 +36,9 @@ pub(crate) struct Args {
     game: Option<String>,
 }
 
-const FORMATS: [(Format, &str, &str); 3] = [
-    (Format::Sgf, "sgf", "SGF, as HexGui reads it"),
+const FORMATS: [(Format, &str, &str); 4] = [
+    (Format::Sgf, "sgf", "SGF, for Hex and Amazons"),
+    (Format::Ogn, "ogn", "Oware Game Notation, for ouri:rules=abapa"),
     (Format::Text, "text", "Text records, for any game"),
     (Format::Jsonl, "jsonl", "JSON Lines for training: one object a move"),
 ];

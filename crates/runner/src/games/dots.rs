@@ -26,7 +26,7 @@ pub(crate) struct Args {
     position: Option<PositionArgs>,
     /// Value an endgame with no board: the lengths of its chains, and of its loops with an L
     #[arg(long, value_name = "\"3 4L …\"", allow_hyphen_values = true)]
-    #[arg(conflicts_with_all = ["position", "moves", "record", "svg", "budget"])]
+    #[arg(conflicts_with_all = ["position", "moves", "record", "game_number", "svg", "budget"])]
     parts: Option<String>,
     /// Call a region too large for Nimstring after searching so many positions
     #[arg(long, value_name = "N", default_value_t = 250_000)]

@@ -111,6 +111,21 @@ fn an_anchor_sets_the_scale_of_the_games_that_it_plays() {
 }
 
 #[test]
+fn several_anchors_stay_as_given_in_the_games_that_they_play() {
+    let desk = Desk::new();
+    desk.write("a.csv", format!("{HEADER}a,b,1-0\nb,a,1-0\na,c,0-1\nc,a,0-1\nb,c,1-0\nc,b,1-0\n"));
+    desk.write("b.csv", format!("game,{HEADER}ouri,d,e,1\nouri,d,e,0\n"));
+    let found = desk.json("rate a.csv b.csv --anchor a=0 --anchor b=100 --anchor d=7");
+    assert_eq!(
+        ["a", "b", "c", "e"].map(|name| &line(&found, name)["elo"]),
+        [0.0, 100.0, 50.0, 7.0]
+    );
+    assert_warns(&found, "ouri: the anchor b has no games here");
+    desk.refuses("rate a.csv --anchor a=0 --anchor a=1", &["`a` is given twice"]);
+    desk.refuses("rate a.csv --anchor a=0 --anchor d=1", &["`d` has no games"]);
+}
+
+#[test]
 fn a_run_gives_its_own_table_and_its_names_come_back() {
     let desk = Desk::new();
     let agents =

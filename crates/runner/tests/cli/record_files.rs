@@ -1,5 +1,6 @@
 //! `--record` and `show --svg`.
 
+use assert_cmd::assert::OutputAssertExt;
 use serde_json::{Value, json};
 
 use crate::Desk;
@@ -13,10 +14,33 @@ fn samples() -> Desk {
     desk
 }
 
-fn shown(game: &str, contents: impl AsRef<[u8]>) -> Value {
+pub fn shown(game: &str, contents: impl AsRef<[u8]>) -> Value {
+    shown_with_warnings(game, contents).0
+}
+
+pub fn shown_with_warnings(game: &str, contents: impl AsRef<[u8]>) -> (Value, String) {
     let desk = Desk::new();
     desk.write("file", contents);
-    desk.json(format!("show --record file {game}").trim())
+    let assert =
+        desk.command(format!("show --json --record file {game}").trim()).assert().success();
+    let output = assert.get_output();
+    (
+        serde_json::from_slice(&output.stdout).unwrap(),
+        String::from_utf8_lossy(&output.stderr).into(),
+    )
+}
+
+#[track_caller]
+pub fn refused(game: &str, contents: impl AsRef<[u8]>, phrase: &str) {
+    let desk = Desk::new();
+    desk.write("file", contents);
+    desk.refuses(format!("show --record file {game}").trim(), &[phrase]);
+}
+
+/// A record's moves, with spaces between them.
+pub fn moves(shown: &Value) -> String {
+    let moves = shown["record"]["moves"].as_array().unwrap().iter();
+    Vec::from_iter(moves.map(|played| played.as_str().unwrap())).join(" ")
 }
 
 #[test]
@@ -152,4 +176,80 @@ fn show_draws_every_game() {
 fn a_title_above_a_numbered_list_is_passed_over() {
     let moves = "1. f1-c4(c7), a6-e6(e3)\n";
     assert_eq!(shown("amazons", format!("Final, Évora 2004\n\n{moves}")), shown("amazons", moves));
+}
+
+#[test]
+fn a_position_above_a_list_is_where_it_starts() {
+    for line in [
+        "...../...../..B../...../..... w first",
+        "Position: ...../...../..B../...../..... w",
+        "[FEN \"...../...../..B../...../..... w\"]",
+    ] {
+        for list in ["a1 b2", "1. a1 b2"] {
+            let read = shown("hex", format!("Final\n{line}\n{list}"));
+            assert_eq!(read["position"], "...../...../..B../.B.../W.... w first", "{line}");
+        }
+    }
+    let blocked = shown("amazons", "#BB./B..B/W..W/.WW. w\nb1-b2(b1)");
+    assert_eq!(blocked["position"], "#BB./B..B/WW.W/.#W. b");
+}
+
+#[test]
+fn a_title_that_could_change_the_game_is_not_passed_over() {
+    for (title, phrase) in [
+        ("Size: 9", "line 1: `Size: 9` speaks of `hex:size=9"),
+        ("Swap = pieces", "speaks of `hex:size=11,swap=pieces`"),
+        ("Opening: c3 d4", "names moves"),
+        ("FEN: 3/1b1/3 w", "line 1: position"),
+        ("xyz/xyz/xyz/xyz white", "is not a position"),
+        ("#[DB][a][b][][][];", "a format that is not read"),
+        ("[BoardSize \"9\"]", "line 1: this tag speaks of"),
+        ("[SetUp \"1\"]", "no FEN tag"),
+        ("[Variant \"Kalah\"]", "line 1: the record is of `kalah`"),
+        ("[FEN \"../.. w]", "is not a tag"),
+    ] {
+        refused("hex", format!("{title}\n1. a1 b2"), phrase);
+    }
+    for (title, is_doubtful) in [
+        ("Final on 9x9", true),
+        ("White moves first", true),
+        ("Handicap at c3", true),
+        ("Size: 11", false),
+        ("Final, 2004/11/26", false),
+    ] {
+        let (read, warnings) = shown_with_warnings("hex", format!("{title}\n1. a1 b2"));
+        assert_eq!(
+            (moves(&read).as_str(), warnings.contains("for a title")),
+            ("a1 b2", is_doubtful),
+            "{title}"
+        );
+    }
+}
+
+#[test]
+fn sgf_loses_no_move_to_a_misplaced_bracket() {
+    refused("", "(;SZ[3];B[a1]);W[b2])", "line 1: `;W[b2])` stands outside");
+    refused("", ";SZ[3];B[a1]\n(;W[b2])(;W[c3]))", "stands outside");
+    refused("", "(;SZ[3];B[a1]C[oops\\];W[b2];B[c3])", "runs into the next move");
+}
+
+#[test]
+fn sgf_is_read_in_the_encoding_that_it_names() {
+    let japanese = b"(;FF[4]GM[11]CA[Shift_JIS]SZ[5];B[a1]C[\x89\xc2\x94\\];W[b2];B[c3])";
+    assert_eq!(moves(&shown("", japanese)), "a1 b2 c3");
+    for (name, file) in [
+        ("功", &b"(;PB[\xa5\\]\r\nca [big5];B[a1])"[..]),
+        ("慮", b"(;CA[GBK]PB[\x91]];B[a1])"),
+        ("Иван", b"(;CA[KOI8-R]PB[\xe9\xd7\xc1\xce];B[a1])"),
+        // These were saved again by an editor, which left the name as it was.
+        ("João", b"(;CA[UTF-8]PB[Jo\xe3o];B[a1])"),
+        ("能", "\u{feff}(;CA[Shift_JIS]PB[能];B[a1])".as_bytes()),
+        ("Ana", b"(;CA[unheard-of]PB[Ana];B[a1])"),
+    ] {
+        assert_eq!(shown("", file)["record"]["players"][0], name);
+        let joined = [file, b"\n", japanese].concat();
+        assert!(name == "能" || moves(&shown("--game-number 2", joined)) == "a1 b2 c3", "{name}");
+    }
+    refused("", b"(;CA[unheard-of]PB[\xe3])", "the encoding `unheard-of` is not known");
+    refused("", b"(;CA[Shift_JIS]\nPB[\x81 ])", "line 2: it is not in Shift_JIS");
 }

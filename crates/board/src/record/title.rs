@@ -1,0 +1,98 @@
+//! The lines above a list's first move: where it starts from, and titles that may hide more.
+
+use super::given::Given;
+use super::words::{Splitter, is_board, is_gap, is_prose, may_be_play, plain};
+use torneio_rules::spec::Spec;
+use torneio_rules::{InputError, excerpt};
+
+/// A line that says where a game begins, as `FEN: …` and Aalina's `… moves EcBf` do.
+pub(super) struct Start {
+    /// `None` for the game's own start.
+    pub position: Option<String>,
+    /// What follows the word `moves`.
+    pub moves: String,
+}
+
+/// Reads a line as a start, if it is marked as one or if `is_position` accepts it.
+pub(super) fn start(line: &str, is_position: impl Fn(&str) -> bool) -> Option<Start> {
+    let line = plain(line);
+    let words = Vec::from_iter(
+        line.split(|letter| is_gap(letter) || "[]:=".contains(letter)).filter(|it| !it.is_empty()),
+    );
+    let is_one_of =
+        |word: &str, names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
+    let end = words.iter().position(|word| is_one_of(word, &["moves"]));
+    let before = &words[..end.unwrap_or(words.len())];
+    let labels = ["position", "fen", "startpos", "start", "starting", "setup"];
+    let (labels, fields) =
+        before.split_at(before.iter().take_while(|word| is_one_of(word, &labels)).count());
+    let moves = end
+        .and_then(|_| line.to_ascii_lowercase().find("moves"))
+        .map_or("", |at| &line[at + "moves".len()..]);
+    let moves = moves.trim_start_matches([':', ' ']).to_owned();
+    let Some(&board) = fields.first() else {
+        // A spreadsheet may head a column with the same word.
+        return (end.is_some()
+            && !moves
+                .split(is_gap)
+                .any(|word| is_prose(word) && !word.bytes().all(|byte| byte.is_ascii_hexdigit())))
+        .then_some(Start { position: None, moves });
+    };
+    let position = fields.join(" ");
+    let is_labelled = labels.last().is_some_and(|label| is_one_of(label, &["fen"]))
+        || !labels.is_empty() && (board.contains('/') || is_board(board));
+    (is_labelled || (board.contains('/') || is_board(board)) && is_position(&position))
+        .then_some(Start { position: Some(position), moves })
+}
+
+/// Refuses a title that would change the game if it were heeded. Otherwise it says whether the
+/// title is doubtful enough for a warning.
+pub(super) fn check(
+    line: &str,
+    game: &Spec,
+    splitter: &Splitter,
+    given: &Given,
+) -> Result<bool, InputError> {
+    let refuse = |cause: &str| {
+        let advice = "if it is only a remark, put `#` before it";
+        Err(InputError::new(format!("`{}` {cause}; {advice}", excerpt(line))))
+    };
+    let lower = plain(line).to_lowercase();
+    let words = Vec::from_iter(
+        lower.split(|letter| is_gap(letter) || ":=[]".contains(letter)).filter(|it| !it.is_empty()),
+    );
+    if words.first().is_some_and(|word| is_board(word)) {
+        return refuse(&format!("is not a position of `{game}`"));
+    }
+    let other = words.windows(2).find_map(|two| other_game(game, two[0], two[1], given));
+    if let Some(other) = other.as_ref().filter(|_| lower.contains([':', '=', '['])) {
+        return refuse(&format!("speaks of `{other}`, but the game is `{game}`"));
+    }
+    // A lone letter after a colon is more often the name of a group than a move.
+    let listed =
+        plain(line).split_once(':').map(|(_, rest)| splitter.words(rest)).unwrap_or_default();
+    if listed.concat().len() > 1
+        && splitter.is_move(&listed[0])
+        && !listed.iter().any(|word| is_prose(word))
+    {
+        return refuse("names moves, but stands above the list");
+    }
+    let is_doubtful = |word: &&str| {
+        ["moves", "starts", "begins", "handicap", "setup"].contains(word)
+            || word.contains('x') && other_game(game, "size", word, given).is_some()
+    };
+    Ok(other.is_some()
+        || may_be_play(line)
+        || lower.contains(" to move")
+        || lower.contains(" to play")
+        || lower.contains("://")
+        || words.iter().any(is_doubtful)
+        || splitter.words(line).iter().any(|word| splitter.is_move(word)))
+}
+
+/// The game that results from setting an option, if it has that option and the value changes it.
+pub(super) fn other_game(game: &Spec, key: &str, value: &str, given: &Given) -> Option<String> {
+    let (key, mut other) = (key.strip_prefix("board").unwrap_or(key), game.clone());
+    other.set(game.get(key).and(Some(key))?, value);
+    given.in_full(&other).ok().filter(|other| *other != game.to_string())
+}
