@@ -60,6 +60,7 @@ fn furnish(folder: &Path) {
     let records = checkout().join("crates/runner/tests/data/records");
     fs::copy(records.join("hexgui-0.10.sgf"), folder.join("game.sgf")).unwrap();
     fs::write(folder.join("final.txt"), "1. d1-d5(d6)\n").unwrap();
+    fs::write(folder.join("games.ogn"), "[South \"Ana\"]\n\n1. B d\n\n".repeat(3)).unwrap();
     let saved = "torneio-record 1\ngame: hex:size=5\nmoves:\nc3 b4\n";
     fs::write(folder.join("saved.txt"), saved).unwrap();
     fs::create_dir_all(folder.join("crates/search/src/games/amazons")).unwrap();
