@@ -18,7 +18,7 @@ const NEEDED: usize = 2;
 
 /// Whether a line begins with a tag.
 pub(super) fn is_tag(line: &str) -> bool {
-    tags::opens(line.trim())
+    tags::is_tag_line(line.trim())
 }
 
 /// The game being read.

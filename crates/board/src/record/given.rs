@@ -15,9 +15,10 @@ impl Given<'_> {
     /// The game of a record, as far as it has been read.
     pub fn game(&self, found: &Unchecked) -> Result<Loaded<Ruleset>, InputError> {
         let Record { game, position, .. } = &found.record;
-        self.load(game, position.as_deref()).map_err(|error| match game.is_empty() {
-            true => error,
-            false => error.at(format_args!("line {}", found.game_line)),
+        self.load(game, position.as_deref()).map_err(|error| match self.load(game, None) {
+            Ok(_) => error.at(format_args!("line {}", found.position_line)),
+            Err(_) if game.is_empty() => error,
+            Err(_) => error.at(format_args!("line {}", found.game_line)),
         })
     }
 

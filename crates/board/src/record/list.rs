@@ -10,6 +10,9 @@ use crate::text::at_line;
 use torneio_rules::spec::Spec;
 use torneio_rules::{InputError, Outcome, State, excerpt};
 
+/// In lines of prose above move 1.
+const LONGEST_HEADING: usize = 1000;
+
 /// How a word ends a list.
 enum End {
     /// With a result, unless the game is unfinished.
@@ -49,7 +52,11 @@ pub(super) fn split<'a>(text: &'a str, start: &'a dyn State, given: &'a Given) -
     section::by_lines(text, move |line| {
         let from = start_line(line, "", given);
         let Cut { words, numbers, .. } = splitter.cut(from.as_ref().map_or(line, |it| &it.moves));
-        let is_title = numbers.is_empty() && splitter.is_title(&words);
+        // What is legal changes as a game goes on, so a title is told by its shape.
+        let is_word = |word: &String| word.len() > 1 && word.chars().all(char::is_alphabetic);
+        let is_title = numbers.is_empty()
+            && words.iter().any(|word| is_prose(word))
+            && (!game.is_open || words.first().is_some_and(is_word));
         if from.is_none() && (line.starts_with('#') || words.is_empty() || is_title) {
             game.has_gap = true;
             return Role::Heads;
@@ -80,10 +87,14 @@ pub(super) fn read<'a>(
 ) -> Result<Unchecked, InputError> {
     let (mut start, mut game) = begin(&found, given)?;
     let mut splitter = Splitter::new(&*start);
-    let is_first = |&(_, line): &(usize, &str)| splitter.cut(line).numbers.first() == Some(&1);
+    let is_first = |&(_, line): &(usize, &str)| {
+        let Cut { words, numbers, .. } = splitter.cut(line);
+        let is_marked = line.starts_with("1.") || line.starts_with("1)");
+        numbers.first() == Some(&1) && (is_marked || !words.iter().any(|word| is_prose(word)))
+    };
     let titles_end = lines.clone().find(is_first).map_or(found.game_line, |(number, _)| number);
     let mut list = List { is_over: false, has_result: false, run_together: 0 };
-    let mut titles = 0;
+    let (mut titles, mut guesses) = (0, 0);
     for (number, line) in lines {
         let is_above = found.move_lines.is_empty() && !list.is_over;
         let from = is_above.then(|| start_line(line, &found.record.game, given)).flatten();
@@ -100,19 +111,26 @@ pub(super) fn read<'a>(
         } else if line.starts_with('#') {
             continue;
         }
-        let cut = splitter.cut(from.as_ref().map_or(line, |from| &from.moves));
+        let last = found.record.moves.last_mut();
+        let cut = splitter.cut_after(last, from.as_ref().map_or(line, |from| &from.moves));
         // With no move numbers to tell a title from a mistyped move, the user is always told.
         let is_sure = number < titles_end && cut.words.iter().any(|word| is_prose(word));
         let is_likely =
-            || number > titles_end && titles < MOST_TITLES && splitter.is_title(&cut.words);
+            || number > titles_end && guesses < MOST_TITLES && splitter.is_title(&cut.words);
         if is_above && from.is_none() && (is_sure || is_likely()) {
+            titles += 1;
+            if titles > LONGEST_HEADING {
+                let cause =
+                    format!("more than the limit of {LONGEST_HEADING} lines stand above the moves");
+                return Err(at_line(number, cause));
+            }
             let checked = title::check(line, &game, &splitter, given);
             if checked.map_err(|error| error.at(format_args!("line {number}")))? || !is_sure {
-                titles += usize::from(!is_sure);
+                guesses += usize::from(!is_sure);
                 found.warn(number, taken_for_title(line));
             }
         } else {
-            list.take(number, cut, &splitter, start.score().is_some(), &mut found)?;
+            list.take(number, cut, start.score().is_some(), &mut found)?;
         }
     }
     if found.record.moves.is_empty() && found.game_line == 0 && found.record.position.is_none() {
@@ -140,7 +158,6 @@ impl List {
         &mut self,
         line: usize,
         cut: Cut,
-        splitter: &Splitter,
         keeps_score: bool,
         found: &mut Unchecked,
     ) -> Result<(), InputError> {
@@ -148,18 +165,14 @@ impl List {
         let restarts =
             numbers.iter().skip(usize::from(found.record.moves.len() < 2)).any(|&it| it == 1);
         self.run_together += usize::from(is_run_together && numbers.is_empty());
-        let doubt = "is taken to continue the game above; if it begins another, end that with a result or `*`";
+        let doubt = "is taken to continue the game above; if it begins another, end that with a \
+                     result or `*`";
         let is_news = !found.warnings.last().is_some_and(|last| last.ends_with(doubt));
         if is_news && (restarts || is_run_together && self.run_together == 2) {
             found.warn(line, format!("{} {doubt}", if restarts { "move 1" } else { "this line" }));
         }
-        for (index, word) in words.into_iter().enumerate() {
+        for word in words {
             let record = &mut found.record;
-            let wrapped = record
-                .moves
-                .last()
-                .filter(|_| index == 0)
-                .and_then(|last| splitter.joined(last, &word));
             match end(&word, keeps_score && !record.moves.is_empty()) {
                 Some(End::Result(result)) if !self.has_result => {
                     if result.zip(record.result).is_some_and(|(here, above)| here != above) {
@@ -176,10 +189,7 @@ impl List {
                     let cause = format!("`{}` comes after the end of the game", excerpt(&word));
                     return Err(at_line(line, cause));
                 }
-                _ => match wrapped.zip(record.moves.last_mut()) {
-                    Some((whole, last)) => *last = whole,
-                    None => found.push(line, word),
-                },
+                _ => found.push(line, word),
             }
         }
         Ok(())

@@ -7,7 +7,7 @@ use super::given::Given;
 use super::section::{self, Role, Section, Sections};
 use super::tags::{self, Seating, Tag};
 use super::unchecked::Unchecked;
-use super::words::{is_gap, is_prose, plain};
+use super::words::{is_gap, is_prose, may_be_letter_moves, plain};
 use super::{list, one_line, result, title};
 use crate::text::at_line;
 use torneio_rules::spec::Spec;
@@ -21,7 +21,7 @@ const NEEDED: [&str; 6] = ["variant", "fen", "position", "setup", "result", "ter
 
 /// Whether a line begins with a tag, in whatever quotes an editor has given it.
 pub(super) fn is_tag(line: &str) -> bool {
-    line.starts_with('[') && tags::opens(&line.replace('“', "\""))
+    line.starts_with('[') && tags::is_tag_line(&line.replace('“', "\""))
 }
 
 pub(super) fn find(text: &str) -> Option<usize> {
@@ -202,9 +202,13 @@ impl Movetext {
     }
 }
 
-/// Whether what follows a semicolon has prose before any further semicolon or brace.
+/// Whether what follows a semicolon has prose before any further semicolon or brace. Capitals
+/// within a word make it moves that are run together.
 fn is_remark(text: &str) -> bool {
-    text.split([';', '{']).next().unwrap_or_default().split(is_gap).any(is_prose)
+    let has_inner_capital = |word: &str| word.chars().skip(1).any(char::is_uppercase);
+    let is_moves = |word: &str| may_be_letter_moves(word) && has_inner_capital(word);
+    let mut words = text.split([';', '{']).next().unwrap_or_default().split(is_gap);
+    words.any(|word| is_prose(word) && !is_moves(word))
 }
 
 /// Whether a bracket holds one square and no number, as a move's last part does and no variation.

@@ -47,8 +47,13 @@ impl<'a> Tag<'a> {
     }
 }
 
+/// Whether a line is one of tags. A malformed one may stand before the first that is sound.
+pub fn is_tag_line(line: &str) -> bool {
+    line.starts_with('[') && line.match_indices('[').any(|(at, _)| opens(&line[at..]))
+}
+
 /// Whether a text begins as a tag does, with a bracket, a name and a quote.
-pub fn opens(text: &str) -> bool {
+fn opens(text: &str) -> bool {
     let Some(inner) = text.strip_prefix('[') else { return false };
     inner
         .find(['"', '[', ']'])

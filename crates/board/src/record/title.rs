@@ -1,9 +1,12 @@
 //! The lines above a list's first move: where it starts from, and titles that may hide more.
 
 use super::given::Given;
-use super::words::{Splitter, is_board, is_gap, is_prose, may_be_play, plain};
+use super::words::{Splitter, is_board, is_gap, is_prose, may_be_letter_moves, may_be_play, plain};
 use torneio_rules::spec::Spec;
 use torneio_rules::{InputError, excerpt};
+
+/// Trying a word as a move is slow where there are many moves, so a long title is only sampled.
+const MOST_TRIED: usize = 10;
 
 /// A line that says where a game begins, as `FEN: …` and Aalina's `… moves EcBf` do.
 pub(super) struct Start {
@@ -33,15 +36,18 @@ pub(super) fn start(line: &str, is_position: impl Fn(&str) -> bool) -> Option<St
     let Some(&board) = fields.first() else {
         // A spreadsheet may head a column with the same word.
         return (end.is_some()
-            && !moves
-                .split(is_gap)
-                .any(|word| is_prose(word) && !word.bytes().all(|byte| byte.is_ascii_hexdigit())))
+            && !moves.split(is_gap).any(|word| is_prose(word) && !may_be_letter_moves(word)))
         .then_some(Start { position: None, moves });
     };
     let position = fields.join(" ");
-    let is_labelled = labels.last().is_some_and(|label| is_one_of(label, &["fen"]))
-        || !labels.is_empty() && (board.contains('/') || is_board(board));
-    (is_labelled || (board.contains('/') || is_board(board)) && is_position(&position))
+    // `Start` may as well be followed by a date, which also has slashes.
+    let is_promised = labels.iter().any(|label| {
+        is_board(board)
+            || is_one_of(label, &["fen"])
+            || board.contains('/') && is_one_of(label, &["position"])
+    });
+    let is_likely = !labels.is_empty() || board.contains('/') || is_board(board);
+    (is_promised || is_likely && is_position(&position))
         .then_some(Start { position: Some(position), moves })
 }
 
@@ -87,7 +93,12 @@ pub(super) fn check(
         || lower.contains(" to play")
         || lower.contains("://")
         || words.iter().any(is_doubtful)
-        || splitter.words(line).iter().any(|word| splitter.is_move(word)))
+        || splitter
+            .words(line)
+            .iter()
+            .filter(|word| !is_prose(word))
+            .take(MOST_TRIED)
+            .any(|word| splitter.is_move(word)))
 }
 
 /// The game that results from setting an option, if it has that option and the value changes it.

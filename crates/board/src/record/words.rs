@@ -26,6 +26,11 @@ impl<'a> Splitter<'a> {
     }
 
     pub(super) fn cut(&self, line: &str) -> Cut {
+        self.cut_after(None, line)
+    }
+
+    /// Cuts a line whose first words may be the rest of the `last` move above it.
+    pub(super) fn cut_after(&self, last: Option<&mut String>, line: &str) -> Cut {
         let (line, mut cells, mut numbers) = (plain(line), Vec::new(), Vec::<u64>::new());
         for (index, cell) in line.split(is_gap).filter(|cell| !cell.is_empty()).enumerate() {
             // A spreadsheet's numbers have no full stops. They open a line, or count on along it.
@@ -41,17 +46,20 @@ impl<'a> Splitter<'a> {
             numbers.extend(number.and_then(|digits| digits.parse::<u64>().ok()));
             cells.extend(Some(rest.trim_matches(['.', '…'])).filter(|word| !word.is_empty()));
         }
-        let mut words = self.start.split_moves(&cells);
+        let mut cells = &cells[..];
+        if let Some(last) = last {
+            while let [first, rest @ ..] = cells
+                && let Ok([whole]) = <[String; 1]>::try_from(self.start.split_moves(&[last, first]))
+            {
+                (*last, cells) = (whole, rest);
+            }
+        }
+        let mut words = self.start.split_moves(cells);
         // The short words of a title may happen to spell moves.
         if words.len() > cells.len() && words.iter().any(|word| is_prose(word)) {
             words = cells.iter().map(|&cell| cell.to_owned()).collect();
         }
         Cut { is_run_together: words.len() > cells.len(), words, numbers }
-    }
-
-    /// The one move that two words make, if they are its parts.
-    pub(super) fn joined(&self, first: &str, second: &str) -> Option<String> {
-        <[String; 1]>::try_from(self.start.split_moves(&[first, second])).ok().map(|[it]| it)
     }
 
     /// Whether a word is a legal first move.
@@ -107,17 +115,19 @@ pub(super) fn is_prose(word: &str) -> bool {
         && word.split(|letter: char| !letter.is_alphabetic()).any(|run| run.chars().count() >= 3)
 }
 
-/// Whether a line begins with a word that is prose whichever game is played. A word of nothing but
-/// the first few letters may be moves that are run together.
+/// Whether a word has nothing but the first few letters, and so may be moves that are run together.
+pub(super) fn may_be_letter_moves(word: &str) -> bool {
+    word.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Whether a line begins with a word that is prose whichever game is played.
 pub(super) fn is_heading(line: &str) -> bool {
     let word = line
         .split(is_gap)
         .find(|word| !word.is_empty())
         .unwrap_or_default()
         .trim_end_matches(['.', ':']);
-    word.chars().all(char::is_alphabetic)
-        && is_prose(word)
-        && !word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    word.chars().all(char::is_alphabetic) && is_prose(word) && !may_be_letter_moves(word)
 }
 
 /// Whether a word has the shape of a position: ranks between slashes, or numbers between hyphens.

@@ -200,7 +200,7 @@ fn a_title_that_could_change_the_game_is_not_passed_over() {
         ("Size: 9", "line 1: `Size: 9` speaks of `hex:size=9"),
         ("Swap = pieces", "speaks of `hex:size=11,swap=pieces`"),
         ("Opening: c3 d4", "names moves"),
-        ("FEN: 3/1b1/3 w", "line 1: position"),
+        ("FEN: 3/1b1/3 w", "line 1: game `hex` at `3/1b1/3 w`"),
         ("xyz/xyz/xyz/xyz white", "is not a position"),
         ("#[DB][a][b][][][];", "a format that is not read"),
         ("[BoardSize \"9\"]", "line 1: this tag speaks of"),
@@ -215,6 +215,8 @@ fn a_title_that_could_change_the_game_is_not_passed_over() {
         ("White moves first", true),
         ("Handicap at c3", true),
         ("Size: 11", false),
+        ("Start: 26/11/2004", false),
+        ("1 Final", false),
         ("Final, 2004/11/26", false),
     ] {
         let (read, warnings) = shown_with_warnings("hex", format!("{title}\n1. a1 b2"));
@@ -224,6 +226,11 @@ fn a_title_that_could_change_the_game_is_not_passed_over() {
             "{title}"
         );
     }
+}
+
+#[test]
+fn prose_is_refused_past_a_thousand_lines() {
+    refused("hex", "Remark\n".repeat(1001) + "1. a1", "line 1001: more than the limit of 1000");
 }
 
 #[test]

@@ -63,7 +63,9 @@ fn every_game_of_an_export_reads_back() {
         ("dots:size=2", "text"),
     ] {
         let desk = Desk::new();
-        desk.text(&format!("match {game} random random --pairs 2 --threads 1 --out run"));
+        desk.text(&format!(
+            "match {game} random random --opening-plies 0 --pairs 2 --threads 1 --out run"
+        ));
         for _ in 0..2 {
             desk.text(&format!("export run --format {format} --out all"));
         }

@@ -82,10 +82,11 @@ pub(crate) fn main_line(mut game: Section) -> Result<MainLine, InputError> {
             ';' if on_main_line => main.nodes.push(Vec::new()),
             ';' => {}
             '[' if !name.is_empty() => {
+                let written = scanner.letters.as_str();
                 let value = scanner.value().ok_or_else(|| {
                     at_line(line, format!("the value of `{name}` has no closing `]`"))
                 })?;
-                if ends_in_a_move(&value) {
+                if ends_in_a_move(&written[..written.len() - scanner.letters.as_str().len() - 1]) {
                     let cause = format!(
                         "the value of `{name}` runs into the next move; it lacks its `]`, or `CA` \
                          does not name the file's encoding"
@@ -138,7 +139,7 @@ fn outside(text: Section) -> Result<Vec<String>, InputError> {
     Ok(warnings)
 }
 
-/// Whether a value was closed by the bracket of a move, which would then be lost.
+/// Whether a value, as it is written, was closed by the bracket of a move, which would then be lost.
 fn ends_in_a_move(value: &str) -> bool {
     let Some((before, point)) = value.rsplit_once('[') else { return false };
     let node = before.strip_suffix(['B', 'W']).map(str::trim_end);

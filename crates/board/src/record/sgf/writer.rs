@@ -31,7 +31,9 @@ impl Writer {
 
     /// The text of a property, which is empty if it has no values.
     pub fn property(name: &str, values: impl IntoIterator<Item: AsRef<str>>) -> String {
-        let escaped = |text: &str| one_line(text).replace('\\', "\\\\").replace(']', "\\]");
+        let escaped = |text: &str| {
+            one_line(text).replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]")
+        };
         let values: String =
             values.into_iter().map(|it| format!("[{}]", escaped(it.as_ref()))).collect();
         if values.is_empty() { values } else { format!("{name}{values}") }
