@@ -74,13 +74,18 @@ pub(super) fn check(
     if let Some(other) = other.as_ref().filter(|_| lower.contains([':', '=', '['])) {
         return refuse(&format!("speaks of `{other}`, but the game is `{game}`"));
     }
-    // A lone letter after a colon is more often the name of a group than a move.
-    let listed =
-        plain(line).split_once(':').map(|(_, rest)| splitter.words(rest)).unwrap_or_default();
-    if listed.concat().len() > 1
-        && splitter.is_move(&listed[0])
-        && !listed.iter().any(|word| is_prose(word))
-    {
+    // Groups and rooms have names such as `A` and `B2`, so it takes more than that to be moves.
+    let is_short_word = |word: &String| word.len() == 2 && word.chars().all(char::is_alphabetic);
+    let names_moves = |words: &[String], longest_name: usize| {
+        words.concat().len() > longest_name
+            && words.iter().all(|word| !is_prose(word) && word.starts_with(char::is_alphabetic))
+            && !words.iter().any(is_short_word)
+            && splitter.is_move(&words[0])
+    };
+    let after_colon = plain(line).split_once(':').map(|(_, rest)| splitter.words(rest));
+    let all = splitter.words(line);
+    let after_prose = all.rsplit(|word| is_prose(word)).next().unwrap_or_default();
+    if names_moves(&after_colon.unwrap_or_default(), 1) || names_moves(after_prose, 3) {
         return refuse("names moves, but stands above the list");
     }
     let is_doubtful = |word: &&str| {
@@ -93,8 +98,7 @@ pub(super) fn check(
         || lower.contains(" to play")
         || lower.contains("://")
         || words.iter().any(is_doubtful)
-        || splitter
-            .words(line)
+        || all
             .iter()
             .filter(|word| !is_prose(word))
             .take(MOST_TRIED)

@@ -33,10 +33,11 @@ impl<'a> Splitter<'a> {
     pub(super) fn cut_after(&self, last: Option<&mut String>, line: &str) -> Cut {
         let (line, mut cells, mut numbers) = (plain(line), Vec::new(), Vec::<u64>::new());
         for (index, cell) in line.split(is_gap).filter(|cell| !cell.is_empty()).enumerate() {
-            // A spreadsheet's numbers have no full stops. They open a line, or count on along it.
+            // A spreadsheet's numbers have no full stop after them. They open a line, or count on along it.
             let is_in_place =
                 |&number: &u64| index == 0 || numbers.last() == number.checked_sub(1).as_ref();
-            let bare = cell.parse().ok().filter(|_| is_number(cell) && !self.plays_numbers);
+            let whole = cell.strip_suffix(".0").unwrap_or(cell);
+            let bare = whole.parse().ok().filter(|_| is_number(whole) && !self.plays_numbers);
             if let Some(number) = bare.filter(is_in_place) {
                 numbers.push(number);
                 continue;
@@ -96,7 +97,7 @@ pub(super) fn plain(line: &str) -> String {
 
 /// Whether a letter stands between words.
 pub(super) fn is_gap(letter: char) -> bool {
-    letter.is_whitespace() || ",;|\"".contains(letter)
+    letter.is_whitespace() || ",;|\"`".contains(letter)
 }
 
 /// The warning that a line was passed over as a title.

@@ -118,6 +118,7 @@ fn colours_out_of_turn_become_the_position() {
 fn a_list_may_be_saved_in_many_ways() {
     for list in [
         "\u{feff}# Final\r\n1.f1–c4 (c7); a6-e6(e3).\r\n\r\n1-0",
+        "```\n1.0,f1-c4(c7)\n2.0,a6-e6(e3)\n```",
         "1\tF1-C4(C7)\tA6-E6(E3)",
         "The final\nNo;White;Black\n1;f1-c4(c7);a6-e6(e3)",
         "1) f1-c4/c7\n1... a6-e6xe3\n2. resigns",
@@ -199,7 +200,8 @@ fn a_title_that_could_change_the_game_is_not_passed_over() {
     for (title, phrase) in [
         ("Size: 9", "line 1: `Size: 9` speaks of `hex:size=9"),
         ("Swap = pieces", "speaks of `hex:size=11,swap=pieces`"),
-        ("Opening: c3 d4", "names moves"),
+        ("Handicap: c3", "names moves"),
+        ("Opening c3 d4", "names moves"),
         ("FEN: 3/1b1/3 w", "line 1: game `hex` at `3/1b1/3 w`"),
         ("xyz/xyz/xyz/xyz white", "is not a position"),
         ("#[DB][a][b][][][];", "a format that is not read"),
@@ -214,6 +216,7 @@ fn a_title_that_could_change_the_game_is_not_passed_over() {
         ("Final on 9x9", true),
         ("White moves first", true),
         ("Handicap at c3", true),
+        ("Final: A1 vs B2", true),
         ("Size: 11", false),
         ("Start: 26/11/2004", false),
         ("1 Final", false),
