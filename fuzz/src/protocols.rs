@@ -38,7 +38,7 @@ pub fn gtp_commands() -> Target {
         "time_settings 10 5 2\ntime_left b 3.5 1\ngenmove b\ngenmove b\nall_legal_moves\n",
         "boardsize 4 2\nplay white resign\nclear_board\nknown_command play\nlist_commands\n",
     ];
-    let words = "b w swap resign undo\n genmove play a1 c3 s19";
+    let words = "b w swap pass resign undo\n hexgui-analyze_commands\n genmove play a1 c3 s19";
     let arena = Arena::new(registry);
     Target::new(&seeds, words, move |bytes| {
         let sent = serve(&arena, "hasty", Protocol::Gtp, [bytes, b"\n77 name"].concat());
@@ -88,15 +88,17 @@ pub fn ugi_commands() -> Target {
 }
 
 pub const UGI: &str = "id name x\noption name Seed type spin\noption name Game type string\nugiok\n\
-    readyok\ninfo depth 2 nodes 42 string x\nbestmove b2 ponder a1\r\nbestmove a1\n";
-pub const UCI: &str = "option name Hash Size type spin\nuciok\nreadyok\nreadyok\nreadyok\ninfo nodes 1\n\
-    bestmove C\nreadyok\nbestmove f\n";
+    readyok\nreadyok\ninfo depth 2 nodes 42 score cp 7 pv b2 a1 string x\nbestmove b2 ponder a1\r\n\
+    readyok\nbestmove a1\n";
+pub const UCI: &str = "option name EngineTurn type combo\nuciok\nreadyok\nreadyok\nreadyok\nreadyok\n\
+    info nodes 1 score mate 2 pv Cf\nbestmove C\nreadyok\nreadyok\nbestmove f\n";
 pub const GTP: &str =
-    "banner\n= play\ntime_left\n\n=\n\n= \n\n? no\n\n= B2\n\n=\n\n= swap-sides\n\n";
+    "banner\n= play\ntime_left\n\n=\n\n= \n\n? no\n\n=\n\n=\n\n= B2\n\n=\n\n= swap-sides\n\n";
 
 /// The engine is `cat`, which says all that is in the input file, whatever it is asked.
 pub fn replies(agent: &'static str, game: &'static str, seed: &str) -> Target {
-    let words = "resign swap swap-pieces none param_mohex\n param_game\n =\n\n bestmove nodes";
+    let words = "resign swap swap-pieces none param_mohex\n param_game\n =\n\n bestmove nodes \
+                 pv score lowerbound";
     Target::of_file(&[seed], words, move |path| {
         let (arena, file) =
             (Arena::new(Registry::standard()), shlex::try_quote(path.to_str().unwrap()).unwrap());

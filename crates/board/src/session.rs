@@ -101,7 +101,7 @@ impl Session {
         if !std::mem::replace(&mut self.is_prepared, true) {
             let mut turn = Turn::new(&mut self.random);
             turn.stop = stop;
-            self.agent.prepare(turn).map_err(failed)?;
+            self.agent.prepare(&*self.state, turn).map_err(failed)?;
         }
         let mut turn = Turn::new(&mut self.random);
         (turn.stop, turn.clock) = (stop, self.clock);
@@ -124,6 +124,11 @@ impl Session {
             nodes: decision.nodes,
             seconds,
         })
+    }
+
+    /// The agent's warnings since the last call.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        self.agent.take_warnings()
     }
 
     /// Plays a legal move.

@@ -11,14 +11,16 @@ mod process;
 mod settings;
 mod transcript;
 mod ugi;
+mod warm_up;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 pub(crate) use pool::Pool;
 
 use self::agent::{Program, Shared};
 use self::process::{Process, Wait};
-use self::settings::{Protocol, Settings};
+use self::settings::{Budget, Protocol, Settings};
 use crate::memory;
 use torneio_rules::State;
 use torneio_search::{Decision, Fault, FaultKind, Footprint, Recipe, Registry, Turn};
@@ -55,8 +57,13 @@ trait Dialogue: Send {
     /// Greets a process that has just started.
     fn greet(&mut self, exchange: &mut Exchange) -> Result<(), Fault>;
 
-    /// Sets a game up, and waits until the engine is ready for it.
-    fn new_game(&mut self, exchange: &mut Exchange, seed: u32) -> Result<(), Fault>;
+    /// Sets up a game that begins at `origin`, and waits until the engine is ready for it.
+    fn new_game(
+        &mut self,
+        exchange: &mut Exchange,
+        origin: &dyn State,
+        seed: u32,
+    ) -> Result<(), Fault>;
 
     /// Asks for a move, and checks that it is legal.
     fn choose(
@@ -71,7 +78,10 @@ trait Dialogue: Send {
 struct Exchange<'a> {
     process: &'a mut Process,
     settings: &'a Settings,
+    /// That of the settings, except in a warm-up.
+    budget: Budget,
     wait: Wait<'a>,
+    warnings: &'a mut Warnings,
 }
 
 impl Exchange<'_> {
@@ -80,12 +90,57 @@ impl Exchange<'_> {
     }
 
     fn receive(&mut self) -> Result<String, Fault> {
-        self.process.receive(&mut self.wait)
+        loop {
+            if let Some(line) = self.receive_by(None)? {
+                return Ok(line);
+            }
+        }
+    }
+
+    /// The next line, or `None` if `moment` comes first.
+    fn receive_by(&mut self, moment: Option<Instant>) -> Result<Option<String>, Fault> {
+        self.process.receive(&mut self.wait, moment)
+    }
+
+    /// Warns the user in a sentence whose subject is the engine.
+    fn warn(&mut self, predicate: String) {
+        self.warnings.add(format!("`{}` {predicate}", self.settings.command));
+    }
+}
+
+/// An agent's warnings, each of which it gives once.
+#[derive(Default)]
+struct Warnings {
+    all: Vec<String>,
+    given: usize,
+}
+
+impl Warnings {
+    /// Some warnings quote the engine, which could go on for ever.
+    const MOST: usize = 10;
+
+    fn add(&mut self, warning: String) {
+        let warning = warning.replace(char::is_control, " ");
+        if self.all.len() < Warnings::MOST && !self.all.contains(&warning) {
+            self.all.push(warning);
+        }
+    }
+
+    fn take_new(&mut self) -> Vec<String> {
+        let given = std::mem::replace(&mut self.given, self.all.len());
+        self.all[given..].to_vec()
     }
 }
 
 fn crash(reason: impl Into<String>) -> Fault {
     Fault::new(FaultKind::Crash, reason)
+}
+
+/// Says of a fault that it arose when the engine was given the position `origin`.
+fn unplayable(origin: &dyn State, mut fault: Fault) -> Fault {
+    let position = origin.position_text();
+    fault.reason = format!("it cannot be given the position `{position}`: {}", fault.reason);
+    fault
 }
 
 /// The decision that an engine's word for its move stands for.

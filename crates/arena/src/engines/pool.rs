@@ -29,6 +29,8 @@ pub(super) struct Engine {
     pub launch: Launch,
     pub process: Process,
     pub dialogue: Box<dyn Dialogue>,
+    /// The games for which it has had a warm-up. A network may be loaded for each size of board.
+    pub warm_for: Vec<String>,
 }
 
 impl Pool {

@@ -104,8 +104,12 @@ impl Process {
         }
     }
 
-    /// The next line, trimmed.
-    pub fn receive(&mut self, wait: &mut Wait) -> Result<String, Fault> {
+    /// The next line, trimmed, or `None` if `moment` comes first.
+    pub fn receive(
+        &mut self,
+        wait: &mut Wait,
+        moment: Option<Instant>,
+    ) -> Result<Option<String>, Fault> {
         let mut exited = false;
         let bytes = loop {
             let left = wait.allowed.saturating_sub(wait.began.elapsed());
@@ -116,7 +120,11 @@ impl Process {
                 let reason = format!("no reply to `{asked}` in the {allowed:.1?} of its `{limit}`");
                 return Err(Fault::new(FaultKind::Time, reason));
             }
-            match self.next_line(left.min(POLL_INTERVAL)) {
+            let until_moment = moment.map_or(left, |moment| moment.duration_since(Instant::now()));
+            if until_moment.is_zero() {
+                return Ok(None);
+            }
+            match self.next_line(left.min(until_moment).min(POLL_INTERVAL)) {
                 Ok(bytes) => break bytes,
                 // One more look after the exit collects what was still in the pipe.
                 Err(RecvTimeoutError::Timeout) if !exited => {
@@ -136,7 +144,7 @@ impl Process {
         }
         let line = String::from_utf8_lossy(&bytes).trim().to_owned();
         self.log('<', &line);
-        Ok(line)
+        Ok(Some(line))
     }
 
     /// Waking a core that has gone idle costs more than a quick engine's whole reply, so this

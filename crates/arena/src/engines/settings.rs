@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use torneio_rules::spec::{OptionValue, Options, Spec};
-use torneio_rules::{InputError, Size, excerpt};
+use torneio_rules::{InputError, excerpt};
 use torneio_search::{Clock, Ruleset};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +60,10 @@ pub(super) struct Settings {
     pub instances: Option<u32>,
 }
 
-const TIMES: std::ops::RangeInclusive<Duration> =
-    Duration::from_millis(1)..=Duration::from_secs(7 * 24 * 3600);
+/// No `timeout` is longer, so an engine that is given this time has no limit of its own.
+pub(super) const LONGEST_TIME: Duration = Duration::from_secs(7 * 24 * 3600);
+
+const TIMES: std::ops::RangeInclusive<Duration> = Duration::from_millis(1)..=LONGEST_TIME;
 
 impl Settings {
     pub fn read(
@@ -86,9 +88,6 @@ impl Settings {
         let swaps = [("standard", false), ("mohex", true)];
         let mohex_swap = protocol == Protocol::Gtp
             && options.choice("swap", &swaps, "With mohex, `swap-pieces` exchanges sides")?;
-        if mohex_swap && game.get("swap") == Some("pieces") {
-            return refuse("with swap=mohex it cannot swap pieces; use hex:swap=sides or none");
-        }
         let engine_options = engine_options(protocol, options)?;
         let help = "The command line, which comes last and is run without a shell";
         let Some(command) = options.optional::<String>("cmd", help)? else {
@@ -110,14 +109,14 @@ impl Settings {
             instances,
         })
     }
-
-    /// The board, in a game that has a `size`.
-    pub fn size(&self) -> Option<Size> {
-        self.game.get("size").and_then(Size::parse)
-    }
 }
 
 impl Budget {
+    /// The time for the next move, for an engine that cannot be left to divide `clock` itself.
+    pub fn time_for_move(self, clock: Option<Clock>) -> Option<Duration> {
+        self.time.into_iter().chain(clock.map(Clock::allowance)).min()
+    }
+
     /// Declares only the budgets that the protocol can pass on.
     fn read(protocol: Protocol, options: &mut Options) -> Result<Budget, InputError> {
         let mut budget = Budget {

@@ -5,6 +5,7 @@ mod pauses;
 mod progress;
 mod queue;
 mod referee;
+mod rehearsal;
 mod supervisor;
 mod workers;
 

@@ -18,6 +18,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::{Control, Result, lock};
 
+use super::rehearsal::rehearse;
 use super::{Meter, Referee, Supervisor, Workers};
 use crate::design::Fixture;
 use crate::experiment::Plan;
@@ -55,6 +56,7 @@ pub(crate) fn play(
     let (resumed, ledger) = (ledger.done().to_vec(), Mutex::new(ledger));
     let held = is_sequential.then(Mutex::default);
     let supervisor = Supervisor::new(plan, control);
+    rehearse(plan, &resumed, &supervisor, &workers)?;
     let (failed, next) = Default::default();
     let run =
         &Run { plan, store, ledger, resumed, held, supervisor, failed, next, workers: &workers };

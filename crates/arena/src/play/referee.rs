@@ -13,7 +13,7 @@ use crate::experiment::Plan;
 use crate::openings::Line;
 use crate::results::{Cost, Ending, Figures, Finished, Played};
 use crate::sources;
-use torneio_rules::{Key, Outcome, Seat};
+use torneio_rules::{Key, Outcome, Seat, State};
 use torneio_search::{Agent, Clock, Fault, Loaded, Random, Recipe, Turn};
 
 /// Plays one thread's games.
@@ -41,15 +41,25 @@ impl<'a> Referee<'a> {
         fixture: Fixture,
     ) -> Result<Option<Played>> {
         loop {
-            let played = self.attempt(recipes, fixture)?;
+            let played = self.attempt(recipes, fixture, false)?;
             if played.is_some() || self.workers.stop.load(Relaxed) {
                 return Ok(played);
             }
         }
     }
 
+    /// Gets the fixture's agents ready, which gives their warnings, and plays nothing.
+    pub(super) fn rehearse(&mut self, fixture: Fixture) -> Result<()> {
+        self.attempt(&self.plan.games[fixture.game].agents, fixture, true).map(drop)
+    }
+
     /// Gives `None` if the game was stopped, or spoilt by a pause of the whole process.
-    fn attempt(&mut self, recipes: &[Loaded<Recipe>], fixture: Fixture) -> Result<Option<Played>> {
+    fn attempt(
+        &mut self,
+        recipes: &[Loaded<Recipe>],
+        fixture: Fixture,
+        is_rehearsal: bool,
+    ) -> Result<Option<Played>> {
         let (planned, Workers { stop, pauses, .. }) =
             (&self.plan.games[fixture.game], self.workers);
         let name = &self.plan.schedule.design().games[fixture.game].label.name;
@@ -63,6 +73,9 @@ impl<'a> Referee<'a> {
             costs: Default::default(),
             fault: None,
             figures: self.plan.schedule.design().figures.then(String::new),
+            keeps_lines: fixture.seats.map(|agent| {
+                self.plan.schedule.design().figures && sources::is_program(&recipes[agent].spec)
+            }),
             pauses,
             depends_on_time: fixture.seats.iter().any(|&agent| {
                 recipes[agent].item.is_timed() || sources::is_program(&recipes[agent].spec)
@@ -70,7 +83,7 @@ impl<'a> Referee<'a> {
         };
         for seat in Seat::BOTH {
             let began = seats.depends_on_time.then(Instant::now);
-            let ready = seats.prepare(seat, stop);
+            let ready = seats.prepare(seat, line.state(), stop);
             let was_paused =
                 |began: Instant| pauses.within(began, began.elapsed()) > Some(Duration::ZERO);
             if stop.load(Relaxed)
@@ -83,11 +96,17 @@ impl<'a> Referee<'a> {
             let agent = &self.plan.schedule.design().agents[fixture.seats[seat]].name;
             ready.map_err(|fault| Error::Agent(format!("agent `{agent}` in {name}: {fault}")))?;
         }
+        let mut warnings = seats.take_warnings();
+        self.workers.control.warn(&warnings);
+        if is_rehearsal {
+            return Ok(None);
+        }
         let is_trivial = |agent: usize| recipes[agent].item.is_trivial();
         let end = match fixture.seats.into_iter().all(is_trivial) && seats.figures.is_none() {
             true => seats.finish_untimed(&mut line, stop),
             false => seats.finish(&mut line, stop, Instant::now),
         };
+        warnings.extend(seats.take_warnings());
 
         let (position, moves) = line.into_notation();
         Ok(end.map(|(outcome, ending)| Played {
@@ -96,7 +115,7 @@ impl<'a> Referee<'a> {
             moves,
             figures: seats.figures.take().unwrap_or_default(),
             fault: seats.fault.take().map(Box::new),
-            warnings: seats.agents.iter_mut().flat_map(|agent| agent.take_warnings()).collect(),
+            warnings,
         }))
     }
 
@@ -119,6 +138,8 @@ struct Seats<'a> {
     /// What the loser said, if it resigned or failed.
     fault: Option<Fault>,
     figures: Option<String>,
+    /// By seat: whether the figures keep its lines, as they do those of another program.
+    keeps_lines: [bool; 2],
     pauses: &'a Pauses,
     /// Whether a pause can change the moves. Other programs are not paused with us, and have
     /// deadlines.
@@ -132,10 +153,14 @@ impl Drop for Seats<'_> {
 }
 
 impl Seats<'_> {
-    fn prepare(&mut self, seat: Seat, stop: &AtomicBool) -> Result<(), Fault> {
+    fn prepare(&mut self, seat: Seat, state: &dyn State, stop: &AtomicBool) -> Result<(), Fault> {
         let mut turn = Turn::new(&mut self.streams[seat]);
         turn.stop = stop;
-        self.agents[seat].prepare(turn)
+        self.agents[seat].prepare(state, turn)
+    }
+
+    fn take_warnings(&mut self) -> Vec<String> {
+        self.agents.iter_mut().flat_map(|agent| agent.take_warnings()).collect()
     }
 
     /// Reading the time costs as much as a trivial agent's move, so a game between two of those is
@@ -201,6 +226,9 @@ impl Seats<'_> {
             }
             if let Some(cell) = &mut self.figures {
                 Figures::write(cell, line.state(), &decision, spent);
+                if self.keeps_lines[seat] {
+                    Figures::write_line(cell, line.state(), &decision.line);
+                }
                 last_reading = now();
             }
             line.play(decision.best);
@@ -213,7 +241,6 @@ impl Seats<'_> {
 mod tests {
     use super::*;
     use crate::{Control, Experiment};
-    use torneio_rules::State;
     use torneio_search::{Decision, Registry};
 
     /// Plays on the cell that was taken last.

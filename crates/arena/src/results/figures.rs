@@ -1,15 +1,17 @@
 //! What each move's search spent and found, and its text in the cell `figures` of `games.csv`.
 //!
 //! The cell is words joined by spaces. Each move after the opening has `SECONDS;NODES;DEPTH;VALUE;`
-//! and then `MOVE=VISITS` for each move visited. The last character tells the two kinds apart, so
-//! a game's notation may hold anything but a space.
+//! and then `MOVE=VISITS` for each move visited, and `MOVE>` for each move of another program's
+//! line. The last character tells the kinds apart, so a game's notation may hold anything but a
+//! space.
 
 use std::fmt::Write;
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-use torneio_rules::State;
+use torneio_board::record::line_notation;
+use torneio_rules::{Move, State};
 use torneio_search::Decision;
 
 /// The figures of one move.
@@ -21,6 +23,7 @@ pub(crate) struct Figures<'a> {
     value: Option<f64>,
     #[serde(serialize_with = "as_map")]
     visits: Vec<(&'a str, u32)>,
+    line: Vec<&'a str>,
 }
 
 fn as_map<S: Serializer>(visits: &[(&str, u32)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -43,6 +46,11 @@ impl<'a> Figures<'a> {
         }
     }
 
+    /// Adds the moves that were expected from `state` to the figures that were written last.
+    pub fn write_line(cell: &mut String, state: &dyn State, line: &[Move]) {
+        line_notation(state, line).iter().for_each(|expected| cell.extend([" ", expected, ">"]));
+    }
+
     /// The figures of each move in a cell, unless it is damaged.
     pub fn read(cell: &'a str) -> Option<Vec<Figures<'a>>> {
         let mut all: Vec<Figures> = Vec::new();
@@ -56,7 +64,10 @@ impl<'a> Figures<'a> {
                     depth: (!depth.is_empty()).then(|| depth.parse()).transpose().ok()?,
                     value: (!value.is_empty()).then(|| value.parse()).transpose().ok()?,
                     visits: Vec::new(),
+                    line: Vec::new(),
                 });
+            } else if let Some(expected) = word.strip_suffix('>') {
+                all.last_mut()?.line.push(expected);
             } else {
                 let (visited, visits) = word.rsplit_once('=')?;
                 all.last_mut()?.visits.push((visited, visits.parse().ok()?));
@@ -72,10 +83,11 @@ mod tests {
 
     #[test]
     fn a_notation_may_hold_the_separators_and_damage_is_seen() {
-        let read = Figures::read("0.5;7;;-0.25; a=b;=4 c=3 0.1;9;2;;").unwrap();
+        let read = Figures::read("0.5;7;;-0.25; a=b;=4 c=3 0.1;9;2;; a=1> ;>>").unwrap();
         assert_eq!(read[0].visits, [("a=b;", 4), ("c", 3)]);
         assert_eq!((read[0].value, read[1].depth, read[1].value), (Some(-0.25), Some(2), None));
-        for damaged in ["c=3", "0.5;7;;", "0.5;x;;;", "0.5;7;;; c", ";"] {
+        assert!(read[0].line.is_empty() && read[1].line == ["a=1", ";>"]);
+        for damaged in ["c=3", "c>", "0.5;7;;", "0.5;x;;;", "0.5;7;;; c", ";"] {
             assert_eq!(Figures::read(damaged), None, "{damaged}");
         }
     }

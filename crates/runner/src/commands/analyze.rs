@@ -32,7 +32,9 @@ impl Args {
         let position = self.position.load(context)?;
         let recipe = context.arena.agent(&self.agent, &position.game.item, &context.control)?;
         let mut session = Session::new(position, &recipe, self.seed);
-        match context.stoppable(|control| session.analyze(control.stop_flag())) {
+        let found = context.stoppable(|control| session.analyze(control.stop_flag()));
+        context.control.warn(session.take_warnings());
+        match found {
             Ok(analysis) => context.print(&analysis).and(context.check_stopped()),
             Err(over @ NoMove::GameOver(_)) => Err(InputError::new(over.to_string()).into()),
             Err(fault) => context.check_stopped().and(Err(fault.into())),

@@ -10,26 +10,26 @@ use crate::Desk;
 
 const MATCH: &str = "match hex:size=3 --out run --engine-log log";
 
-fn desk() -> Desk {
+pub fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("mock", include_str!("../data/engine.sh"));
     desk
 }
 
-fn endings(desk: &Desk) -> Vec<String> {
+pub fn endings(desk: &Desk) -> Vec<String> {
     desk.rows("run/games.csv").iter().map(|row| row["ending"].clone()).collect()
 }
 
-fn starts(desk: &Desk) -> usize {
+pub fn starts(desk: &Desk) -> usize {
     desk.read("log").matches("* sh mock").count()
 }
 
 #[track_caller]
-fn assert_says(text: &str, phrases: &[&str]) {
+pub fn assert_says(text: &str, phrases: &[&str]) {
     phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "no `{phrase}` in {text}"));
 }
 
-fn stderr(desk: &Desk, line: &str, status: i32) -> String {
+pub fn stderr(desk: &Desk, line: &str, status: i32) -> String {
     String::from_utf8_lossy(&desk.command(line).assert().code(status).get_output().stderr).into()
 }
 
@@ -79,7 +79,6 @@ fn a_failing_engine_forfeits_with_its_reason_and_is_restarted() {
         ("ugi:cmd=sh_mock_exit", "crash", &["status: 7", "out of cheese"][..]),
         ("gtp:cmd=sh_mock_exit", "crash", &["genmove", "out of cheese"]),
         ("ugi:nodes=5,timeout=200ms,cmd=sh_mock_hang", "time", &["go nodes 5", "`timeout`"]),
-        ("gtp:clock=200ms,cmd=sh_mock_hang", "time", &["`clock`"]),
         ("ugi:cmd=sh_mock_flood", "crash", &["flooded"]),
         ("gtp:cmd=sh_mock_long-line", "crash", &["flooded"]),
         ("ugi:cmd=sh_mock_noisy", "crash", &["last words"]),
@@ -97,6 +96,15 @@ fn a_failing_engine_forfeits_with_its_reason_and_is_restarted() {
         desk.text(&format!("{MATCH} {agent} random --pairs 1"));
         assert_eq!(starts(&desk), 2, "a resume reads every ending, and plays nothing");
     }
+}
+
+#[test]
+fn an_engine_that_hangs_in_its_warm_up_too_loses_on_its_clock() {
+    let (desk, agent) = (desk(), "gtp:clock=200ms,startup=6s,cmd=sh_mock_hang");
+    desk.text(&format!("{MATCH} {agent} random --pairs 1 --threads 1"));
+    assert_eq!((endings(&desk), starts(&desk)), (vec!["time".to_owned(); 2], 3));
+    assert_says(&desk.read("run/forfeits.jsonl"), &["`clock`"]);
+    assert_none_left(&desk);
 }
 
 #[test]
@@ -223,8 +231,6 @@ fn gtp_swaps_in_each_dialect() {
         let told = ["> boardsize 3 3", &format!("> play w {word}"), &format!("> genmove {colour}")];
         assert_says(&desk.read("log"), &told);
     }
-    let line = "analyze hex:size=3 --moves b2 --agent gtp:cmd=sh_mock_swap-pieces";
-    assert_says(&stderr(&desk(), line, 1), &["swap=mohex"]);
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod clusters;
 mod damage;
 mod designs;
 #[cfg(unix)]
+mod dialects;
+#[cfg(unix)]
 mod engines;
 mod experiments;
 mod export;

@@ -16,6 +16,9 @@ choose() {
     long-line) yes | tr -d '\n' ;;
     noisy) yes | head -c 1000000 >&2; echo "last words" >&2; exit 1 ;;
     slow) sleep 0.05 ;;
+    cold) sleep 3; vice= ;;
+    exit-once) [ -e exited ] || { : >exited; exit 7; } ;;
+    late-copy) [ -z "$move" ] || echo "bestmove $move" ;;
     esac
     for move in a1 b1 c1 a2 b2 c2 a3 b3 c3; do
         case $taken in *$move*) ;; *) break ;; esac
@@ -24,7 +27,12 @@ choose() {
     illegal) move=z99 ;;
     resign) move=resign ;;
     swap-*) [ ${#taken} = 2 ] && move=$vice ;;
-    oware) move=C ;;
+    stuck) move=a1 ;;
+    esac
+    line="$move c3"
+    case $vice,$taken in
+    oware,*[A-F]) move=c line=cD ;;
+    oware,*) move=C line=Cd ;;
     esac
 }
 
@@ -32,11 +40,21 @@ while read -r command rest; do
     case $command in
     ugi | uci)
         printf 'option name %s type string\n' Game Seed "Hash Size"
+        [ $command = ugi ] || echo "option name EngineTurn type combo"
         echo "${command}ok" ;;
     isready) echo readyok ;;
-    position) taken=$rest ;;
-    go) choose; printf 'info depth 2 nodes 42\r\nbestmove %s\r\n' "$move" ;;
-    setoption | uginewgame | ucinewgame) ;;
+    position)
+        taken=$rest
+        case $vice,$rest in
+        eager,*) echo "bestmove z9" ;;
+        no-fen,fen*) echo "info string error: no fen" ;;
+        esac ;;
+    go)
+        choose
+        printf 'info depth 2 score cp -125 pv %s nodes 42\r\nbestmove %s\r\n' "$line" "$move"
+        [ "$vice" != twice ] || echo "bestmove $move" ;;
+    uginewgame) move= ;;
+    setoption | ucinewgame) ;;
     list_commands) printf 'a banner\n= play\ntime_settings\ntime_left\nset_random_seed\n\n' ;;
     clear_board) taken=; printf '=\n\n' ;;
     play) taken=$taken${rest#* }; printf '=\n\n' ;;

@@ -173,14 +173,15 @@ pub trait Agent: Send {
     /// Chooses a legal move in a game that is not over.
     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision;
 
-    /// Does the slow work that a game needs, such as starting a program. A referee calls it after
-    /// `new_game`, off the clock, and stops the run if it fails. Other callers may leave it out.
-    fn prepare(&mut self, _turn: Turn) -> Result<(), Fault> {
+    /// Does the slow work that the game in `state` needs, such as starting a program. A referee
+    /// calls it after `new_game`, off the clock, and stops the run if it fails. Other callers may
+    /// leave it out.
+    fn prepare(&mut self, _state: &dyn State, _turn: Turn) -> Result<(), Fault> {
         Ok(())
     }
 
     /// What the user should hear of, such as an option that another program does not know. A
-    /// referee asks after each game, and each warning is given once.
+    /// referee asks before and after each game, and each warning is given once.
     fn take_warnings(&mut self) -> Vec<String> {
         Vec::new()
     }
