@@ -5,11 +5,16 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use super::refuse;
+use crate::sources;
 use torneio_rules::spec::{OptionValue, Resolved, Spec};
 use torneio_rules::{InputError, State};
 use torneio_search::{Agent, Clock, Decision, Loaded, Random, Registry, Ruleset, Turn};
 
 const BUDGETS: [&str; 5] = ["playouts", "depth", "nodes", "time", "clock"];
+
+/// The limits of the search that an agent warms up with.
+const WARM_UP: Limits =
+    Limits { time: Some(Duration::from_millis(1)), depth: None, nodes: None, clock: None };
 
 /// What a controller allows for one move.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,6 +40,8 @@ struct Made {
     limits: Limits,
     /// The clock in its spec, if the controller keeps none.
     clock: Option<Clock>,
+    /// Whether it has got ready for the present game, or has moved in it.
+    is_prepared: bool,
 }
 
 /// The agent that an engine serves.
@@ -46,6 +53,8 @@ pub(crate) struct Served<'a> {
     pub(super) seed: u64,
     random: Random,
     made: Option<Made>,
+    /// The games that have had their warm-up.
+    warm_for: HashSet<String>,
     /// What is left of the spec's own clock, for each seat that has moved in this game.
     clocks: [Option<Clock>; 2],
     /// What the controller has yet to be told about its budgets.
@@ -63,6 +72,7 @@ impl<'a> Served<'a> {
             seed,
             random: Random::seeded(seed),
             made: None,
+            warm_for: HashSet::new(),
             clocks: [None; 2],
             warnings: Vec::new(),
             ignored: HashSet::new(),
@@ -84,7 +94,42 @@ impl<'a> Served<'a> {
         if let Some(made) = &mut self.made {
             made.agent.end_game();
             made.agent.new_game();
+            made.is_prepared = false;
         }
+    }
+
+    /// Does now the slow work that the next search in `state` would otherwise do on the clock. What
+    /// fails here is tried again by that search, which can report it.
+    pub(super) fn prepare(&mut self, game: &Loaded<Ruleset>, state: &dyn State) {
+        if !self.warm_for.contains(&game.spec.full) {
+            self.warm_for.insert(game.spec.full.clone());
+            // The old agent goes first, so that two never hold memory at once.
+            let limits = self.made.take().map(|made| made.limits).unwrap_or_default();
+            self.warm_up(game);
+            self.made = self.make(game, limits).ok();
+        }
+        let waits = |made: &&mut Made| made.game == game.spec.full && !made.is_prepared;
+        if let Some(made) = self.made.as_mut().filter(waits) {
+            made.is_prepared = true;
+            let _ = made.agent.prepare(state, Turn::new(&mut self.random));
+        }
+    }
+
+    /// A short search by an agent that is then dropped loads what all agents of the game share, such
+    /// as Ouri's tables, and changes no later move. Another program gets a warm-up of its own.
+    fn warm_up(&mut self, game: &Loaded<Ruleset>) {
+        let start = game.item.start();
+        if self.has_option("time")
+            && !sources::is_program(&self.resolved)
+            && start.outcome().is_none()
+            && let Ok(mut made) = self.make(game, WARM_UP)
+        {
+            made.agent.choose(&*start, Turn::new(&mut Random::seeded(0)));
+        }
+    }
+
+    fn has_option(&self, key: &str) -> bool {
+        self.resolved.options.iter().any(|option| option.name == key)
     }
 
     /// A legal move in `state`, which is a position of `game`.
@@ -103,6 +148,7 @@ impl<'a> Served<'a> {
             None => self.make(game, limits)?,
         };
         let made = self.made.insert(made);
+        made.is_prepared = true;
         let own = made.clock.map(|full| self.clocks[seat].unwrap_or(full));
         let mut turn = Turn::new(&mut self.random);
         (turn.stop, turn.clock) = (stop, limits.clock.or(own));
@@ -126,12 +172,12 @@ impl<'a> Served<'a> {
         let mut agent = recipe.make();
         agent.new_game();
         let clock = recipe.clock().filter(|_| limits.clock.is_none());
-        Ok(Made { agent, game: game.spec.full.clone(), limits, clock })
+        Ok(Made { agent, game: game.spec.full.clone(), limits, clock, is_prepared: false })
     }
 
     /// The spec with `limits` in place of all its budgets, if the agent has any of them.
     fn spec_under(&mut self, limits: Limits) -> Result<Spec, InputError> {
-        let has = |key: &str| self.resolved.options.iter().any(|option| option.name == key);
+        let has = |key: &str| self.has_option(key);
         let nodes = if has("playouts") && !has("nodes") { "playouts" } else { "nodes" };
         let asked = [
             ("time", limits.time.map(|time| time.text())),

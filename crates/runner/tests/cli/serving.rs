@@ -224,3 +224,101 @@ fn a_budget_that_the_agent_lacks_is_warned_of_once() {
     let said = printed("hex --agent random", "go movetime 1\ngo movetime 2\n");
     assert_eq!(said.matches("has no budget `time`").count(), 1, "{said}");
 }
+
+#[test]
+fn gtp_answers_komi_and_a_pass() {
+    let script = [
+        "komi 6.5|= $",
+        "komi much|? syntax error",
+        "play b a1|= $",
+        "all_legal_moves|= b1 a2 b2 swap-sides$",
+        "play w PASS|= $",
+        "all_legal_moves|= b1 a2 b2$",
+        "undo|= $",
+        "all_legal_moves|= b1 a2 b2 swap-sides$",
+    ];
+    gtp("hex:size=2", &script);
+}
+
+/// What HexGui sends to a program that it has connected to, with an empty board of 2x2.
+const HEXGUI: [&str; 7] = [
+    "name|= Torneio",
+    "version|= ",
+    "hexgui-analyze_commands|= $",
+    "boardsize 2 2|= $",
+    "clear_board|= $",
+    "clear_board|= $",
+    SHOW,
+];
+const SHOW: &str = "showboard|= \n";
+/// HexGui never asks this. It shows that the board is empty.
+const IS_EMPTY: &str = "all_legal_moves|= a1 b1 a2 b2$";
+
+#[test]
+fn hexgui_takes_back_our_swap_of_sides_without_a_word() {
+    let swap = ["play black b1|= $", SHOW, "genmove white|= swap-sides$"];
+    let answer = ["play white a1|= $", SHOW];
+    let back_three = ["undo|= $", SHOW, SHOW, "undo|= $", SHOW, IS_EMPTY];
+    gtp("hex", &[&HEXGUI[..], &swap, &answer, &back_three].concat());
+    let back_two = [SHOW, "undo|= $", SHOW];
+    gtp("hex", &[&HEXGUI[..], &swap, &back_two, &swap, &back_two, &[IS_EMPTY]].concat());
+    // Any other controller takes the swap back as it does every move.
+    let undone = ["undo|= $", "all_legal_moves|= a1 a2 b2 swap-sides$"];
+    gtp("hex:size=2", &[&swap[..], &undone].concat());
+}
+
+#[test]
+fn hexgui_rebuilds_the_board_for_a_swap_of_pieces() {
+    let ours = ["play black b1|= $", SHOW, "genmove white|= swap-pieces$"];
+    let back = ["clear_board|= $", "play black b1|= $", SHOW, "undo|= $", SHOW, IS_EMPTY];
+    gtp("hex:swap=pieces", &[&HEXGUI[..], &ours, &back].concat());
+    let theirs = ["genmove black|= ", "clear_board|= $", "play white a2|= $", SHOW];
+    gtp("hex", &[&HEXGUI[..], &theirs, &["all_legal_moves|= a1 b1 b2$"]].concat());
+}
+
+#[test]
+fn a_swap_that_hexgui_does_not_mention_is_not_answered_by_another() {
+    let names = |script: &[&str]| {
+        String::from_iter(
+            script.iter().map(|line| format!("{}\n", line.split('|').next().unwrap())),
+        )
+    };
+    // Its user swaps our stone, swaps a stone of their own, and connects us after a swap.
+    for before in [
+        [&HEXGUI[..], &["genmove black", SHOW]].concat(),
+        [&HEXGUI[..], &["play black b1", SHOW, SHOW]].concat(),
+        [&HEXGUI[..6], &["play black b1", SHOW]].concat(),
+    ] {
+        let input = names(&before).replace("2 2", "3 3").replace("b1", "b2") + "genmove white\n";
+        let text = printed("hex --agent alphabeta:depth=9 --protocol gtp", input);
+        let reply = text.trim_end().rsplit_once("= ").unwrap().1;
+        assert!(reply.len() == 2 && !text.contains("\n? "), "{text}");
+    }
+}
+
+#[test]
+fn isready_changes_no_search_and_info_has_the_whole_line() {
+    let searches = "go nodes 300\nposition startpos moves A\ngo nodes 300\n";
+    for agent in ["mcts", "alphabeta"] {
+        let [plain, ready] = ["", "isready\n"].map(|ready| {
+            let text = printed(&format!("ouri --agent {agent}"), format!("{ready}{searches}"));
+            Vec::from_iter(
+                text.lines().filter_map(|line| Some(line.split_once(" nodes ")?.1.to_owned())),
+            )
+        });
+        assert_eq!(plain, ready);
+        assert!(plain.len() == 2 && plain[0].split(' ').count() > 3, "{plain:?}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn isready_gets_the_agent_ready() {
+    let desk = crate::engines::desk();
+    let mut engine = Dialogue::start(&desk, "hex:size=3 --agent ugi:cmd=sh_mock");
+    assert_eq!(engine.ask("isready"), "readyok");
+    assert_eq!(desk.read("pids").lines().count(), 1);
+    assert_eq!(engine.ask("uginewgame\nisready"), "readyok");
+    assert_eq!(engine.ask("go"), "bestmove a1");
+    assert_eq!(desk.read("pids").lines().count(), 1);
+}

@@ -61,7 +61,16 @@ impl Board {
         }
     }
 
-    /// The board after `colour` plays a cell, a swap or `resign`, in lower case.
+    /// The same position, in which the mover cannot swap.
+    pub fn without_swap(mut self, registry: &Registry) -> Result<Board, InputError> {
+        if !self.state.legal_moves().into_iter().any(|legal| self.state.notation(legal) == "swap") {
+            return Ok(self);
+        }
+        self.game = self.game_with(registry, "swap", "none")?;
+        self.at(self.fields())
+    }
+
+    /// The board after `colour` plays a cell, a swap, `pass` or `resign`, in lower case.
     pub fn after(
         &self,
         registry: &Registry,
@@ -72,6 +81,7 @@ impl Board {
         match word {
             "resign" if self.resigned.is_some() => refuse("a side has resigned already"),
             "resign" => Ok(Board { resigned: Some(colour), ..board }),
+            "pass" => board.turned_to(colour.other()),
             "swap" => board.swapped(registry, self.swap_rule()),
             "swap-sides" => board.swapped(registry, "sides"),
             "swap-pieces" => board.swapped(registry, "pieces"),

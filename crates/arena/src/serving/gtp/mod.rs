@@ -1,6 +1,7 @@
 //! The engine's side of GTP 2 for Hex, as HexGui speaks it.
 
 mod board;
+mod hexgui;
 mod time;
 
 use std::io::BufRead;
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 use crate::{Control, Error, Result};
 
 use self::board::Board;
+use self::hexgui::HexGui;
 use self::time::{Period, Timer};
 use super::{FOR_EVER, Reply, Served, refuse};
 use torneio_board::text::typed::read_line;
@@ -19,7 +21,7 @@ use torneio_rules::{InputError, excerpt};
 use torneio_search::{Loaded, Ruleset};
 
 /// Each command, with its arguments.
-const COMMANDS: [(&str, &str); 17] = [
+const COMMANDS: [(&str, &str); 18] = [
     ("all_legal_moves", ""),
     ("boardsize", "WIDTH [HEIGHT]"),
     ("clear_board", ""),
@@ -27,6 +29,7 @@ const COMMANDS: [(&str, &str); 17] = [
     ("genmove", "COLOUR"),
     ("hexgui-analyze_commands", ""),
     ("known_command", "NAME"),
+    ("komi", "NUMBER"),
     ("list_commands", ""),
     ("name", ""),
     ("play", "COLOUR MOVE"),
@@ -50,8 +53,8 @@ pub(crate) fn serve(
     if game.item.spec().is_none_or(|spec| spec.name() != "hex") {
         return Ok(refuse("GTP serves only `hex`; --protocol ugi serves any game")?);
     }
-    let (past, settings, timers) = Default::default();
-    let mut engine = Engine { served, board: Board::empty(game), past, settings, timers };
+    let (past, settings, timers, hexgui) = Default::default();
+    let mut engine = Engine { served, board: Board::empty(game), past, settings, timers, hexgui };
     while let Some(line) = read_line(&mut commands).map_err(Error::trying("read the commands"))? {
         let mut text = line.text.split('#').next().unwrap_or_default().to_lowercase();
         text.retain(|letter| letter == '\t' || !letter.is_control());
@@ -81,11 +84,14 @@ struct Engine<'a> {
     /// The clock with which each seat starts a game.
     settings: Timer,
     timers: [Timer; 2],
+    hexgui: HexGui,
 }
 
 impl Engine<'_> {
     fn obey(&mut self, words: &[&str]) -> Result<String, InputError> {
         let usage = |name| COMMANDS.into_iter().find(|command| command.0 == name);
+        let known = words.first().copied().and_then(usage);
+        self.hexgui.hear(known.map_or("", |command| command.0));
         match *words {
             ["protocol_version"] => return Ok("2".to_owned()),
             ["name"] => return Ok("Torneio".to_owned()),
@@ -111,9 +117,11 @@ impl Engine<'_> {
             ["time_left", mover, time, stones] => {
                 self.timers[self.board.seat(colour(mover)?)].left = Some(period(time, stones)?);
             }
+            // GTP requires the command, but Hex has no points to add it to.
+            ["komi", points] if points.parse().is_ok_and(f64::is_finite) => {}
             ["quit" | "hexgui-analyze_commands"] => {}
             _ => {
-                return refuse(match words.first().copied().and_then(usage) {
+                return refuse(match known {
                     Some((name, "")) => format!("syntax error: {name} takes no arguments"),
                     Some((name, arguments)) => format!("syntax error: {name} takes {arguments}"),
                     None => "unknown command".to_owned(),
@@ -157,7 +165,10 @@ impl Engine<'_> {
     }
 
     fn generate(&mut self, mover: Stone) -> Result<String, InputError> {
-        let board = self.board.turned_to(mover)?;
+        let mut board = self.board.turned_to(mover)?;
+        if self.hexgui.may_have_swapped() {
+            board = board.without_swap(self.served.registry)?;
+        }
         let Some(seat) = board.state.to_move() else { return Ok("resign".to_owned()) };
         let (began, limits) = (Instant::now(), self.timers[seat].limits());
         let never = AtomicBool::new(false);
@@ -166,6 +177,9 @@ impl Engine<'_> {
 
         let word = board.word(board.state.notation(decision?.best));
         self.play(mover, &word)?;
+        if self.hexgui.skips_undo_of(&word) {
+            self.past.pop();
+        }
         Ok(word)
     }
 }

@@ -12,6 +12,7 @@ use crate::{Error, Result};
 use self::listener::Search;
 use self::position::Position;
 use super::{Reply, Served, refuse};
+use torneio_board::record::line_notation;
 use torneio_board::text::typed::{Line, first_word};
 use torneio_rules::{InputError, Outcome, Seat, excerpt};
 use torneio_search::{Loaded, Ruleset};
@@ -75,7 +76,12 @@ impl Engine<'_> {
         match (command, rest) {
             ("", _) => {}
             ("ugi", "") => self.introduce(),
-            ("isready", "") => self.replies.push("readyok".to_owned()),
+            ("isready", "") => {
+                if let Some(Position { game, state, .. }) = &self.position {
+                    self.served.prepare(game, &**state);
+                }
+                self.replies.push("readyok".to_owned());
+            }
             ("uginewgame", "") => {
                 self.served.new_game();
                 self.position = self.game.as_ref().map(Position::start);
@@ -164,12 +170,15 @@ impl Engine<'_> {
         self.replies.extend(warnings.map(|warning| format!("info string warning: {warning}")));
         let decision = decision?;
         let best = state.notation(decision.best);
-        if decision.nodes > 0 {
+        if decision.nodes > 0 || decision.value.is_some() {
             let depth = decision.depth.map(|depth| format!(" depth {depth}"));
-            let score = decision.value.map(|value| format!(" score cp {}", (value * 1e3) as i32));
+            let score =
+                decision.value.map(|value| format!(" score cp {}", (value * 1e3).round() as i32));
             let [depth, score] = [depth, score].map(Option::unwrap_or_default);
             let (nodes, time) = (decision.nodes, began.elapsed().as_millis());
-            self.replies.push(format!("info{depth}{score} time {time} nodes {nodes} pv {best}"));
+            let line = line_notation(&**state, &decision.line);
+            let line = if line.first() == Some(&best) { line.join(" ") } else { best.clone() };
+            self.replies.push(format!("info{depth}{score} time {time} nodes {nodes} pv {line}"));
         }
         search.hold();
         self.replies.push(format!("bestmove {best}"));
