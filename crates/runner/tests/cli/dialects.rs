@@ -103,6 +103,18 @@ fn a_position_that_an_engine_cannot_take_is_an_error() {
 }
 
 #[test]
+fn a_match_from_a_position_reaches_an_engine_or_stops_with_no_game_lost() {
+    let line = format!("match hex --position BB./.../..._w --opening-plies 0 {MATCH} random");
+    let (playing, refusing) = (desk(), desk());
+    playing.text(&format!("{line} gtp:cmd=sh_gtp_kata"));
+    assert_eq!(endings(&playing), ["normal"; 2]);
+    assert_says(&playing.read("seen"), &["w b:a3 b:b3\n"]);
+    let said = stderr(&refusing, &format!("{line} gtp:cmd=sh_gtp_turns"), 1);
+    assert_says(&said, &["cannot be given the position"]);
+    assert!(endings(&refusing).is_empty());
+}
+
+#[test]
 fn each_gtp_engine_gets_its_budget_in_its_own_terms() {
     for (budget, dialect, told) in [
         ("time=500ms", "kata", "time_settings 0 1 2;time_left b 1 2"),
