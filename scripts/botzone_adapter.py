@@ -48,7 +48,9 @@ def main() -> None:
                 moves = rest[1:]
             case ["position", *_]:
                 sys.exit("a Botzone program plays only from the start")
-            case ["go", *_]:
+            case ["go", *limits]:
+                if limits:
+                    print("info string warning: a Botzone program is given no budget")
                 print("bestmove", ask(command, moves), flush=True)
             case ["quit"]:
                 return

@@ -86,13 +86,15 @@ impl Experiment {
         control: &Control,
     ) -> Result<(PlannedGame, GameDesign), InputError> {
         let name = &game.label.name;
-        let rules = load_from_copies(&game.spec, &self.copied, |spec| registry.game(spec, None));
-        let rules = rules.map_err(|error| game.place.blame(error))?;
+
         // The more exactly a table names the game, the more say it has.
         let mut own: Vec<&Override> =
             self.overrides.iter().filter(|o| o.closeness(game) > 0).collect();
         own.sort_by_key(|table| table.closeness(game));
         let terms = own.iter().fold(self.terms.clone(), |common, table| table.terms.or(common));
+        let load_game = |spec: &str| registry.game(spec, terms.position.as_deref());
+        let rules = load_from_copies(&game.spec, &self.copied, load_game);
+        let rules = rules.map_err(|error| game.place.blame(error))?;
         let load_agent = |spec: &str| {
             load_from_copies(spec, &self.copied, |spec| registry.agent(spec, &rules.item))
         };

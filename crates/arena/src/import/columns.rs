@@ -20,6 +20,8 @@ pub(super) struct Columns {
     pub opening: Option<usize>,
     pub pair: Option<usize>,
     pub moves: Option<usize>,
+    /// Where the moves begin. Only a run's own file has it.
+    pub position: Option<usize>,
     /// The number of cells that a row needs to reach every column above.
     pub needed: usize,
     pub of_a_run: bool,
@@ -42,7 +44,20 @@ impl Columns {
         }
         let [id, game, opening, pair, moves] = optional;
         let of_a_run = OF_A_RUN.into_iter().all(|name| place(name).is_some());
-        Ok(Some(Columns { names, seats, result, id, game, opening, pair, moves, needed, of_a_run }))
+        let position = place("position").filter(|_| of_a_run);
+        Ok(Some(Columns {
+            names,
+            seats,
+            result,
+            id,
+            game,
+            opening,
+            pair,
+            moves,
+            position,
+            needed,
+            of_a_run,
+        }))
     }
 
     /// Headings that were probably meant to tell which games belong together.

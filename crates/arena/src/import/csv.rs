@@ -145,7 +145,10 @@ impl Layout {
             id: known(columns.id).map(digest),
             opening: known(columns.opening).map(Label::of),
             pair: known(columns.pair).map(Label::of),
-            moves: moves.map(|moves| digest(moves.as_bytes())),
+            moves: moves.map(|moves| match cell(columns.position).unwrap_or_default() {
+                "" => digest(moves.as_bytes()),
+                position => digest((unescape(position), moves)),
+            }),
         })
     }
 

@@ -24,6 +24,25 @@ pub struct Tag<'a> {
 impl<'a> Tag<'a> {
     /// Reads the tag that `text` begins with. The value of a malformed one is all that it holds.
     pub fn read(text: &'a str, value: &mut String) -> Tag<'a> {
+        Tag::read_plain(text, value).unwrap_or_else(|| Tag::read_any(text, value))
+    }
+
+    /// Nearly every tag of a large file has a line to itself and nothing to escape, and is read
+    /// much sooner on that assumption.
+    fn read_plain(text: &'a str, value: &mut String) -> Option<Tag<'a>> {
+        let inner = text.strip_prefix('[')?.strip_suffix("\"]")?;
+        let (name, rest) =
+            inner.split_at(inner.bytes().position(|byte| !byte.is_ascii_alphanumeric())?);
+        let held = rest.strip_prefix(" \"")?;
+        let is_plain =
+            !name.is_empty() && !held.bytes().any(|byte| matches!(byte, b'"' | b'\\' | b']'));
+        is_plain.then(|| {
+            held.clone_into(value);
+            Tag { name, is_sound: true, rest: "" }
+        })
+    }
+
+    fn read_any(text: &'a str, value: &mut String) -> Tag<'a> {
         let inner = text.strip_prefix('[').unwrap_or(text);
         // A missing quote or a stray backslash must not swallow the next tag of the line.
         let precedes_a_tag = |&end: &usize| opens(inner[end..].trim_start());
@@ -184,4 +203,26 @@ fn side(name: &str) -> Option<(usize, Seat)> {
             .find(|&seat| names[seat].eq_ignore_ascii_case(name))
             .map(|seat| (kind, seat))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Tag;
+
+    #[test]
+    fn the_quick_reading_of_a_tag_agrees_with_the_full_one() {
+        let (mut dice, parts) =
+            (torneio_rules::Dice::new(1), ["a", "é", " ", "\"", "\\", "[", "]", "B \""]);
+        let mut quick_ones = 0;
+        for _ in 0..5000 {
+            let held: String = (0..dice.below(5)).map(|_| parts[dice.below(8) as usize]).collect();
+            let (text, mut quick, mut full) =
+                (format!("[A \"{held}\"]"), String::new(), String::new());
+            let Some(tag) = Tag::read_plain(&text, &mut quick) else { continue };
+            let Tag { name, is_sound, rest } = Tag::read_any(&text, &mut full);
+            assert_eq!((tag.name, tag.is_sound, tag.rest, quick), (name, is_sound, rest, full));
+            quick_ones += 1;
+        }
+        assert!(quick_ones > 1000);
+    }
 }

@@ -78,14 +78,14 @@ fn a_bad_position_is_refused_by_its_line_and_never_taken_for_a_title() {
     }
     desk.write("openings", CORNER);
     desk.refuses(&format!("{RANDOM} --opening-file openings {}", at(CENTRE)), &["of its own"]);
-    desk.refuses(&format!("{RANDOM} --position nonsense"), &["`position`"]);
+    desk.refuses(&format!("{RANDOM} --position nonsense"), &["position"]);
     desk.refuses(&format!("{RANDOM} {}", at("B..../B..../B..../B..../B.WWW w")), &["over"]);
 }
 
 #[test]
 fn random_moves_and_a_files_lines_follow_the_position() {
     let desk = Desk::new();
-    let set_up = format!("match hex:size=5 alphabeta:depth=1 {} --pairs 6", at(CORNER));
+    let set_up = format!("match hex alphabeta:depth=1 {} --pairs 6", at(CORNER));
     desk.text(&format!("{set_up} --opening-plies 1 --out drawn"));
     let drawn = beginnings(&desk, "drawn");
     assert!(drawn.iter().all(|(position, _)| position == CORNER));
