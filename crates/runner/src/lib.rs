@@ -1,7 +1,7 @@
 //! Tournaments, ratings and solvers for research on game-playing programs.
 //!
-//! A program adds its own games or agents to the [`Registry`]. Here an agent is registered, and
-//! then named by its spec to play a game against `uct`:
+//! A program adds its own games or agents to the [`Registry`](search::Registry). Here an agent is
+//! registered, and then named by its spec to play a game against `uct`:
 //!
 //! ```
 //! use torneio::rules::{Outcome, Seat, State};
