@@ -53,7 +53,9 @@ pub(super) fn split<'a>(text: &'a str, start: &'a dyn State, given: &'a Given) -
         let from = start_line(line, "", given);
         let Cut { words, numbers, .. } = splitter.cut(from.as_ref().map_or(line, |it| &it.moves));
         // What is legal changes as a game goes on, so a title is told by its shape.
-        let is_word = |word: &String| word.len() > 1 && word.chars().all(char::is_alphabetic);
+        let is_word = |word: &String| {
+            word.len() > 1 && word.trim_end_matches(':').chars().all(char::is_alphabetic)
+        };
         let is_title = numbers.is_empty()
             && words.iter().any(|word| is_prose(word))
             && (!game.is_open || words.first().is_some_and(is_word));

@@ -7,7 +7,7 @@ use crate::record_files::{moves, refused, shown, shown_with_warnings};
 fn games_are_never_joined_and_each_can_be_chosen() {
     for file in [
         "1. a1 b2\n2. c3\n1. d4 e5",
-        "Game 1\n1. a1 b2 2. c3\n\nGame 2\n1. d4 e5\n",
+        "Game 1\n1. a1 b2 2. c3\n\nGame: 2\n1. d4 e5\n",
         "1;a1;b2\n2;c3\n1;d4;e5",
         "a1 b2 c3 1-0\nd4 e5",
         "a1 b2 c3\n...../...../...../...../..... b\nd4 e5",
@@ -58,8 +58,8 @@ fn a_game_number_needs_a_record_and_counts_from_one() {
 fn every_game_of_an_export_reads_back() {
     for (game, format) in [
         ("hex:size=4", "sgf"),
-        ("amazons:size=5", "sgf"),
-        ("ouri:rules=abapa", "ogn"),
+        ("amazons --position #BB./B..B/W..W/.WW._b", "sgf"),
+        ("ouri:rules=abapa --position 1-5-5-0-6-2-3-7-1-4-4-2-5-3-N", "ogn"),
         ("dots:size=2", "text"),
     ] {
         let desk = Desk::new();
