@@ -58,7 +58,7 @@ fn a_game_number_needs_a_record_and_counts_from_one() {
 fn every_game_of_an_export_reads_back() {
     for (game, format) in [
         ("hex:size=4", "sgf"),
-        ("amazons --position #BB./B..B/W..W/.WW._b", "sgf"),
+        ("amazons:size=4 --position #BB./B..B/W..W/.WW._b", "sgf"),
         ("ouri:rules=abapa --position 1-5-5-0-6-2-3-7-1-4-4-2-5-3-N", "ogn"),
         ("dots:size=2", "text"),
     ] {
