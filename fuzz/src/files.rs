@@ -87,7 +87,11 @@ pub fn move_lists() -> Target {
 
 pub fn opening_files() -> Target {
     let arena = Arena::new(Registry::standard());
-    let seeds = ["Openings\n1. a1 swap # sharp\nb2,c3;\n\nc1 a2 b2\n", "\u{feff}\"a1\"\tb1\r\n"];
+    let seeds = [
+        "Openings\n1. a1 swap # sharp\nb2,c3;\n\nc1 a2 b2\n",
+        "\u{feff}\"a1\"\tb1\r\n",
+        ".../.B./... w moves a1\n",
+    ];
     Target::of_file(&seeds, LIST_WORDS, move |path| {
         let (mut experiment, control) =
             (Experiment::of_match("hex:size=3", &["random"])?, Control::silent());

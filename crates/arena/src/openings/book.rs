@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use torneio_board::record::words::{MOST_TITLES, Splitter, taken_for_title};
+use torneio_board::record::words::{
+    MOST_TITLES, Splitter, is_board, is_gap, plain, taken_for_title,
+};
 use torneio_board::wording::grouped;
 use torneio_rules::{InputError, Key, State};
 use torneio_search::Ruleset;
@@ -39,7 +41,7 @@ impl Book {
         let reader = LineReader::new(rules, start, &*root);
         for (number, line) in (1..).zip(text.lines()) {
             let place = || format!("{}, line {number}", path.display());
-            let content = line.split('#').next().unwrap_or_default();
+            let content = reader.uncommented(line);
             if content.len() > LONGEST_OPENING {
                 let cause = format!("it is longer than the limit of {} KiB", LONGEST_OPENING >> 10);
                 return Err(InputError::new(cause).at(place()));
@@ -121,11 +123,10 @@ impl<'a> LineReader<'a> {
 
     /// The position that opens a line, if one does, and the moves after it.
     fn position(&self, line: &str) -> Result<Option<(Opening, Vec<String>)>, InputError> {
-        let is_gap = |letter: char| {
-            letter.is_whitespace() || ",;\"“”".contains(letter) && !self.sample.contains(letter)
-        };
+        let is_gap =
+            |letter: char| letter == ' ' || is_gap(letter) && !self.sample.contains(letter);
         let is_keyword = |cell: &str| KEYWORDS.iter().any(|word| cell.eq_ignore_ascii_case(word));
-        let line = line.replace(['‐', '‑', '–', '—', '−'], "-").replace('…', "...");
+        let line = plain(line).replace('…', "...");
         let (keywords, cells): (Vec<_>, Vec<_>) =
             line.split(is_gap).filter(|cell| !cell.is_empty()).partition(|cell| is_keyword(cell));
         let moves = |cells: &[&str]| self.splitter.words(&cells.join(" "));
@@ -144,7 +145,7 @@ impl<'a> LineReader<'a> {
             }
         }
         // A position with a mistake in it must be refused, and never pass for a title.
-        match unnumbered.iter().position(|cell| self.is_like_a_board(cell)) {
+        match unnumbered.iter().position(|cell| is_board(cell)) {
             Some(0) => {
                 let text = unnumbered[..most_words.min(unnumbered.len())].join(" ");
                 Opening::at(self.rules, &text).map(|_| None)
@@ -154,10 +155,29 @@ impl<'a> LineReader<'a> {
         }
     }
 
-    /// Whether a word is cut into rows or houses as this game's positions are. A date is not.
-    fn is_like_a_board(&self, word: &str) -> bool {
-        let separator = if self.sample.contains('/') { '/' } else { '-' };
-        let parts = word.split(separator).count();
-        parts > 3 || parts == 3 && word.contains('.')
+    /// A line up to the `#` that opens its comment. A board may hold that mark too, as Amazons
+    /// does for an arrow. One that opens a board is told from a comment by the length of the rank.
+    fn uncommented<'l>(&self, line: &'l str) -> &'l str {
+        let ranks = |board: &str| {
+            let mut lengths = board.split('/').map(str::len);
+            (lengths.next().unwrap_or(0), lengths.next().unwrap_or(0))
+        };
+        let (first, second) = ranks(&self.sample);
+        let is_cell =
+            |letter: char| letter == '#' || self.sample.contains(letter.to_ascii_uppercase());
+        let mut offset = 0;
+        for piece in line.split_inclusive(is_gap) {
+            let word = piece.trim_end_matches(is_gap);
+            if let Some(mark) = word.find('#') {
+                let (own_first, own_second) = ranks(word);
+                let is_set_aside = mark == 0 && own_first == own_second + 1;
+                if is_set_aside || first != second || !is_board(word) || !word.chars().all(is_cell)
+                {
+                    return &line[..offset + mark];
+                }
+            }
+            offset += piece.len();
+        }
+        line
     }
 }

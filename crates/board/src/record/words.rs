@@ -85,7 +85,7 @@ pub(super) struct Cut {
 }
 
 /// A line without the dashes and quotes of a word processor, or the wide letters of East Asia.
-pub(super) fn plain(line: &str) -> String {
+pub fn plain(line: &str) -> String {
     let narrow = |letter: char| match letter {
         '‐' | '‑' | '–' | '—' | '−' => '-',
         '“' | '”' => '"',
@@ -96,7 +96,7 @@ pub(super) fn plain(line: &str) -> String {
 }
 
 /// Whether a letter stands between words.
-pub(super) fn is_gap(letter: char) -> bool {
+pub fn is_gap(letter: char) -> bool {
     letter.is_whitespace() || ",;|\"`".contains(letter)
 }
 
@@ -132,9 +132,11 @@ pub(super) fn is_heading(line: &str) -> bool {
 }
 
 /// Whether a word has the shape of a position: ranks between slashes, or numbers between hyphens.
-pub(super) fn is_board(word: &str) -> bool {
+pub fn is_board(word: &str) -> bool {
     let numbers = word.split('-').filter(|part| !part.is_empty() && is_number(part));
-    word.matches('/').count() >= 3 && !word.contains("//") || numbers.count() >= 6
+    // A date has two slashes too, but no empty cells.
+    let fewest_slashes = if word.contains("..") { 2 } else { 3 };
+    word.matches('/').count() >= fewest_slashes && !word.contains("//") || numbers.count() >= 6
 }
 
 /// Whether a line that stands outside any game looks like a part of one, in whatever format.

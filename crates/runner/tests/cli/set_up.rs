@@ -64,6 +64,16 @@ fn a_file_mixes_positions_and_moves_however_it_was_saved() {
 }
 
 #[test]
+fn an_arrow_opens_no_comment() {
+    let (desk, arrows) = (Desk::new(), ["#BB./B..B/W..W/.WW. b", ".BB./B#.B/W..W/.WW. b"]);
+    let [opens, within] = arrows;
+    desk.write("openings", format!("#see/a/b/c\n#{within}\n#{opens}\n{opens}\n{within} #a note\n"));
+    desk.text("match amazons:size=4 random random --opening-file openings --pairs 3 --out r");
+    let found = Vec::from_iter(beginnings(&desk, "r").into_iter().step_by(2).map(|it| it.0));
+    assert_eq!(found, [opens, within, opens]);
+}
+
+#[test]
 fn a_bad_position_is_refused_by_its_line_and_never_taken_for_a_title() {
     let desk = Desk::new();
     for (text, cause) in [
