@@ -83,6 +83,9 @@ impl<R: Read> Lines<R> {
 
     /// Puts the next line in `line`, without its ending, and says whether there was one.
     pub fn read(&mut self, line: &mut String) -> Result<bool, InputError> {
+        if self.take_ascii(line).is_some() {
+            return Ok(true);
+        }
         // A folder opens as a file does, and fails only when it is read.
         self.input.fill_buf().map_err(unreadable)?;
         self.advance(line).map_err(|error| error.at(format_args!("line {}", self.number + 1)))
@@ -91,6 +94,23 @@ impl<R: Read> Lines<R> {
     /// Makes the line that was just read come again.
     pub fn put_back(&mut self, line: String) {
         (self.returned, self.number) = (Some(line), self.number - 1);
+    }
+
+    /// Takes the next line if it is whole in the buffer and all ASCII, as nearly all are in a file of
+    /// a million games. Such a line needs no decoding, and no copy on the way.
+    #[inline]
+    fn take_ascii(&mut self, line: &mut String) -> Option<()> {
+        let buffer = self.input.buffer();
+        let start = usize::from(self.ending? == b'\r' && buffer.starts_with(b"\n"));
+        let end = start + memchr::memchr2(b'\n', b'\r', &buffer[start..])?;
+        let bytes = &buffer[start..end];
+        if self.returned.is_some() || self.is_declared || !bytes.is_ascii() {
+            return None;
+        }
+        str::from_utf8(bytes).ok()?.clone_into(line);
+        (self.ending, self.number) = (Some(buffer[end]), self.number + 1);
+        self.input.consume(end + 1);
+        Some(())
     }
 
     fn advance(&mut self, line: &mut String) -> Result<bool, InputError> {
@@ -193,6 +213,12 @@ mod tests {
             ] {
                 let lines: Vec<_> = Lines::new(&bytes[..]).map(Result::unwrap).collect();
                 assert_eq!(lines, [&format!("{long}ã"), "", "b", "c", "João"]);
+                // Unlike the iterator, `read` has a quicker way for ASCII.
+                let (mut reader, mut line) = (Lines::new(&bytes[..]), String::new());
+                for expected in &lines {
+                    assert!(reader.read(&mut line).unwrap() && line == *expected);
+                }
+                assert!(!reader.read(&mut line).unwrap() && reader.number() == 5);
             }
         }
     }
