@@ -8,6 +8,7 @@ use crate::design::{Design, GameDesign, Label, Schedule};
 use crate::openings::Openings;
 use crate::sources::{self, Digests, Named, THIS_PROGRAM, Watch, load_from_copies};
 use torneio_board::text::composed;
+use torneio_rules::spec::Spec;
 use torneio_rules::{InputError, excerpt};
 use torneio_search::{Loaded, Recipe, Registry, Ruleset};
 
@@ -92,9 +93,8 @@ impl Experiment {
             self.overrides.iter().filter(|o| o.closeness(game) > 0).collect();
         own.sort_by_key(|table| table.closeness(game));
         let terms = own.iter().fold(self.terms.clone(), |common, table| table.terms.or(common));
-        let load_game = |spec: &str| registry.game(spec, terms.position.as_deref());
-        let rules = load_from_copies(&game.spec, &self.copied, load_game);
-        let rules = rules.map_err(|error| game.place.blame(error))?;
+        let loaded = self.load_game(game, terms.position.as_deref(), registry);
+        let (rules, label) = loaded.map_err(|error| game.place.blame(error))?;
         let load_agent = |spec: &str| {
             load_from_copies(spec, &self.copied, |spec| registry.agent(spec, &rules.item))
         };
@@ -110,7 +110,7 @@ impl Experiment {
         let openings = openings(&rules, &terms, seed, load_agent, control)
             .map_err(|error| game.place.blame(error.at(name)))?;
         let described = GameDesign {
-            label: game.label.clone(),
+            label,
             spec: rules.spec.full.clone(),
             pairs: terms.pairs.unwrap_or(if self.sprt.is_some() {
                 DEFAULT_SPRT_PAIRS
@@ -122,6 +122,29 @@ impl Experiment {
         };
         let files = agents.iter().map(|agent| Watch::new(sources::of_spec(&agent.spec))).collect();
         Ok((PlannedGame { rules, openings, agents, files }, described))
+    }
+
+    /// A game, and what the results call it. A position may set a size that the spec leaves open.
+    /// The game is then called by that size, so that it is never rated together with another.
+    fn load_game(
+        &self,
+        game: &Entry,
+        position: Option<&str>,
+        registry: &Registry,
+    ) -> Result<(Loaded<Ruleset>, Label), InputError> {
+        let load = |at| load_from_copies(&game.spec, &self.copied, |spec| registry.game(spec, at));
+        let (plain, mut label) = (load(None)?, game.label.clone());
+        let Some(position) = position else { return Ok((plain, label)) };
+        let (rules, given) = (load(Some(position))?, game.spec.parse::<Spec>()?);
+        let options = plain.spec.options.iter().zip(&rules.spec.options);
+        for (option, _) in options.filter(|(before, after)| before.value != after.value) {
+            if given.get(option.name).is_some() {
+                let (found, name) = (&rules.spec.short, &game.label.name);
+                return Err(InputError::new(format!("the position is of `{found}`, not `{name}`")));
+            }
+            label.name.clone_from(&rules.spec.short);
+        }
+        Ok((rules, label))
     }
 
     fn check_size(&self) -> Result<(), InputError> {

@@ -89,7 +89,15 @@ impl Reader<'_> {
                     after
                 }
                 b';' => break,
-                b'[' => self.tag(rest, line)?,
+                b'[' => {
+                    let after = self.tag(rest, line)?.trim_ascii_start();
+                    // Moves that share a tag's line are numbered, so a word there is only a remark.
+                    match after.starts_with(char::is_alphabetic) && !after.split(' ').any(is_result)
+                    {
+                        true => after.find('[').map_or("", |at| &after[at..]),
+                        false => after,
+                    }
+                }
                 b'{' | b'(' | b')' => {
                     match next {
                         b'{' => self.comment = Some(line),
@@ -142,7 +150,7 @@ impl Reader<'_> {
     }
 
     fn word(&mut self, word: &str) -> Result<(), String> {
-        let is_result = matches!(word, "1-0" | "0-1" | "1/2-1/2" | "½-½" | "*");
+        let is_result = is_result(word);
         let game = &mut self.game;
         if game.line == 0 || game.ending.is_some() {
             // Other text between games is a title or a remark.
@@ -225,6 +233,10 @@ impl Reader<'_> {
             line,
         )
     }
+}
+
+fn is_result(word: &str) -> bool {
+    matches!(word, "1-0" | "0-1" | "1/2-1/2" | "½-½" | "*")
 }
 
 const OUTCOMES: [(Outcome, Score); 3] = [

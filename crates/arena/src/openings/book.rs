@@ -41,7 +41,7 @@ impl Book {
         let reader = LineReader::new(rules, start, &*root);
         for (number, line) in (1..).zip(text.lines()) {
             let place = || format!("{}, line {number}", path.display());
-            let content = reader.uncommented(line);
+            let content = reader.splitter.uncommented(line);
             if content.len() > LONGEST_OPENING {
                 let cause = format!("it is longer than the limit of {} KiB", LONGEST_OPENING >> 10);
                 return Err(InputError::new(cause).at(place()));
@@ -153,31 +153,5 @@ impl<'a> LineReader<'a> {
             Some(_) => Err(InputError::new("a position must come first on its line")),
             None => Ok(None),
         }
-    }
-
-    /// A line up to the `#` that opens its comment. A board may hold that mark too, as Amazons
-    /// does for an arrow. One that opens a board is told from a comment by the length of the rank.
-    fn uncommented<'l>(&self, line: &'l str) -> &'l str {
-        let ranks = |board: &str| {
-            let mut lengths = board.split('/').map(str::len);
-            (lengths.next().unwrap_or(0), lengths.next().unwrap_or(0))
-        };
-        let (first, second) = ranks(&self.sample);
-        let is_cell =
-            |letter: char| letter == '#' || self.sample.contains(letter.to_ascii_uppercase());
-        let mut offset = 0;
-        for piece in line.split_inclusive(is_gap) {
-            let word = piece.trim_end_matches(is_gap);
-            if let Some(mark) = word.find('#') {
-                let (own_first, own_second) = ranks(word);
-                let is_set_aside = mark == 0 && own_first == own_second + 1;
-                if is_set_aside || first != second || !is_board(word) || !word.chars().all(is_cell)
-                {
-                    return &line[..offset + mark];
-                }
-            }
-            offset += piece.len();
-        }
-        line
     }
 }

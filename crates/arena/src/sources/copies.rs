@@ -63,7 +63,7 @@ impl Copies {
 
     fn add(&mut self, file: &Named, control: &Control) -> Result<()> {
         let name = Path::new(&file.name);
-        let is_on_path = name.components().count() == 1 && file.path != name;
+        let is_on_path = file.is_command && name.components().count() == 1;
         if !file.path.exists() {
             return Ok(());
         } else if is_installed(file) {
@@ -71,7 +71,7 @@ impl Copies {
         } else if is_on_path {
             return copy(&file.path, &self.programs.join(name));
         }
-        let mut sources = files_at(name);
+        let mut sources = files_at(&file.path);
         if name.is_absolute() && !sources.is_empty() {
             self.absolute.insert(file.name.clone());
             // A spec may name only the folder of the files that its agent declares.
@@ -80,12 +80,23 @@ impl Copies {
         } else if name.is_relative() && name.is_dir() {
             fs::create_dir_all(self.place(name)).map_err(Error::writing(name))?;
         }
-        if is_script(name) {
-            sources.extend(modules_beside(name));
+        // A package may read any file in its folder, and a script may load any script beside it.
+        let folder = file.path.parent().unwrap_or(Path::new(""));
+        if name.ends_with("__init__.py") {
+            sources.extend(files_at(folder));
+        } else if is_script(name) {
+            sources.extend(modules_in(folder));
         }
         sources.iter().try_for_each(|source| {
             control.check()?;
-            copy(source, &self.place(source))
+            let beside = source.strip_prefix(folder).ok().zip(name.parent());
+            match beside.filter(|_| is_script(name)) {
+                Some((within, named_folder)) => {
+                    copy(source, &self.place(&named_folder.join(within)))
+                }
+                None if *source == file.path => copy(source, &self.place(name)),
+                None => copy(source, &self.place(source)),
+            }
         })
     }
 
@@ -136,14 +147,10 @@ fn is_installed(file: &Named) -> bool {
     is_interpreter || SYSTEM_FOLDERS.iter().any(|folder| file.path.starts_with(folder))
 }
 
-/// What a script may import: the scripts of its language beside it, and Python's packages there.
-fn modules_beside(script: &Path) -> Vec<PathBuf> {
-    let folder = script.parent().unwrap_or(Path::new(""));
+/// The scripts in a folder, and Python's packages there.
+fn modules_in(folder: &Path) -> Vec<PathBuf> {
     let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    let is_module = |path: &PathBuf| {
-        let is_python = script.extension().is_some_and(|extension| extension == "py");
-        path.extension() == script.extension() || is_python && path.join("__init__.py").is_file()
-    };
+    let is_module = |path: &PathBuf| is_script(path) || path.join("__init__.py").is_file();
     let modules = entries.map(|entry| folder.join(entry.file_name())).filter(is_module);
     modules.flat_map(|module| files_at(&module)).collect()
 }

@@ -2,6 +2,7 @@
 //! run records the digests, and takes no games from agents whose files differ.
 
 mod copies;
+mod imports;
 mod named;
 mod watch;
 

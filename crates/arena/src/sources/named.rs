@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use torneio_rules::InputError;
 use torneio_rules::spec::{OptionValue, Resolved};
 
+use super::imports;
 use crate::files::{MANIFESTS, says_log};
 
 const SCRIPTS: [&str; 10] = ["py", "sh", "js", "ts", "rb", "pl", "lua", "jl", "r", "jar"];
@@ -26,12 +27,20 @@ pub(crate) struct Named {
     pub is_data: bool,
     /// Whether the agent said that it reads this file, which its spec need not name.
     pub is_declared: bool,
+    /// Whether it begins a command, and so is looked for on the `PATH`.
+    pub is_command: bool,
 }
 
 impl Named {
     pub fn new(name: &str, is_data: bool) -> Named {
         let original = name.strip_prefix(ABSOLUTE).unwrap_or(name);
-        Named { name: original.to_owned(), path: name.into(), is_data, is_declared: false }
+        Named {
+            name: original.to_owned(),
+            path: name.into(),
+            is_data,
+            is_declared: false,
+            is_command: false,
+        }
     }
 
     /// A file or a folder that the user says an agent reads.
@@ -78,10 +87,11 @@ pub(crate) fn of_spec(spec: &Resolved) -> Vec<Named> {
 }
 
 /// The program that begins a command, and whatever its arguments and its own options may name,
-/// other than a log.
+/// other than a log; and what the scripts among them import.
 pub(crate) fn of_program(words: &[String], options: &[String]) -> Vec<Named> {
     let program = words.first().map(|name| Named {
         path: which::which(name).unwrap_or_else(|_| name.into()),
+        is_command: true,
         ..Named::new(name, false)
     });
     let mut files = Vec::from_iter(program);
@@ -101,6 +111,11 @@ pub(crate) fn of_program(words: &[String], options: &[String]) -> Vec<Named> {
         }
         before = if word.starts_with('-') && !word.contains('=') { word } else { "" };
     }
+    let scripts = files.iter().filter(|file| is_script(&file.path) && !file.is_data);
+    let mut imported: Vec<Named> = scripts.flat_map(imports::of_script).collect();
+    let modules = words.windows(2).filter(|two| two[0] == "-m");
+    imported.extend(modules.flat_map(|two| imports::of_module(&two[1])));
+    files.extend(imported);
     files
 }
 

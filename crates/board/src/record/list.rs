@@ -111,7 +111,13 @@ pub(super) fn read<'a>(
             let cause = format!("`{}` heads a game in a format that is not read", excerpt(line));
             return Err(at_line(number, cause));
         } else if line.starts_with('#') {
-            continue;
+            if splitter.uncommented(line).is_empty() {
+                continue;
+            }
+            return Err(at_line(
+                number,
+                format!("`{}` is not a position of `{game}`", excerpt(line)),
+            ));
         }
         let last = found.record.moves.last_mut();
         let cut = splitter.cut_after(last, from.as_ref().map_or(line, |from| &from.moves));

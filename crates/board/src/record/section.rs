@@ -48,8 +48,17 @@ impl Role {
 }
 
 /// Cuts a text into games. `role` sees every line once, in order.
-pub(super) fn by_lines<'a>(text: &'a str, mut role: impl FnMut(&str) -> Role + 'a) -> Sections<'a> {
-    let (mut lines, mut rest) = (text.split_inclusive('\n'), Section { text, line: 1 });
+pub(super) fn by_lines<'a>(text: &'a str, role: impl FnMut(&str) -> Role + 'a) -> Sections<'a> {
+    by_pieces(text, text.split_inclusive('\n'), role)
+}
+
+/// The same where a game may begin within a line. `lines` are the pieces of the whole text.
+pub(super) fn by_pieces<'a>(
+    text: &'a str,
+    mut lines: impl Iterator<Item = &'a str> + 'a,
+    mut role: impl FnMut(&str) -> Role + 'a,
+) -> Sections<'a> {
+    let mut rest = Section { text, line: 1 };
     // Both lengths count from the start of `rest`.
     let (mut seen, mut kept, mut is_open) = (0, 0, false);
     Box::new(std::iter::from_fn(move || {

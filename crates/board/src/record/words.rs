@@ -63,6 +63,33 @@ impl<'a> Splitter<'a> {
         Cut { is_run_together: words.len() > cells.len(), words, numbers }
     }
 
+    /// A line up to the `#` that opens its comment. A board may hold that mark too, as Amazons does
+    /// for an arrow. A `#` before a board whose ranks are all of one length sets that board aside.
+    pub fn uncommented<'l>(&self, line: &'l str) -> &'l str {
+        let is_even = |board: &str| {
+            let mut lengths = board.split('/').map(str::len);
+            lengths.next().is_some_and(|first| lengths.all(|length| length == first))
+        };
+        let is_position = |word: &str| {
+            let sample = self.start.position_text();
+            let board = sample.split(' ').next().unwrap_or_default();
+            let is_cell =
+                |letter: char| letter == '#' || board.contains(letter.to_ascii_uppercase());
+            is_even(board)
+                && word.chars().all(is_cell)
+                && !word.strip_prefix('#').is_some_and(is_even)
+        };
+        let mut offset = 0;
+        for piece in line.split_inclusive(is_gap) {
+            let word = piece.trim_end_matches(is_gap);
+            if let Some(mark) = word.find('#').filter(|_| !(is_board(word) && is_position(word))) {
+                return &line[..offset + mark];
+            }
+            offset += piece.len();
+        }
+        line
+    }
+
     /// Whether a word is a legal first move.
     pub(super) fn is_move(&self, word: &str) -> bool {
         self.start.read_move(word).is_ok()

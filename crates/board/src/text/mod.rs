@@ -44,6 +44,18 @@ pub(crate) fn too_large(limit: u64) -> InputError {
     InputError::new(format!("it is larger than the limit of {}", Bytes(limit).text()))
 }
 
+/// The names of the web's standard, and Windows' numbers for the East Asian encodings.
+fn encoding_named(name: &str) -> Option<&'static Encoding> {
+    let label = match name.trim().to_ascii_lowercase().as_str() {
+        "cp932" => "shift_jis",
+        "cp936" => "gbk",
+        "cp949" => "euc-kr",
+        "cp950" => "big5",
+        _ => name,
+    };
+    Encoding::for_label(label.as_bytes())
+}
+
 fn decode(bytes: &[u8], mut parts: Vec<(usize, &str)>) -> Result<String, InputError> {
     // An editor that saves a file in Unicode leaves the old name in it, but adds a mark.
     if parts.is_empty() || Encoding::for_bom(bytes).is_some() {
@@ -54,7 +66,10 @@ fn decode(bytes: &[u8], mut parts: Vec<(usize, &str)>) -> Result<String, InputEr
     let ends = parts.iter().skip(1).map(|&(start, _)| start).chain([bytes.len()]);
     let (mut line, mut text, mut whole) = (String::new(), String::new(), 0);
     for (&(start, name), end) in parts.iter().zip(ends) {
-        let (part, encoding) = (&bytes[start..end], Encoding::for_label(name.as_bytes()));
+        let part = &bytes[start..end];
+        // Text in another encoding is hardly ever sound as UTF-8, so an editor has saved this again.
+        let is_resaved = !part.is_ascii() && str::from_utf8(part).is_ok();
+        let encoding = if is_resaved { Some(UTF_8) } else { encoding_named(name) };
         if encoding.is_none() && !part.is_ascii() {
             let cause = format!("the encoding `{}` is not known; save it in UTF-8", excerpt(name));
             return Err(InputError::new(cause));

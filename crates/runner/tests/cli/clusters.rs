@@ -124,3 +124,48 @@ fn a_job_plays_no_more_games_at_once_than_fit_in_the_memory_that_it_asked_for() 
     let said = String::from_utf8(job("800").assert().success().get_output().stderr.clone());
     assert!(said.unwrap().contains("at once, not 4"));
 }
+
+#[test]
+fn what_a_script_imports_is_copied_and_belongs_to_its_agent() {
+    let desk = cluster();
+    let launch = format!(
+        "import os\nos.execv('{}', 'torneio engine ouri --agent random'.split())",
+        env!("CARGO_BIN_EXE_torneio")
+    );
+    for (file, source) in [
+        ("work/package/__init__.py", ""),
+        ("work/package/bot.py", "from . import launch"),
+        ("work/package/launch.py", &launch),
+        ("work/bots/spaced.py", "from space.deep import launch"),
+        ("work/bots/space/deep/launch.py", &launch),
+        ("work/bots/run.sh", "exec python3 \"$(dirname \"$0\")/spaced.py\""),
+        ("work/bots/searching.py", "import far"),
+        ("library/far.py", &launch),
+    ] {
+        install(&desk, file, source);
+    }
+    std::os::unix::fs::symlink("bots/spaced.py", desk.path("work/link.py")).unwrap();
+    let commands =
+        ["python3 -m package.bot", "python3 link.py", "bots/run.sh", "python3 bots/searching.py"];
+    let agents = commands.map(|command| format!("'{command}' = 'ugi:cmd={command}'\n")).concat();
+    desk.write(
+        "work/x.toml",
+        format!("games = ['ouri']\npairs = 1\nopening_plies = 0\n[agents]\n{agents}"),
+    );
+    let library = desk.path("library");
+    let task = |submission: u32| {
+        let mut job = in_work(&desk, "sh");
+        job.arg(format!("{OUT}/submissions/{submission}/task.sh")).env("SLURM_ARRAY_TASK_ID", "1");
+        job.env("PYTHONPATH", &library).output().unwrap()
+    };
+
+    submit(&desk, "--shards 1").env("PYTHONPATH", &library).assert().success();
+    desk.write("library/far.py", "spoilt");
+    task(1).assert().success();
+    let games = desk.rows(&format!("work/{OUT}/shards/1/games.csv"));
+    assert!(games.len() == 12 && games.iter().all(|game| game["ending"] == "normal"));
+
+    submit(&desk, "--shards 1").env("PYTHONPATH", &library).assert().success();
+    let refusal = String::from_utf8(task(2).stderr).unwrap();
+    assert!(refusal.contains("far.py") && refusal.contains("has changed"), "{refusal}");
+}

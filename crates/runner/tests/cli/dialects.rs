@@ -226,6 +226,34 @@ fn a_move_that_nobody_asked_for_is_no_reply() {
     assert_eq!(endings(&desk), ["illegal"; 2]);
 }
 
+/// In Ouri the last move is often legal again. One mock sends its copy from a search that blocks its
+/// input, and the other goes on answering `isready` while it searches.
+#[test]
+fn a_late_copy_is_no_reply_even_where_it_is_legal() {
+    for ending in ["", "&"] {
+        let desk = desk();
+        let torneio = env!("CARGO_BIN_EXE_torneio");
+        let script = format!(
+            r#"while read -r command rest; do case $command in
+            ugi) echo ugiok ;; isready) echo readyok ;; quit) exit ;; position) position=$rest ;;
+            go) [ -z "$move" ] || echo "bestmove $move"
+                move=$(printf 'position %s\ngo\nisready\n' "$position" |
+                    '{torneio}' engine ouri --agent alphabeta:depth=1 | sed -n 's/^bestmove //p')
+                echo "$move" >>chosen
+                (sleep 0.02; echo "bestmove $move") {ending} ;;
+            esac; done"#
+        );
+        desk.write("late", script);
+        let line = format!("match ouri ugi:time=8s,cmd=sh_late random --opening-plies 0 {MATCH}");
+        desk.text(&line);
+        let moves = exported(&desk).into_iter().filter(|it| it["agent"] != "random");
+        let played = Vec::from_iter(moves.map(|it| it["move"].as_str().unwrap().to_owned()));
+        assert!(played.windows(2).any(|two| two[0] == two[1]));
+        // The warm-up comes first.
+        assert_eq!(played, Vec::from_iter(desk.read("chosen").lines().skip(1)), "{ending}");
+    }
+}
+
 #[test]
 fn the_figures_keep_a_programs_score_and_line() {
     let desk = desk();

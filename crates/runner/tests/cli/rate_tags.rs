@@ -129,3 +129,13 @@ fn ogn_counts_its_result_in_seeds() {
     let found = rated_as(&games.map(game).concat(), "a,b,1\nb,a,0.5\nb,a,0\nb,a,1\n");
     assert_eq!(found["ratings"][0]["game"], "Oware Abapa");
 }
+
+#[test]
+fn a_remark_after_a_tag_begins_no_game() {
+    let game = |result| {
+        format!(
+            "[Date \"2020\"] or so\n[White \"a\"]\n[Black \"b\"]\n[Result \"{result}\"]\n\n{result}\n"
+        )
+    };
+    rated_as(&(game("1-0") + &game("0-1")), "a,b,1-0\na,b,0-1\n");
+}

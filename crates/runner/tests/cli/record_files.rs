@@ -250,10 +250,13 @@ fn sgf_is_read_in_the_encoding_that_it_names() {
     for (name, file) in [
         ("功", &b"(;PB[\xa5\\]\r\nca [big5];B[a1])"[..]),
         ("慮", b"(;CA[GBK]PB[\x91]];B[a1])"),
+        ("能", b"(;CA[CP932]PB[\x94\\];B[a1])"),
         ("Иван", b"(;CA[KOI8-R]PB[\xe9\xd7\xc1\xce];B[a1])"),
         // These were saved again by an editor, which left the name as it was.
         ("João", b"(;CA[UTF-8]PB[Jo\xe3o];B[a1])"),
         ("能", "\u{feff}(;CA[Shift_JIS]PB[能];B[a1])".as_bytes()),
+        ("张三丰", "(;CA[GB2312]PB[张三丰]SZ[5];B[a1])".as_bytes()),
+        ("João", "(;CA[ISO-8859-1]PB[João];B[a1])".as_bytes()),
         ("Ana", b"(;CA[unheard-of]PB[Ana];B[a1])"),
     ] {
         assert_eq!(shown("", file)["record"]["players"][0], name);

@@ -98,3 +98,11 @@ fn a_file_may_be_larger_than_a_game() {
     std::fs::File::create(desk.path("big")).unwrap().set_len(65 << 20).unwrap();
     desk.refuses("show --record big", &["larger than the limit of 64MiB"]);
 }
+
+#[test]
+fn a_chinese_header_begins_a_game_also_after_a_missing_newline() {
+    let file = "#[AM][a][b][先手胜];\n1 D1D6(F6) G10G5(I5)#[AM][c][d][后手胜];\n1 A4C4(C8)";
+    assert_eq!(moves(&shown("--game-number 1", file)), "d1-d6(f6) g10-g5(i5)");
+    let second = shown("--game-number 2", file);
+    assert!(moves(&second) == "a4-c4(c8)" && second["record"]["players"][0] == "c");
+}

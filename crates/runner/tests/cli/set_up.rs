@@ -71,6 +71,10 @@ fn an_arrow_opens_no_comment() {
     desk.text("match amazons:size=4 random random --opening-file openings --pairs 3 --out r");
     let found = Vec::from_iter(beginnings(&desk, "r").into_iter().step_by(2).map(|it| it.0));
     assert_eq!(found, [opens, within, opens]);
+
+    desk.write("mistyped", "#BB./B.B/W..W/.WW. w\n1. d2-c2(c3)\n");
+    desk.refuses("match amazons:size=4 random random --opening-file mistyped", &["line 1"]);
+    desk.refuses("show amazons:size=4 --record mistyped", &["line 1", "not a position"]);
 }
 
 #[test]
@@ -88,6 +92,7 @@ fn a_bad_position_is_refused_by_its_line_and_never_taken_for_a_title() {
     }
     desk.write("openings", CORNER);
     desk.refuses(&format!("{RANDOM} --opening-file openings {}", at(CENTRE)), &["of its own"]);
+    desk.refuses(&format!("{RANDOM} {}", at(".../.B./... w")), &["is of `hex:size=3`"]);
     desk.refuses(&format!("{RANDOM} --position nonsense"), &["position"]);
     desk.refuses(&format!("{RANDOM} {}", at("B..../B..../B..../B..../B.WWW w")), &["over"]);
 }
@@ -97,6 +102,7 @@ fn random_moves_and_a_files_lines_follow_the_position() {
     let desk = Desk::new();
     let set_up = format!("match hex alphabeta:depth=1 {} --pairs 6", at(CORNER));
     desk.text(&format!("{set_up} --opening-plies 1 --out drawn"));
+    assert_eq!(desk.rows("drawn/games.csv")[0]["game"], "hex:size=5");
     let drawn = beginnings(&desk, "drawn");
     assert!(drawn.iter().all(|(position, _)| position == CORNER));
     assert!(BTreeSet::from_iter(drawn).len() > 2);

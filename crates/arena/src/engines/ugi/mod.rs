@@ -25,6 +25,10 @@ pub(super) struct Ugi {
     seat: Option<Seat>,
     /// The word in its last `bestmove`.
     last_move: String,
+    /// Whether it has ever sent a `bestmove` that nobody asked for.
+    repeats: bool,
+    /// The longest that one of its searches has taken.
+    longest_search: Duration,
 }
 
 impl Ugi {
@@ -56,46 +60,59 @@ impl Ugi {
         }
     }
 
-    /// Reads a search's lines, up to its `bestmove`.
+    /// Reads a search's lines, up to the `bestmove` that ends it.
+    ///
+    /// A copy of the last move may come from another thread of the engine, at any time. So that move
+    /// counts only once no other can be expected: after the engine has answered `isready`, and, if the
+    /// move is illegal or the engine is known to repeat itself, after a search's time as well.
     fn receive_move(
         &mut self,
         exchange: &mut Exchange,
         state: &dyn State,
         turn: &Turn,
+        has_had_copy: bool,
     ) -> Result<Decision, Fault> {
-        let mut info = Info::new(is_uci(exchange.settings));
-        // The fault of a suspected copy, and the moment at which it counts as the reply after all.
-        let mut suspect: Option<(Fault, Instant)> = None;
+        let (mut info, began) = (Info::new(is_uci(exchange.settings)), Instant::now());
+        let mut word = loop {
+            if let Some(word) = read_line(&exchange.receive()?, exchange, &mut info) {
+                break word;
+            }
+        };
+        if word == self.last_move {
+            let time = exchange.budget.time_for_move(turn.clock).unwrap_or_default();
+            let patience = match read_move(state, &word) {
+                Err(fault) if fault.kind == FaultKind::Illegal => time + AFTER_COPY,
+                Ok(_) if self.repeats && !has_had_copy && time.is_zero() => 2 * self.longest_search,
+                Ok(_) if self.repeats && !has_had_copy => time + time / 4,
+                _ => Duration::ZERO,
+            };
+            if let Some(later) = later_move(exchange, &mut info, began + patience) {
+                word = later;
+                self.note_copy(exchange);
+                self.longest_search = self.longest_search.max(began.elapsed());
+            }
+        } else {
+            self.longest_search = self.longest_search.max(began.elapsed());
+        }
+        self.last_move.clone_from(&word);
+        read_move(state, &word).map(|decision| info.complete(decision, state, &word))
+    }
+
+    fn note_copy(&mut self, exchange: &mut Exchange) {
+        self.repeats = true;
+        exchange.warn("sends `bestmove` when nobody has asked, which is passed over".to_owned());
+    }
+
+    /// Passes over all up to `readyok`, and says whether that held a `bestmove`.
+    fn await_ready(&mut self, exchange: &mut Exchange) -> Result<bool, Fault> {
+        let mut has_copy = false;
         loop {
-            let received = exchange.receive_by(suspect.as_ref().map(|suspect| suspect.1));
-            let reply = match (received, &suspect) {
-                (Ok(Some(reply)), _) => reply,
-                (_, Some((fault, _))) => return Err(fault.clone()),
-                (Ok(None), None) => continue,
-                (Err(fault), None) => return Err(fault),
-            };
-            if let Some(warning) = reply.strip_prefix("info string warning:") {
-                let warning: String = warning.trim().chars().take(200).collect();
-                exchange.warn(format!("says: {warning}"));
-            }
-            let words: Vec<_> = reply.split_whitespace().take_while(|&w| w != "string").collect();
-            let word = match words[..] {
-                ["bestmove", ref rest @ ..] => rest.first().copied().unwrap_or_default(),
-                ["info", ref rest @ ..] => {
-                    info.read(rest);
-                    continue;
-                }
+            match exchange.receive()?.as_str() {
+                "readyok" => return Ok(has_copy),
+                line if line.starts_with("bestmove") => has_copy = true,
                 _ => continue,
-            };
-            let is_repeated = std::mem::replace(&mut self.last_move, word.to_owned()) == word;
-            match read_move(state, word) {
-                // A copy from another thread of the engine can come even after `readyok`.
-                Err(fault) if is_repeated && fault.kind == FaultKind::Illegal => {
-                    let time = exchange.budget.time_for_move(turn.clock).unwrap_or_default();
-                    suspect.get_or_insert((fault, Instant::now() + time + AFTER_COPY));
-                }
-                read => return read.map(|decision| info.complete(decision, state, word)),
             }
+            self.note_copy(exchange);
         }
     }
 
@@ -166,17 +183,50 @@ impl Dialogue for Ugi {
         turn: &Turn,
     ) -> Result<Decision, Fault> {
         // Aalina refuses a position for a moment after it has sent its move.
+        let mut has_had_copy = false;
         if is_uci(exchange.settings) {
-            synchronise(exchange)?;
+            exchange.send("isready")?;
+            has_had_copy = self.await_ready(exchange)?;
             self.tell_seat(exchange, state.to_move())?;
         }
         let position = request::position(exchange.settings, state);
         let go = request::go(exchange.settings, exchange.budget, state, turn);
         // Whatever comes before `readyok`, such as a second `bestmove`, is no reply to this `go`.
         exchange.send(&format!("{position}\nisready\n{go}"))?;
-        while exchange.receive()? != "readyok" {}
-        self.receive_move(exchange, state, turn)
+        has_had_copy |= self.await_ready(exchange)?;
+        self.receive_move(exchange, state, turn, has_had_copy)
     }
+}
+
+/// Takes note of a line of a search, and gives its move if it is a `bestmove`.
+fn read_line(line: &str, exchange: &mut Exchange, info: &mut Info) -> Option<String> {
+    if let Some(warning) = line.strip_prefix("info string warning:") {
+        let warning: String = warning.trim().chars().take(200).collect();
+        exchange.warn(format!("says: {warning}"));
+    }
+    let words: Vec<_> = line.split_whitespace().take_while(|&word| word != "string").collect();
+    match words[..] {
+        ["bestmove", ref rest @ ..] => {
+            return Some(rest.first().copied().unwrap_or_default().to_owned());
+        }
+        ["info", ref rest @ ..] => info.read(rest),
+        _ => {}
+    }
+    None
+}
+
+/// The last `bestmove` before the engine is ready, or else one that comes by `moment`. A failure
+/// here takes nothing from the move that the engine has given, and shows at its next turn.
+fn later_move(exchange: &mut Exchange, info: &mut Info, moment: Instant) -> Option<String> {
+    exchange.send("isready").ok()?;
+    let mut later = None;
+    while let Some(line) = exchange.receive().ok().filter(|line| line != "readyok") {
+        later = read_line(&line, exchange, info).or(later);
+    }
+    while later.is_none() {
+        later = read_line(&exchange.receive_by(Some(moment)).ok()??, exchange, info);
+    }
+    later
 }
 
 fn is_uci(settings: &Settings) -> bool {

@@ -13,10 +13,21 @@ const MARK: &str = "[AM]";
 pub(super) const FORMAT: Format = Format {
     find: |text| find_line(text, |line| header(line).is_some()),
     split: |text| {
-        section::by_lines(text, |line| header(line).map_or_else(|| role(line), |_| Role::Opens))
+        section::by_pieces(text, text.split_inclusive('\n').flat_map(pieces), |line| {
+            header(line).map_or_else(|| role(line), |_| Role::Opens)
+        })
     },
     read,
 };
+
+/// Cuts a line before a header, as comes of joining a file that lacks its last newline to another.
+fn pieces(line: &str) -> impl Iterator<Item = &str> {
+    let is_text = |head: &str| head.contains(char::is_alphanumeric);
+    let is_comment = line.trim_start().starts_with('#') && header(line.trim_start()).is_none();
+    let cut = line.rfind("#[").filter(|&at| is_text(&line[..at]) && !is_comment);
+    let (head, tail) = line.split_at(cut.unwrap_or(0));
+    [head, tail].into_iter().filter(|piece| !piece.is_empty())
+}
 
 /// The championship heads its other games alike. Such a game is refused only if it is chosen.
 fn role(line: &str) -> Role {
