@@ -238,17 +238,26 @@ fn a_late_copy_is_no_reply_even_where_it_is_legal() {
             ugi) echo ugiok ;; isready) echo readyok ;; quit) exit ;; position) position=$rest ;;
             go) [ -z "$move" ] || echo "bestmove $move"
                 move=$(printf 'position %s\ngo\nisready\n' "$position" |
-                    '{torneio}' engine ouri --agent alphabeta:depth=1 | sed -n 's/^bestmove //p')
+                    '{torneio}' engine ouri:rules=abapa --agent alphabeta:depth=1 | sed -n 's/^bestmove //p')
                 echo "$move" >>chosen
                 (sleep 0.02; echo "bestmove $move") {ending} ;;
             esac; done"#
         );
         desk.write("late", script);
-        let line = format!("match ouri ugi:time=8s,cmd=sh_late random --opening-plies 0 {MATCH}");
+        let line = format!(
+            "match ouri:rules=abapa ugi:time=8s,cmd=sh_late random --opening-plies 0 {MATCH}"
+        );
         desk.text(&line);
-        let moves = exported(&desk).into_iter().filter(|it| it["agent"] != "random");
-        let played = Vec::from_iter(moves.map(|it| it["move"].as_str().unwrap().to_owned()));
-        assert!(played.windows(2).any(|two| two[0] == two[1]));
+        let moves =
+            Vec::from_iter(exported(&desk).into_iter().filter(|it| it["agent"] != "random"));
+        let played = Vec::from_iter(moves.iter().map(|it| it["move"].as_str().unwrap().to_owned()));
+        assert!(moves.windows(2).any(|two| {
+            let shown = desk.json(&format!(
+                "show ouri:rules=abapa --position {}",
+                two[1]["position"].as_str().unwrap()
+            ));
+            shown["legal"].as_array().unwrap().contains(&two[0]["move"])
+        }));
         // The warm-up comes first.
         assert_eq!(played, Vec::from_iter(desk.read("chosen").lines().skip(1)), "{ending}");
     }

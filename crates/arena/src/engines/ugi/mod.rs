@@ -15,6 +15,9 @@ use torneio_search::{Decision, Fault, FaultKind, Turn};
 /// last one.
 const AFTER_COPY: Duration = Duration::from_secs(1);
 
+/// An engine is trusted to send no copies once it has sent none in so many searches.
+const PROBATION: u32 = 3;
+
 #[derive(Default)]
 pub(super) struct Ugi {
     /// The names of the engine's options.
@@ -27,6 +30,8 @@ pub(super) struct Ugi {
     last_move: String,
     /// Whether it has ever sent a `bestmove` that nobody asked for.
     repeats: bool,
+    /// The searches that it has finished.
+    searches: u32,
     /// The longest that one of its searches has taken.
     longest_search: Duration,
 }
@@ -64,7 +69,7 @@ impl Ugi {
     ///
     /// A copy of the last move may come from another thread of the engine, at any time. So that move
     /// counts only once no other can be expected: after the engine has answered `isready`, and, if the
-    /// move is illegal or the engine is known to repeat itself, after a search's time as well.
+    /// move is illegal or the engine is new or has repeated itself, after a search's time as well.
     fn receive_move(
         &mut self,
         exchange: &mut Exchange,
@@ -80,10 +85,11 @@ impl Ugi {
         };
         if word == self.last_move {
             let time = exchange.budget.time_for_move(turn.clock).unwrap_or_default();
+            let may_be_copy = (self.repeats || self.searches < PROBATION) && !has_had_copy;
             let patience = match read_move(state, &word) {
                 Err(fault) if fault.kind == FaultKind::Illegal => time + AFTER_COPY,
-                Ok(_) if self.repeats && !has_had_copy && time.is_zero() => 2 * self.longest_search,
-                Ok(_) if self.repeats && !has_had_copy => time + time / 4,
+                Ok(_) if may_be_copy && time.is_zero() => 2 * self.longest_search,
+                Ok(_) if may_be_copy => time + time / 4,
                 _ => Duration::ZERO,
             };
             if let Some(later) = later_move(exchange, &mut info, began + patience) {
@@ -95,6 +101,7 @@ impl Ugi {
             self.longest_search = self.longest_search.max(began.elapsed());
         }
         self.last_move.clone_from(&word);
+        self.searches = self.searches.saturating_add(1);
         read_move(state, &word).map(|decision| info.complete(decision, state, &word))
     }
 
