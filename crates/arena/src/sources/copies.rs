@@ -17,7 +17,8 @@ use std::path::{Component, Path, PathBuf};
 use torneio_rules::InputError;
 use torneio_search::Loaded;
 
-use super::named::{ABSOLUTE, Named, files_at, is_script, of_spec};
+use super::file::{ABSOLUTE, Named, files_at, is_script};
+use super::named::of_spec;
 use crate::{Control, Error, Result};
 
 const INTERPRETERS: [&str; 14] = [

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use torneio_board::text;
 
-use super::named::{Named, is_script};
+use super::file::{Named, is_script};
 
 const LARGEST_SCRIPT: u64 = 4 << 20;
 const MOST_FILES: usize = 2000;

@@ -2,6 +2,7 @@
 //! run records the digests, and takes no games from agents whose files differ.
 
 mod copies;
+mod file;
 mod imports;
 mod named;
 mod watch;
@@ -12,7 +13,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub(crate) use copies::{Copies, load_from_copies};
-pub(crate) use named::{Named, is_program, of_program, of_spec};
+pub(crate) use file::Named;
+pub(crate) use named::{is_program, of_program, of_spec};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 pub(crate) use watch::Watch;
@@ -132,7 +134,7 @@ fn digest_at(path: &Path) -> Option<String> {
     let line = |file: PathBuf| {
         format!("{} {}\n", sha256(&file), file.strip_prefix(path).unwrap_or(&file).display())
     };
-    let list: String = named::files_at(path).into_iter().map(line).collect();
+    let list: String = file::files_at(path).into_iter().map(line).collect();
     (!list.is_empty()).then(|| format!("{:x}", Sha256::digest(list)))
 }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use super::Named;
-use super::named::{files_at, is_text};
+use super::file::{files_at, is_text};
 use crate::{Error, Result};
 
 /// The length and the time of change of each file at a path, if there are any.
