@@ -74,6 +74,7 @@
 //!
 //! - A new game implements [`Game`], which shows a whole one, and passes [`conformance::check`]. It
 //!   may add [`Help`] for its players, and use the bitboards of [`bits`].
+//! - [`encoding`] gives a position as planes and a step as an action, for neural networks.
 //! - [`spec`] reads the names of games and agents with their options, such as `hex:size=7`.
 //! - [`proof`] checks a solver's proof against the rules alone.
 
@@ -87,6 +88,7 @@ pub mod pawns;
 pub mod bits;
 pub mod board;
 pub mod conformance;
+pub mod encoding;
 pub mod proof;
 pub mod spec;
 
@@ -104,11 +106,12 @@ mod step;
 pub use board::{Size, Square};
 pub use diagram::{Colour, Diagram, Layout, Mark};
 pub use dice::Dice;
+pub use encoding::{Encoding, Shape};
 pub use error::{InputError, excerpt, near_miss, nearest};
-pub use game::{Game, moves};
+pub use game::{Game, actions, moves};
 pub use help::Help;
 pub use history::{History, Trace};
 pub use key::{Key, Words};
 pub use seat::{Outcome, Seat, Stakes};
-pub use state::{GameState, State};
+pub use state::{Episode, GameState, State};
 pub use step::{Move, Step};

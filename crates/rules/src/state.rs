@@ -1,10 +1,17 @@
 //! A game in progress, typed or with its type erased.
 
-use std::any::Any;
+mod episode;
 
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
+
+pub use episode::Episode;
+
+use crate::encoding::Symmetry;
 use crate::error::{excerpt, nearest};
 use crate::{
-    Diagram, Dice, Game, History, InputError, Key, Move, Outcome, Seat, Square, Stakes, moves,
+    Diagram, Dice, Encoding, Game, History, InputError, Key, Move, Outcome, Seat, Shape, Square,
+    Stakes, moves,
 };
 
 /// A game in progress: its rules, where it began, the moves since, and where it stands.
@@ -26,6 +33,8 @@ pub struct GameState<G: Game> {
     position: G::Position,
     history: History,
     moves: Vec<Move>,
+    /// It is made when first needed, and shared with the copies made after that.
+    encoding: OnceLock<Arc<dyn Encoding<G::Position>>>,
 }
 
 impl<G: Game> GameState<G> {
@@ -44,8 +53,8 @@ impl<G: Game> GameState<G> {
     }
 
     fn at(game: G, origin: G::Position) -> Self {
-        let (history, moves) = Default::default();
-        GameState { game, origin, position: origin, history, moves }
+        let (history, moves, encoding) = Default::default();
+        GameState { game, origin, position: origin, history, moves, encoding }
     }
 
     /// The rules.
@@ -66,6 +75,10 @@ impl<G: Game> GameState<G> {
     /// The history that goes with the current position. A search plays on a clone of it.
     pub fn history(&self) -> &History {
         &self.history
+    }
+
+    fn encoding(&self) -> &Arc<dyn Encoding<G::Position>> {
+        self.encoding.get_or_init(|| self.game.encoding().into())
     }
 
     fn refusal(&self, text: &str, fault: &str) -> InputError {
@@ -155,6 +168,15 @@ pub trait State: Any + Send + Sync {
 
     /// The number of sequences of exactly `depth` moves from here.
     fn perft(&self, depth: u32) -> u64;
+
+    /// The size of the game's observations, and its number of actions.
+    fn shape(&self) -> Shape;
+
+    /// The symmetries of the game's observations and actions, with the identity first.
+    fn symmetries(&self) -> Vec<Symmetry>;
+
+    /// A copy that gives observations and is played by actions.
+    fn episode(&self) -> Box<dyn Episode>;
 
     /// A copy that can be played on separately.
     fn fork(&self) -> Box<dyn State>;
@@ -287,11 +309,24 @@ impl<G: Game> State for GameState<G> {
         moves::perft(&self.game, &self.position, &mut self.history.clone(), depth)
     }
 
+    fn shape(&self) -> Shape {
+        self.encoding().shape()
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        self.encoding().symmetries()
+    }
+
+    fn episode(&self) -> Box<dyn Episode> {
+        Box::new(episode::Encoded::new(self))
+    }
+
     fn fork(&self) -> Box<dyn State> {
         Box::new(self.clone())
     }
 
     fn rewound(&self) -> Box<dyn State> {
-        Box::new(Self::at(self.game.clone(), self.origin))
+        let encoding = self.encoding.clone();
+        Box::new(GameState { encoding, ..Self::at(self.game.clone(), self.origin) })
     }
 }

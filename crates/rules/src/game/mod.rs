@@ -1,14 +1,19 @@
 //! The trait that a game implements.
 
+pub mod actions;
 pub mod moves;
+
+mod default_encoding;
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
 use crate::help::NoHelp;
 use crate::{
-    Diagram, Dice, Help, History, InputError, Key, Move, Outcome, Seat, Square, Stakes, Step, Trace,
+    Diagram, Dice, Encoding, Help, History, InputError, Key, Move, Outcome, Seat, Square, Stakes,
+    Step, Trace,
 };
+use default_encoding::DefaultEncoding;
 
 /// The rules of a two-player game of perfect information.
 ///
@@ -107,6 +112,16 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// What the game tells a person who plays it. A game that implements [`Help`] returns `self`.
     fn help(&self) -> &dyn Help<Self::Position> {
         &NoHelp
+    }
+
+    /// The game as tensors. This may be slow, so keep the result.
+    ///
+    /// The default makes planes of the diagram's marks, the mover, the score, and the words and
+    /// numbers of the caption and the position's text. It finds them in a few thousand positions of
+    /// seeded random games, and so is the same on every machine. It has no symmetries, and draws
+    /// and writes each position that it observes, even in the middle of a move.
+    fn encoding(&self) -> Box<dyn Encoding<Self::Position>> {
+        Box::new(DefaultEncoding::new(self))
     }
 
     /// Reads a move's notation. The move need not be legal: the caller checks that.
