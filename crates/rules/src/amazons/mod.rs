@@ -1,13 +1,14 @@
 //! The game of the Amazons.
 
+mod encoding;
 mod help;
 mod notation;
 
 use crate::bits::Grid;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
-    Step, Trace,
+    Diagram, Dice, Encoding, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size,
+    Square, Stakes, Step, Trace,
 };
 
 /// Reads the option `size`.
@@ -307,5 +308,9 @@ impl<B: Grid> Game for Amazons<B> {
 
     fn help(&self) -> &dyn Help<Position<B>> {
         self
+    }
+
+    fn encoding(&self) -> Box<dyn Encoding<Position<B>>> {
+        Box::new(encoding::Planes::new::<B>(self.size))
     }
 }

@@ -1,5 +1,6 @@
 //! Dots-and-Boxes.
 
+mod encoding;
 mod help;
 mod lattice;
 mod notation;
@@ -11,8 +12,8 @@ pub use lattice::Lattice;
 use crate::bits::Bits;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
-    Step, Trace,
+    Diagram, Dice, Encoding, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size,
+    Square, Stakes, Step, Trace,
 };
 
 const ALLOWED: &str = "sides of 1 to 20 boxes and at most 128 lines";
@@ -250,5 +251,9 @@ impl<B: Bits> Game for Dots<B> {
 
     fn help(&self) -> &dyn Help<Position<B>> {
         self
+    }
+
+    fn encoding(&self) -> Box<dyn Encoding<Position<B>>> {
+        Box::new(encoding::Planes::new(self.lattice))
     }
 }

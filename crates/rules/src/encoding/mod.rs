@@ -16,13 +16,20 @@
 //! # Ok::<(), torneio_rules::InputError>(())
 //! ```
 
+mod isometry;
+mod planes;
 mod shape;
+mod slides;
 mod symmetry;
 
 use std::fmt;
 
 pub use shape::Shape;
 pub use symmetry::Symmetry;
+
+pub(crate) use isometry::Isometry;
+pub(crate) use planes::{CellTable, split};
+pub(crate) use slides::Slides;
 
 use crate::Step;
 

@@ -17,6 +17,7 @@
 
 mod circles;
 mod drawing;
+mod encoding;
 mod figure;
 mod geometry;
 mod help;
@@ -161,6 +162,10 @@ impl Game for Geometric {
 
     fn help(&self) -> &dyn Help<Position> {
         self
+    }
+
+    fn encoding(&self) -> Box<dyn crate::Encoding<Position>> {
+        Box::new(encoding::Planes::new())
     }
 
     fn parse_move(&self, _: &Position, text: &str) -> Option<Move> {

@@ -1,6 +1,7 @@
 //! Hex, with the swap rule.
 
 mod cells;
+mod encoding;
 mod help;
 mod notation;
 
@@ -8,8 +9,8 @@ pub use cells::{Cells, Rhombus, Stone};
 
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
-    Step, Trace,
+    Diagram, Dice, Encoding, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size,
+    Square, Stakes, Step, Trace,
 };
 
 /// What `swap`, which only the second move may be, does.
@@ -327,5 +328,9 @@ impl<B: Cells> Game for Hex<B> {
 
     fn help(&self) -> &dyn Help<Position<B>> {
         self
+    }
+
+    fn encoding(&self) -> Box<dyn Encoding<Position<B>>> {
+        Box::new(encoding::Planes::new(self))
     }
 }

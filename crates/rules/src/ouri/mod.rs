@@ -1,5 +1,6 @@
 //! Ouri, and its relative Abapa (international Oware).
 
+mod encoding;
 mod help;
 mod houses;
 mod notation;
@@ -9,7 +10,8 @@ pub use houses::{Houses, Rules, SEEDS, seeds_in, total};
 use crate::bits::Bits;
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Square, Step, Trace,
+    Diagram, Dice, Encoding, Game, Help, History, InputError, Key, Move, Outcome, Seat, Square,
+    Step, Trace,
 };
 
 /// A store that holds this many has won.
@@ -326,5 +328,9 @@ impl Game for Ouri {
 
     fn help(&self) -> &dyn Help<Position> {
         self
+    }
+
+    fn encoding(&self) -> Box<dyn Encoding<Position>> {
+        Box::new(encoding::Planes)
     }
 }

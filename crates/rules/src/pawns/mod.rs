@@ -1,13 +1,14 @@
 //! Pawns: chess with nothing but pawns, won by reaching the far rank.
 
+mod encoding;
 mod help;
 mod notation;
 
 use crate::bits::{Bits, Grid};
 use crate::spec::Options;
 use crate::{
-    Diagram, Dice, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size, Square, Stakes,
-    Step,
+    Diagram, Dice, Encoding, Game, Help, History, InputError, Key, Move, Outcome, Seat, Size,
+    Square, Stakes, Step,
 };
 
 const ALLOWED: &str = "1 to 8 files and 5 to 8 ranks";
@@ -237,5 +238,9 @@ impl Game for Pawns {
 
     fn help(&self) -> &dyn Help<Position> {
         self
+    }
+
+    fn encoding(&self) -> Box<dyn Encoding<Position>> {
+        Box::new(encoding::Planes::new(self.size))
     }
 }

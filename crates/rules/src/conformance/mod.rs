@@ -1,5 +1,10 @@
 //! The test that every game must pass, for use in a game's own tests.
 
+mod completeness;
+mod encoding;
+mod symmetry;
+mod walk;
+
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -14,6 +19,16 @@ use crate::{Dice, Game, GameState, History, Key, Seat, State, Step, Trace, moves
 /// - [`Game::has_step`] knows exactly the steps that are listed;
 /// - random steps and moves are uniform;
 /// - the game's own rollout has the same distribution of outcomes as a plain one.
+///
+/// It then checks the game's [`Encoding`](crate::Encoding), also in the middle of moves and at the
+/// end:
+///
+/// - planes are finite, and the same each time that the encoding is made;
+/// - legal steps have distinct actions in range, which the mask marks and which give the steps back;
+/// - positions with the same planes have the same legal actions and score, and the same text unless
+///   the mover is another seat or has another [side](crate::Help::side). An encoding that is not
+///   [complete](crate::Encoding::is_complete), such as the default, is spared this;
+/// - each symmetry is a permutation that commutes with play.
 ///
 /// # Panics
 /// When a law is broken. The message gives the position.
@@ -57,6 +72,7 @@ pub fn check<G: Game>(game: &G, games: u32) {
             check_rollouts(state, &mut dice);
         }
     }
+    encoding::check(game, games);
 }
 
 fn steps_of<G: Game>(state: &GameState<G>) -> Vec<Step> {

@@ -1,0 +1,122 @@
+//! Hex as tensors. An action is a cell, and the last one is `swap`.
+//!
+//! A square board is transposed for White, so that the mover always joins the first row to the
+//! last. Transposing any other board would change its shape, so there a plane says who moves.
+
+use std::array::from_fn;
+
+use super::{Cells, Hex, Position, Stone};
+use crate::encoding::{Symmetry, split};
+use crate::{Encoding, Shape, Square, Step};
+
+const PLANES: usize = 5;
+
+/// The longest side, rounded up to whole vectors of four values.
+const LANES: usize = 20;
+
+/// A power of two above every step, so that a mask stands in for the bounds check.
+const STEPS: usize = 512;
+
+pub(super) struct Planes<B> {
+    game: Hex<B>,
+    shape: Shape,
+    /// The action of each step, on the board as it is and transposed.
+    actions: [[u16; STEPS]; 2],
+    /// The step of each action, likewise.
+    steps: [[Step; STEPS]; 2],
+}
+
+impl<B: Cells> Planes<B> {
+    pub fn new(game: &Hex<B>) -> Self {
+        let size = game.board.size();
+        let area = (size.width * size.height) as usize;
+        let (mut actions, mut steps) = ([[area as u16; STEPS]; 2], [[Hex::<B>::SWAP; STEPS]; 2]);
+        for (action, Square { x, y }) in size.squares().enumerate() {
+            for (view, cell) in [Square { x, y }, Square { x: y, y: x }].into_iter().enumerate() {
+                let step = Step(cell.index(B::STRIDE) as u16);
+                (actions[view][step.index()], steps[view][action]) = (action as u16, step);
+            }
+        }
+        let shape = Shape::on_board(size, PLANES, area + 1);
+        Planes { game: game.clone(), shape, actions, steps }
+    }
+
+    #[inline]
+    fn transposes(&self, position: &Position<B>) -> bool {
+        position.turn == Stone::White && self.shape.width == self.shape.height
+    }
+
+    /// Writes `one` for each member of `set` and the default for every other cell, from the start of
+    /// `out`. It may write more defaults after the last cell.
+    ///
+    /// Every row is written to the same fixed length, which compiles to a few vector comparisons
+    /// with no branch. The next row overwrites what was too much.
+    #[inline(always)]
+    fn expand<T: Copy + Default>(&self, mut set: B, transposes: bool, one: T, out: &mut [T]) {
+        let (stride, Shape { width, height, .. }) = (B::STRIDE as usize, self.shape);
+        let lanes = stride.next_multiple_of(4);
+        let mut rows = [0u32; LANES];
+        for row in &mut rows[..stride] {
+            *row = set.word(0) as u32 & ((1 << stride) - 1);
+            set = set >> B::STRIDE;
+        }
+        let value = |bits: u32| if bits != 0 { one } else { T::default() };
+        let mut write = |y: usize, row: [T; LANES]| match out.get_mut(y * width..y * width + lanes)
+        {
+            Some(room) => room.copy_from_slice(&row[..lanes]),
+            None => out[y * width..][..width].copy_from_slice(&row[..width]),
+        };
+        if transposes {
+            (0..height).for_each(|y| write(y, from_fn(|x| value(rows[x] & 1 << y))));
+        } else {
+            (0..height).for_each(|y| write(y, from_fn(|x| value(rows[y] & 1 << x))));
+        }
+    }
+}
+
+impl<B: Cells> Encoding<Position<B>> for Planes<B> {
+    fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    fn observe(&self, position: &Position<B>, planes: &mut [f32]) {
+        let (area, transposes) = (self.shape.area(), self.transposes(position));
+        self.expand(position.stones(position.turn), transposes, 1.0, planes);
+        self.expand(position.stones(position.turn.other()), transposes, 1.0, &mut planes[area..]);
+        let [_, _, swap, sideways, ones] = split::<PLANES>(planes, self.shape.size());
+        // The stones tell whose right it is: the mover's if there is one, and else the opponent's.
+        if self.game.before_swap(position) {
+            swap.fill(1.0);
+        }
+        if position.turn == Stone::White && !transposes {
+            sideways.fill(1.0);
+        }
+        ones.fill(1.0);
+    }
+
+    fn action(&self, position: &Position<B>, step: Step) -> usize {
+        self.actions[usize::from(self.transposes(position))][step.index() % STEPS].into()
+    }
+
+    fn actions(&self, position: &Position<B>, steps: &[Step], actions: &mut Vec<u32>) {
+        let table = &self.actions[usize::from(self.transposes(position))];
+        actions.extend(steps.iter().map(|step| u32::from(table[step.index() % STEPS])));
+    }
+
+    /// A half turn keeps each colour's edges, and commutes with the reflection of `swap=pieces`.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let size = self.shape.size();
+        let half_turn = |Square { x, y }| Square { x: size.width - 1 - x, y: size.height - 1 - y };
+        vec![Symmetry::identity(self.shape), Symmetry::of_board(self.shape, half_turn, &[0])]
+    }
+
+    fn quick_step(&self, position: &Position<B>, action: usize) -> Option<Step> {
+        Some(self.steps[usize::from(self.transposes(position))][action % STEPS])
+    }
+
+    fn quick_mask(&self, position: &Position<B>, mask: &mut [bool]) -> bool {
+        self.expand(self.game.empty(position), self.transposes(position), true, mask);
+        mask[self.shape.area()] = self.game.can_swap(position);
+        true
+    }
+}
