@@ -6,13 +6,16 @@
 use std::collections::HashMap;
 
 use super::walk::Walk;
-use crate::{Dice, Game, Key, Seat};
+use crate::{Dice, Key, Seat};
 
-/// One position in this many has its near misses looked at, as does each of the first few.
+/// One position in this many has its near misses looked at.
 const STRIDE: u32 = 16;
+
+/// So many positions from the start have all their children tried, for the sake of a move that is
+/// possible only once, such as a swap.
 const FIRST_FEW: usize = 4;
 
-/// The most children tried of a position, and the most values kept for a field of the text.
+/// The most children tried of any other position, and the most values kept for a field of the text.
 const VARIANTS: usize = 12;
 
 /// A seat and what it plays with. Only a change of these excuses a change of text.
@@ -29,30 +32,33 @@ pub(super) struct Observations {
 }
 
 impl Observations {
-    pub fn check_around<G: Game>(&mut self, walk: &Walk<G>, dice: &mut Dice) {
+    pub fn check_around(&mut self, walk: &dyn Walk, dice: &mut Dice) {
         self.check(walk);
         self.visited += 1;
-        let is_chosen = self.visited <= FIRST_FEW || dice.below(STRIDE) == 0;
+        let is_early = self.visited <= FIRST_FEW;
+        let is_chosen = is_early || dice.below(STRIDE) == 0;
         if is_chosen {
             let mut steps = walk.steps();
             dice.shuffle(&mut steps);
-            for &step in steps.iter().take(VARIANTS) {
-                let mut child = walk.clone();
+            for &step in steps.iter().take(if is_early { usize::MAX } else { VARIANTS }) {
+                let mut child = walk.fork();
                 child.play(step);
-                self.check(&child);
+                self.check(&*child);
             }
         }
-        if walk.game.mid_move(&walk.position) {
+        let text = walk.text();
+        if walk.standing().mid_move {
+            // The text may not show that a move has been begun, and is then another position's.
+            if let Some(between_moves) = walk.read(&text) {
+                self.check(&*between_moves);
+            }
             return;
         }
-        let text = walk.text();
         let fields: Vec<&str> = text.split_whitespace().collect();
         // A value that is new may be rare, such as a square for en passant.
         if self.note(&fields) || is_chosen {
-            for variant in self.variants(&fields) {
-                if let Ok(position) = walk.game.read_position(&variant) {
-                    self.check(&walk.at(position));
-                }
+            for variant in self.variants(&fields).iter().filter_map(|text| walk.read(text)) {
+                self.check(&*variant);
             }
         }
     }
@@ -82,21 +88,21 @@ impl Observations {
         variants
     }
 
-    fn check<G: Game>(&mut self, walk: &Walk<G>) {
+    fn check(&mut self, walk: &dyn Walk) {
         // Adding zero turns -0.0 into 0.0, which a network cannot tell from it.
         let bits: Vec<u32> = walk.planes().iter().map(|value| (value + 0.0).to_bits()).collect();
-        let (planes, (outcome, score, mid_move)) = (Key::of(&bits), walk.standing());
+        let (planes, standing) = (Key::of(&bits), walk.standing());
         // A repetition can end the game in a position that otherwise goes on, so the planes of a
         // finished game need not show that it is over.
-        if outcome.is_none() {
-            let future = Key::of(&(walk.mask(), score, mid_move));
-            let (known, other) = self.futures.entry(planes).or_insert((future, walk.to_string()));
+        if standing.result.is_none() {
+            let future = Key::of(&(walk.mask(), standing));
+            let (known, other) =
+                self.futures.entry(planes).or_insert_with(|| (future, walk.to_string()));
             let fault = "have the same planes, but not the same legal actions and score";
             assert!(*known == future, "{other} and {walk} {fault}");
         }
-        if !mid_move {
-            let (mover, text) = (walk.game.mover(&walk.position), walk.text());
-            let side = (mover, walk.game.help().side(&walk.position, mover));
+        if !standing.mid_move {
+            let (side, text) = ((walk.mover(), walk.side()), walk.text());
             let other = self.texts.entry((planes, side)).or_insert_with(|| text.clone());
             assert!(
                 *other == text,

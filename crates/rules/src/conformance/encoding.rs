@@ -3,45 +3,47 @@
 use super::completeness::Observations;
 use super::symmetry;
 use super::walk::Walk;
-use crate::{Dice, Game, Shape};
+use crate::{Dice, Shape};
 
-pub(super) fn check<G: Game>(game: &G, games: u32) {
-    let (encoding, twin) = (game.encoding(), game.encoding());
-    let shape @ Shape { actions, .. } = encoding.shape();
+/// `start` and `twin` stand at the start of one game, and each has an encoding of its own.
+pub(super) fn check(start: &dyn Walk, mut twin: Box<dyn Walk>, games: u32) {
+    let shape @ Shape { actions, .. } = start.shape();
     assert!(shape.observation_len() > 0 && actions > 0, "{shape:?} is empty");
     assert_eq!(twin.shape(), shape, "two encodings of one game differ");
 
-    let start = Walk::new(game, &*encoding);
     let mut dice = Dice::new(2);
-    let mut observations = encoding.is_complete().then(Observations::default);
+    let mut observations = start.is_complete().then(Observations::default);
     for number in 0..games {
-        let (mut walk, mut twin) = (start.clone(), Walk::new(game, &*twin));
+        let mut walk = start.fork();
         loop {
             let (planes, steps) = (walk.planes(), walk.steps());
             assert!(
                 planes.iter().all(|value| value.is_finite()),
                 "a value is not finite at {walk}"
             );
-            check_actions(&walk, &mut dice);
+            check_actions(&*walk, &mut dice);
             if number == 0 {
-                twin.position = walk.position;
                 let is_same = twin.planes() == planes && twin.mask() == walk.mask();
                 assert!(is_same, "two encodings of one game differ at {walk}");
             }
             if let Some(observations) = &mut observations {
-                observations.check_around(&walk, &mut dice);
+                observations.check_around(&*walk, &mut dice);
             }
             if steps.is_empty() {
                 break;
             }
-            walk.play(steps[dice.below(steps.len() as u32) as usize]);
+            let step = steps[dice.below(steps.len() as u32) as usize];
+            walk.play(step);
+            if number == 0 {
+                twin.play(step);
+            }
         }
     }
-    symmetry::check(&start, games, &mut dice);
+    symmetry::check(start, games, &mut dice);
 }
 
-fn check_actions<G: Game>(walk: &Walk<G>, dice: &mut Dice) {
-    let (steps, count) = (walk.steps(), walk.encoding.shape().actions);
+fn check_actions(walk: &dyn Walk, dice: &mut Dice) {
+    let (steps, count) = (walk.steps(), walk.shape().actions);
     let mut step_of = vec![None; count];
     // The list begins with an entry, which `actions` must keep.
     let (mut listed, mut expected) = (vec![u32::MAX], vec![u32::MAX]);
@@ -55,7 +57,7 @@ fn check_actions<G: Game>(walk: &Walk<G>, dice: &mut Dice) {
         expected.push(action as u32);
     }
     if !steps.is_empty() {
-        walk.encoding.actions(&walk.position, &steps, &mut listed);
+        walk.actions(&steps, &mut listed);
     }
     assert!(listed == expected, "`actions` does not append what `action` gives at {walk}");
     let is_right = walk.mask().into_iter().eq(step_of.iter().map(Option::is_some));

@@ -20,15 +20,7 @@ use crate::{Dice, Game, GameState, History, Key, Seat, State, Step, Trace, moves
 /// - random steps and moves are uniform;
 /// - the game's own rollout has the same distribution of outcomes as a plain one.
 ///
-/// It then checks the game's [`Encoding`](crate::Encoding), also in the middle of moves and at the
-/// end:
-///
-/// - planes are finite, and the same each time that the encoding is made;
-/// - legal steps have distinct actions in range, which the mask marks and which give the steps back;
-/// - positions with the same planes have the same legal actions and score, and the same text unless
-///   the mover is another seat or has another [side](crate::Help::side). An encoding that is not
-///   [complete](crate::Encoding::is_complete), such as the default, is spared this;
-/// - each symmetry is a permutation that commutes with play.
+/// It ends with [`check_encoding`].
 ///
 /// # Panics
 /// When a law is broken. The message gives the position.
@@ -72,7 +64,31 @@ pub fn check<G: Game>(game: &G, games: u32) {
             check_rollouts(state, &mut dice);
         }
     }
-    encoding::check(game, games);
+    check_encoding(game, games);
+}
+
+/// The part of [`check`] that tests the game's [`Encoding`](crate::Encoding), along `games` seeded
+/// random games, also in the middle of moves and at the end:
+///
+/// - planes are finite, and the same each time that the encoding is made;
+/// - legal steps have distinct actions in range, which the mask marks and which lead back to them;
+/// - positions with the same planes have the same legal actions and score, and the same text unless
+///   the mover is another seat or has another [side](crate::Help::side). An encoding that is not
+///   [complete](crate::Encoding::is_complete), such as the default, is spared this;
+/// - each symmetry is a permutation that commutes with play.
+///
+/// ```
+/// use torneio_rules::pawns::Pawns;
+/// use torneio_rules::{Size, conformance};
+///
+/// conformance::check_encoding(&Pawns::new(Size::new(4, 6))?, 10);
+/// # Ok::<(), torneio_rules::InputError>(())
+/// ```
+///
+/// # Panics
+/// When a law is broken. The message gives the position.
+pub fn check_encoding<G: Game>(game: &G, games: u32) {
+    encoding::check(&*walk::start(game), walk::start(game), games);
 }
 
 fn steps_of<G: Game>(state: &GameState<G>) -> Vec<Step> {

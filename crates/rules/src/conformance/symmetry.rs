@@ -5,11 +5,10 @@
 
 use super::walk::Walk;
 use crate::encoding::{Isometry, Symmetry};
-use crate::{Dice, Game, Size};
+use crate::{Dice, Size};
 
-pub(super) fn check<G: Game>(start: &Walk<G>, games: u32, dice: &mut Dice) {
-    let (symmetries, identity) =
-        (start.encoding.symmetries(), Symmetry::identity(start.encoding.shape()));
+pub(super) fn check(start: &dyn Walk, games: u32, dice: &mut Dice) {
+    let (symmetries, identity) = (start.symmetries(), Symmetry::identity(start.shape()));
     assert!(symmetries.first() == Some(&identity), "the first symmetry is not the identity");
     for (index, symmetry) in symmetries.iter().enumerate().skip(1) {
         let mut sorted = symmetry.clone();
@@ -25,21 +24,16 @@ pub(super) fn check<G: Game>(start: &Walk<G>, games: u32, dice: &mut Dice) {
             )
         });
         for _ in 0..games.div_ceil(symmetries.len() as u32 - 1) {
-            play_both(start.clone(), image.clone(), index, symmetry, dice);
+            play_both(start.fork(), image.fork(), index, symmetry, dice);
         }
     }
 }
 
-fn image_of_start<'a, G: Game>(
-    start: &Walk<'a, G>,
-    index: usize,
-    symmetry: &Symmetry,
-) -> Option<Walk<'a, G>> {
+fn image_of_start(start: &dyn Walk, index: usize, symmetry: &Symmetry) -> Option<Box<dyn Walk>> {
     let planes = symmetry.apply_to_planes(&start.planes());
-    let given = start.encoding.image_of_start(index).into_iter().chain([start.position]);
-    let turned = turned_texts(&start.text());
-    let read = turned.iter().filter_map(|text| start.game.read_position(text).ok());
-    given.chain(read).map(|position| start.at(position)).find(|image| image.planes() == planes)
+    let given = start.image_of_start(index).into_iter().chain([start.fork()]);
+    let turned = turned_texts(&start.text()).into_iter().filter_map(|text| start.read(&text));
+    given.chain(turned).find(|image| image.planes() == planes)
 }
 
 /// `text` with its board in every rotation and reflection, if it begins with a rectangular one.
@@ -60,24 +54,21 @@ fn turned_texts(text: &str) -> Vec<String> {
     Isometry::all(size).map(turned).collect()
 }
 
-fn play_both<G: Game>(
-    mut walk: Walk<G>,
-    mut image: Walk<G>,
+fn play_both(
+    mut walk: Box<dyn Walk>,
+    mut image: Box<dyn Walk>,
     index: usize,
     symmetry: &Symmetry,
     dice: &mut Dice,
 ) {
-    let same_mover = |walk: &Walk<G>, image: &Walk<G>| {
-        walk.game.mover(&walk.position) == image.game.mover(&image.position)
-    };
     // The image may have the seats exchanged, but then it must keep them so.
-    let keeps_seats = same_mover(&walk, &image);
+    let keeps_seats = walk.mover() == image.mover();
     loop {
         let laws = [
             ("planes", symmetry.apply_to_planes(&walk.planes()) == image.planes()),
             ("legal actions", symmetry.apply_to_actions(&walk.mask()) == image.mask()),
             ("result and score", walk.standing() == image.standing()),
-            ("mover", same_mover(&walk, &image) == keeps_seats),
+            ("mover", (walk.mover() == image.mover()) == keeps_seats),
         ];
         for (what, holds) in laws {
             assert!(holds, "symmetry {index} does not take the {what} of {walk} to {image}");

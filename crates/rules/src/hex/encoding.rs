@@ -3,8 +3,6 @@
 //! A square board is transposed for White, so that the mover always joins the first row to the
 //! last. Transposing any other board would change its shape, so there a plane says who moves.
 
-use std::array::from_fn;
-
 use super::{Cells, Hex, Position, Stone};
 use crate::encoding::{Symmetry, split};
 use crate::{Encoding, Shape, Square, Step};
@@ -16,6 +14,16 @@ const LANES: usize = 20;
 
 /// A power of two above every step, so that a mask stands in for the bounds check.
 const STEPS: usize = 512;
+
+/// The bit of each column within a row.
+const BITS: [u32; LANES] = {
+    let (mut bits, mut x) = ([0; LANES], 0);
+    while x < LANES {
+        bits[x] = 1 << x;
+        x += 1;
+    }
+    bits
+};
 
 pub(super) struct Planes<B> {
     game: Hex<B>,
@@ -49,27 +57,29 @@ impl<B: Cells> Planes<B> {
     /// Writes `one` for each member of `set` and the default for every other cell, from the start of
     /// `out`. It may write more defaults after the last cell.
     ///
-    /// Every row is written to the same fixed length, which compiles to a few vector comparisons
-    /// with no branch. The next row overwrites what was too much.
+    /// A cell is a row of `set` masked with a column's bit, and exchanging the two lists transposes
+    /// the board. Each row is written to the same fixed length, so that the inner loop is a few
+    /// vector instructions; the next row overwrites what was too much.
     #[inline(always)]
     fn expand<T: Copy + Default>(&self, mut set: B, transposes: bool, one: T, out: &mut [T]) {
         let (stride, Shape { width, height, .. }) = (B::STRIDE as usize, self.shape);
-        let lanes = stride.next_multiple_of(4);
-        let mut rows = [0u32; LANES];
+        let mut rows = [0; LANES];
         for row in &mut rows[..stride] {
             *row = set.word(0) as u32 & ((1 << stride) - 1);
             set = set >> B::STRIDE;
         }
-        let value = |bits: u32| if bits != 0 { one } else { T::default() };
-        let mut write = |y: usize, row: [T; LANES]| match out.get_mut(y * width..y * width + lanes)
-        {
-            Some(room) => room.copy_from_slice(&row[..lanes]),
-            None => out[y * width..][..width].copy_from_slice(&row[..width]),
-        };
-        if transposes {
-            (0..height).for_each(|y| write(y, from_fn(|x| value(rows[x] & 1 << y))));
-        } else {
-            (0..height).for_each(|y| write(y, from_fn(|x| value(rows[y] & 1 << x))));
+        let (&across, down) = if transposes { (&rows, &BITS) } else { (&BITS, &rows) };
+        for (y, &mask) in down[..height].iter().enumerate() {
+            let write = |row: &mut [T]| {
+                for (cell, bits) in row.iter_mut().zip(&across) {
+                    *cell = if bits & mask != 0 { one } else { T::default() };
+                }
+            };
+            let rest = &mut out[y * width..];
+            match rest.get_mut(..stride.next_multiple_of(4)) {
+                Some(row) => write(row),
+                None => write(&mut rest[..width]),
+            }
         }
     }
 }

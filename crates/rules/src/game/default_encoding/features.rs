@@ -3,8 +3,7 @@
 //! The fixed planes come first. The cells' vocabulary follows, then the score of a game that keeps
 //! one, and then a vocabulary for each token of the text and of the caption.
 
-use std::collections::BTreeSet;
-
+use super::sample::{Sample, Seen};
 use super::view::{Token, View};
 use super::vocabulary::Vocabulary;
 use crate::{Key, Seat, Size};
@@ -40,32 +39,22 @@ fn fraction(key: Key) -> f32 {
 }
 
 impl Features {
-    pub fn new(views: &[View]) -> Features {
-        let (mut size, mut cells) = (Size::new(1, 1), BTreeSet::new());
-        for view in views {
-            let Size { width, height } = view.diagram.size();
-            size = Size::new(size.width.max(width), size.height.max(height));
-            cells.extend(view.cells().map(|(_, token)| token));
-        }
-        let scores = views.iter().filter_map(|view| view.score).flatten();
-        let top_score = scores.max().map(|top| top.max(1) as f32);
-
-        let sampled: Vec<[Vec<Token>; 2]> = views.iter().map(View::lines).collect();
+    pub fn new(sample: Sample) -> Features {
         let mut room = TOKEN_PLANES;
-        let lines = [0, 1].map(|line| {
-            let longest = sampled.iter().map(|lines| lines[line].len()).max().unwrap_or(0);
-            let vocabulary = |place: usize| {
-                let seen = sampled.iter().map(|lines| token_at(&lines[line], place)).collect();
+        let lines = sample.lines.map(|places| {
+            let count = places.len();
+            let vocabulary = |(place, seen): (usize, Seen)| {
                 // A plane is held back for each later token, so that every number gets its value.
-                let later = (longest - 1 - place).min(room.saturating_sub(1));
-                let vocabulary = Vocabulary::new(&seen, room - later, 0);
+                let later = (count - 1 - place).min(room.saturating_sub(1));
+                let vocabulary = Vocabulary::new(seen, room - later, 0);
                 room -= vocabulary.planes();
                 vocabulary
             };
-            (0..longest).map(vocabulary).collect()
+            places.into_iter().enumerate().map(vocabulary).collect()
         });
-        let cells = Vocabulary::new(&cells, TOKEN_PLANES, usize::MAX);
-        Features { size, cells, top_score, lines }
+        let cells = Vocabulary::new(sample.cells, TOKEN_PLANES, usize::MAX);
+        let top_score = sample.top_score.map(|top| top.max(1) as f32);
+        Features { size: sample.size, cells, top_score, lines }
     }
 
     pub fn size(&self) -> Size {
@@ -109,7 +98,7 @@ impl Features {
         }
         for (line, (vocabularies, tokens)) in self.lines.iter().zip(view.lines()).enumerate() {
             for place in 0..vocabularies.len().max(tokens.len()) {
-                let (token, vocabulary) = (token_at(&tokens, place), vocabularies.get(place));
+                let (token, vocabulary) = (Token::at(&tokens, place), vocabularies.get(place));
                 let set = |plane, value| fill(next + plane, value);
                 if !vocabulary.is_some_and(|it| it.write(token, set)) {
                     remainder.push(Key::stable(&(line, place, token.text)));
@@ -121,9 +110,4 @@ impl Features {
             fill(REMAINDER, REMAINDER_SCALE * fraction(Key::stable(&remainder[..])));
         }
     }
-}
-
-/// Past the end of a line every token is empty.
-fn token_at<'a>(tokens: &[Token<'a>], place: usize) -> Token<'a> {
-    tokens.get(place).copied().unwrap_or_default()
 }

@@ -5,6 +5,7 @@
 
 mod features;
 mod numbering;
+mod sample;
 mod view;
 mod vocabulary;
 
@@ -13,6 +14,7 @@ use std::collections::BTreeSet;
 use crate::{Dice, Encoding, Game, History, Shape, Step};
 use features::Features;
 use numbering::Numbering;
+use sample::Sample;
 use view::View;
 
 /// The sampling stops at whichever of these it reaches first.
@@ -27,12 +29,12 @@ pub(super) struct DefaultEncoding<G> {
 
 impl<G: Game> DefaultEncoding<G> {
     pub fn new(game: &G) -> Self {
-        let (mut views, mut seen, mut widest) = (Vec::new(), BTreeSet::new(), 0);
+        let (mut sample, mut seen, mut widest) = (Sample::new(), BTreeSet::new(), 0);
         let mut dice = Dice::new(0);
         for _ in 0..GAMES {
             let (mut position, mut history) = (game.start(), History::default());
-            while views.len() < POSITIONS {
-                views.push(view(game, &position));
+            while sample.positions < POSITIONS {
+                sample.add(&view(game, &position));
                 let steps = sorted_steps(game, &position);
                 if steps.is_empty() {
                     break;
@@ -45,7 +47,7 @@ impl<G: Game> DefaultEncoding<G> {
             }
         }
         let numbering = Numbering::new(game.step_limit(), &seen, widest);
-        DefaultEncoding { game: game.clone(), features: Features::new(&views), numbering }
+        DefaultEncoding { game: game.clone(), features: Features::new(sample), numbering }
     }
 }
 

@@ -19,6 +19,13 @@ pub(super) struct Token<'a> {
     pub tag: u64,
 }
 
+impl<'a> Token<'a> {
+    /// The token in a place of a line. Past the line's end every token is empty.
+    pub fn at(line: &[Token<'a>], place: usize) -> Token<'a> {
+        line.get(place).copied().unwrap_or_default()
+    }
+}
+
 impl View {
     /// The word of the text that has a letter for each cell of the diagram, if there is one.
     fn board(&self) -> Option<&str> {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::sample::Seen;
 use super::view::Token;
 
 /// More tokens than this in one place get no plane each.
@@ -28,12 +29,12 @@ fn number(text: &str) -> Option<u32> {
 impl Vocabulary {
     /// The vocabulary of `seen`, in at most `room` planes. If they are too many for a plane each,
     /// it keeps at most the first `fallback` of them.
-    pub fn new(seen: &BTreeSet<Token>, room: usize, fallback: usize) -> Vocabulary {
-        let numbers: BTreeSet<u32> = seen.iter().filter_map(|token| number(token.text)).collect();
+    pub fn new(seen: Seen, room: usize, fallback: usize) -> Vocabulary {
+        let numbers: BTreeSet<u32> = seen.iter().filter_map(|(text, _)| number(text)).collect();
         let scale = numbers.last().filter(|_| numbers.len() > 1 && room > 0).map(|&it| it as f32);
         let most = MOST_TOKENS.min(room + 1 - usize::from(scale.is_some()));
         let kept = if seen.len() <= most { most } else { most.min(fallback) };
-        let known = seen.iter().take(kept).map(|it| (it.text.to_owned(), it.tag)).collect();
+        let known = seen.into_iter().take(kept).collect();
         Vocabulary { known, scale }
     }
 

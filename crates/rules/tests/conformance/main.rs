@@ -1,5 +1,10 @@
 //! Every game, in each storage width and under each option, keeps the laws of the game trait.
 
+mod default_encoding;
+mod encodings;
+mod faulty_encodings;
+mod same_rules;
+
 use torneio_rules::amazons::Amazons;
 use torneio_rules::bits::Wide;
 use torneio_rules::conformance::check;
