@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::context::Context;
 use torneio_board::wording::table;
 use torneio_rules::spec::Spec;
-use torneio_rules::{InputError, spec};
+use torneio_rules::{InputError, Shape, spec};
 use torneio_search::Loaded;
 
 const EXAMPLES: &str = "\
@@ -20,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// List only this game, and the agents' options and defaults in it
+    /// List only this game, its tensors, and the agents' options and defaults in it
     game: Option<String>,
 }
 
@@ -30,6 +30,15 @@ struct Listing {
     /// The game for which the agents' options are given.
     agents_in: String,
     agents: Vec<Item>,
+    /// Only when one game is asked for.
+    #[serde(flatten)]
+    tensors: Option<Tensors>,
+}
+
+#[derive(Serialize)]
+struct Tensors {
+    observation_shape: [usize; 3],
+    num_actions: usize,
 }
 
 #[derive(Serialize)]
@@ -55,6 +64,7 @@ impl Args {
             let spec: Spec = game.parse()?;
             games.retain(|(name, _)| name.eq_ignore_ascii_case(spec.name()));
         }
+        let is_one_game = self.game.is_some();
         let agents_in = self.game.unwrap_or_else(|| games[0].0.to_owned());
         let rules = registry.game(&agents_in, None)?.item;
         let game = |(name, about)| Item::new(name, about, registry.game(name, None));
@@ -67,7 +77,14 @@ impl Args {
             games: games.into_iter().map(game).collect(),
             agents_in,
             agents: registry.agents().map(agent).collect(),
+            tensors: is_one_game.then(|| Tensors::new(rules.start().shape())),
         })
+    }
+}
+
+impl Tensors {
+    fn new(Shape { planes, height, width, actions }: Shape) -> Tensors {
+        Tensors { observation_shape: [planes, height, width], num_actions: actions }
     }
 }
 
@@ -109,6 +126,10 @@ impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "GAMES\n")?;
         self.games.iter().try_for_each(|game| writeln!(f, "{game}"))?;
+        if let Some(Tensors { observation_shape, num_actions }) = &self.tensors {
+            writeln!(f, "TENSORS in {}\n", self.agents_in)?;
+            writeln!(f, "observation_shape: {observation_shape:?}\nnum_actions: {num_actions}\n")?;
+        }
         writeln!(f, "AGENTS, with their defaults in {}\n", self.agents_in)?;
         self.agents.iter().try_for_each(|agent| writeln!(f, "{agent}"))?;
         f.write_str("A spec is NAME or NAME:key=value,key=value. ")?;

@@ -176,6 +176,16 @@ fn list_gives_options_and_defaults() {
 }
 
 #[test]
+fn list_gives_the_tensors_of_one_game() {
+    let desk = Desk::new();
+    let listing = desk.json("list hex:size=7x5");
+    assert_eq!(listing["observation_shape"], serde_json::json!([5, 5, 7]));
+    assert_eq!(listing["num_actions"], 36);
+    assert!(desk.text("list amazons").contains("observation_shape: [5, 8, 8]\nnum_actions: 576"));
+    assert!(desk.json("list").get("num_actions").is_none());
+}
+
+#[test]
 fn a_run_stores_the_bench_signature_which_is_the_same_on_portable_instructions() {
     let desk = Desk::new();
     let bench = desk.json("bench");
