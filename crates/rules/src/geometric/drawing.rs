@@ -48,15 +48,31 @@ impl Shape {
 
     /// A bit for each kind that, at the right angle, draws this triangle with these acute corners.
     #[inline]
-    pub fn right_corners(&self, one: Kind, other: Kind) -> u8 {
+    pub const fn right_corners(&self, one: Kind, other: Kind) -> u8 {
         self.third_corners[0][one as usize][other as usize]
     }
 
     /// A bit for each kind that draws this triangle with these at its other corners. A triangle's
     /// mirror image is drawn if it is, so it does not matter which acute corner is which.
     #[inline]
-    pub fn acute_corners(&self, right: Kind, acute: Kind) -> u8 {
+    pub const fn acute_corners(&self, right: Kind, acute: Kind) -> u8 {
         self.third_corners[1][right as usize][acute as usize]
+    }
+
+    /// A bit for each kind that can be a corner of this square together with these two, in any
+    /// order and with any fourth.
+    pub const fn square_corners(&self, one: Kind, other: Kind) -> u8 {
+        let (mut kinds, mut index) = (0, 0);
+        // Every corner of a square is alike, so `one` may as well stand on corner 0.
+        while index < 4 * 4 * 8 {
+            let (second, third, kind) = (index / 32, index / 8 % 4, index % 8);
+            if second != 0 && third != 0 && second != third {
+                let two = self.ways[0][one as usize] & self.ways[second][other as usize];
+                kinds |= ((two & self.ways[third][kind] != 0) as u8) << kind;
+            }
+            index += 1;
+        }
+        kinds
     }
 
     /// Whether the pieces on `corners`, taken in order round the polygon, draw it.

@@ -8,7 +8,7 @@ use crate::bits::{Bits, Grid};
 pub(super) const SIZE: Size = Size::new(9, 9);
 
 const SIDE: i32 = SIZE.width as i32;
-const STRIDE: i32 = <u128 as Grid>::STRIDE as i32;
+pub(super) const STRIDE: i32 = <u128 as Grid>::STRIDE as i32;
 
 /// A number above every square's.
 pub(super) const SQUARES: usize = (SIDE * STRIDE) as usize;
@@ -47,7 +47,8 @@ pub(super) fn distance(from: u32, to: u32, direction: Direction) -> u32 {
     (from.abs_diff(to) * RECIPROCALS[direction as usize % 4]) >> 10
 }
 
-const fn plain_walk(from: u32, direction: Direction, distance: u32) -> Option<u32> {
+/// The square so many steps from `from`, for building tables.
+pub(super) const fn plain_walk(from: u32, direction: Direction, distance: u32) -> Option<u32> {
     let [dx, dy] = COMPASS[direction as usize % 8];
     let x = from as i32 % STRIDE + dx * distance as i32;
     let y = from as i32 / STRIDE + dy * distance as i32;

@@ -26,6 +26,7 @@ mod pieces;
 mod polygons;
 mod position;
 mod prospects;
+mod rollout;
 
 use std::ops::RangeInclusive;
 
@@ -33,7 +34,9 @@ pub use position::Position;
 
 use crate::bits::{Bits, Grid};
 use crate::spec::Options;
-use crate::{Diagram, Dice, Game, Help, History, InputError, Move, Outcome, Seat, Square, Step};
+use crate::{
+    Diagram, Dice, Game, Help, History, InputError, Move, Outcome, Seat, Square, Step, Trace, moves,
+};
 use figure::Figures;
 use geometry::{MAX_SLIDES, SQUARES, Slide};
 
@@ -113,7 +116,7 @@ impl Game for Geometric {
     fn outcome(&self, position: &Position) -> Option<Outcome> {
         let mover = position.mover();
         // Only the player who has just moved can have taken a round.
-        if position.rounds(mover.other()) >= 2 {
+        if position.has_won(mover.other()) {
             return Some(Outcome::Win(mover.other()));
         }
         let can_move = (position.pieces(mover).dilated() & position.empty()).any();
@@ -187,6 +190,7 @@ impl Game for Geometric {
 
     /// Draws a piece and one of its slides on an empty board until the way is clear. Each legal
     /// step is exactly one such pair, and a few draws cost far less than counting the steps.
+    /// The fast rollout must draw in just the same way.
     #[inline]
     fn random_step(&self, position: &Position, dice: &mut Dice) -> Step {
         debug_assert!(self.outcome(position).is_none());
@@ -199,6 +203,21 @@ impl Game for Geometric {
             if slide.is_open(from, empty) {
                 return step(from, slide.to());
             }
+        }
+    }
+
+    #[inline]
+    fn rollout(
+        &self,
+        mut position: Position,
+        history: &mut History,
+        dice: &mut Dice,
+        trace: Option<&mut Trace>,
+    ) -> Outcome {
+        if self.outcome(&position).is_none() && rollout::suits(&position) {
+            rollout::play(&mut position, dice, trace)
+        } else {
+            moves::plain_rollout(self, position, history, dice, trace)
         }
     }
 }

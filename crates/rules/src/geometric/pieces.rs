@@ -29,6 +29,12 @@ impl Kind {
         Kind::Quadrilateral,
         Kind::Round,
     ];
+
+    /// This kind's bit in a set of kinds.
+    #[inline(always)]
+    pub const fn flag(self) -> u8 {
+        1 << self as u8
+    }
 }
 
 /// The pieces on the board.
@@ -40,6 +46,13 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
+    /// The pieces on the squares of each seat, with the kinds that `by_kind` gives those squares.
+    #[inline(always)]
+    pub fn new(by_seat: [u128; 2], by_kind: [u128; 8]) -> Pieces {
+        let [_, a, b, c, d, e, f, g] = by_kind;
+        Pieces { by_seat, planes: [a | c | e | g, b | c | f | g, d | e | f | g] }
+    }
+
     /// Puts a piece on an empty square.
     pub fn put(&mut self, square: u32, seat: Seat, kind: Kind) {
         self.flip(u128::bit(square), seat, kind);

@@ -72,6 +72,17 @@ impl Position {
         self.points.map(u32::from)
     }
 
+    /// Whether `seat` has taken two rounds.
+    #[inline]
+    pub(super) fn has_won(&self, seat: Seat) -> bool {
+        self.rounds[seat] >= 2
+    }
+
+    #[inline]
+    pub(super) fn of_kind(&self, kind: Kind) -> u128 {
+        self.pieces.of_kind(kind)
+    }
+
     pub(super) fn kind(&self, square: u32) -> Kind {
         self.pieces.kind(square)
     }
@@ -84,7 +95,8 @@ impl Position {
     #[inline]
     pub(super) fn gain(&self, seat: Seat, from: u32, to: u32, wanted: Figures) -> u32 {
         let (mut pieces, mut gain) = (self.pieces, 0);
-        shift_and_find(&mut pieces, seat, [from, to], wanted, |figure, points| {
+        let kind = pieces.shift(seat, from, to);
+        find_figures(&pieces, (seat, kind), to, wanted, |figure, points| {
             gain += if self.scored.contains(figure) { 0 } else { points };
         });
         gain
@@ -92,8 +104,24 @@ impl Position {
 
     #[inline]
     pub(super) fn play(&mut self, from: u32, to: u32) {
-        let mover = self.mover;
-        shift_and_find(&mut self.pieces, mover, [from, to], Figures::ALL, |figure, points| {
+        let kind = self.pieces.shift(self.mover, from, to);
+        self.award((self.mover, kind), to, Figures::ALL);
+        self.moves_left -= 1;
+        self.mover = self.mover.other();
+    }
+
+    /// Skips to a later board, on which a piece of `mover` has just landed on `to`, and scores its
+    /// `wanted` figures. The turn and the moves left stay as they were.
+    #[inline(always)]
+    pub(super) fn land(&mut self, pieces: Pieces, mover: Seat, to: u32, wanted: Figures) {
+        self.pieces = pieces;
+        self.award((mover, pieces.kind(to)), to, wanted);
+    }
+
+    /// Scores the `wanted` figures of the piece that has landed on `to`.
+    #[inline(always)]
+    fn award(&mut self, (mover, kind): (Seat, Kind), to: u32, wanted: Figures) {
+        find_figures(&self.pieces, (mover, kind), to, wanted, |figure, points| {
             if !self.scored.contains(figure) {
                 self.points[mover] += points as u8;
                 // Rounds go in order: the mover takes those reached that nobody holds yet.
@@ -105,22 +133,19 @@ impl Position {
                 }
             }
         });
-        self.moves_left -= 1;
-        self.mover = mover.other();
     }
 }
 
-/// Moves a piece, and calls `found` once with each `wanted` figure through it that the mover's
-/// colours allow, and its points, whether or not it has scored before.
-#[inline]
-fn shift_and_find(
-    pieces: &mut Pieces,
-    mover: Seat,
-    [from, to]: [u32; 2],
+/// Calls `found` once with each `wanted` figure through the piece that has landed on `to` that the
+/// mover's colours allow, and its points, whether or not it has scored before.
+#[inline(always)]
+fn find_figures(
+    pieces: &Pieces,
+    (mover, kind): (Seat, Kind),
+    to: u32,
     wanted: Figures,
     mut found: impl FnMut(Figure, u32),
 ) {
-    let kind = pieces.shift(mover, from, to);
     let landing = Landing { pieces, square: to, opposing: pieces.of_seat(mover.other()) };
     if wanted.lines && matches!(kind, Kind::Point | Kind::Axis | Kind::Cross) {
         lines::find(&landing, &mut found);
