@@ -28,8 +28,8 @@ pub(super) fn suits(position: &Position) -> bool {
     Armies::fit(position)
 }
 
-/// Plays random steps to the end from a position that [`suits`] and is not over. Afterwards only the
-/// points and rounds of `position` are those of the end.
+/// Plays random steps to the end from a position that [`suits`] and is not over. Afterwards only
+/// the points and rounds of `position` are those of the end.
 pub(super) fn play(position: &mut Position, dice: &mut Dice, trace: Option<&mut Trace>) -> Outcome {
     with_best_instructions(
         #[inline(always)]
@@ -88,7 +88,7 @@ mod tests {
     use crate::bits::Bits;
     use crate::geometric::Geometric;
     use crate::geometric::geometry::BOARD;
-    use crate::geometric::pieces::{Kind::*, Pieces};
+    use crate::geometric::pieces::{Kind, Kind::*, Pieces};
     use crate::{Game, History, Seat};
 
     /// A figure that the sieve missed would seldom change the outcome, but always the points.
@@ -96,8 +96,8 @@ mod tests {
     fn no_point_is_missed() {
         let (game, mut dice, mut history) = (Geometric::new(200), Dice::new(1), History::default());
         // Each mix makes one sort of figure common.
-        let mixes = [
-            &[Point, Point, Axis, Cross, RightAngle, AcuteAngle, Triangle, Quadrilateral, Round][..],
+        let mixes: [&[Kind]; _] = [
+            &[Point, Point, Axis, Cross, RightAngle, AcuteAngle, Triangle, Quadrilateral, Round],
             &[Point, Point, Point, Round],
             &[Point, Point, Point, Quadrilateral],
             &[Point, Point, Triangle],

@@ -62,7 +62,7 @@ impl Throws {
         (self.dice, self.first, self.made) = (dice, number, made);
         for (throw, &pair) in self.ready.iter_mut().zip(&self.pairs) {
             const SLIDES: u16 = MAX_SLIDES as u16;
-            let [piece, slide] = (pair / SLIDES | (pair % SLIDES) << 8).to_le_bytes();
+            let [piece, slide] = ((pair / SLIDES) | ((pair % SLIDES) << 8)).to_le_bytes();
             *throw = Throw { piece, slide };
         }
         &self.ready[..made.min(AHEAD)]

@@ -77,6 +77,7 @@ impl Walk {
         }
     }
 
+    /// Whether the seat with roster `side` has no move.
     #[inline(never)]
     fn is_stuck(&self, side: usize) -> bool {
         let squares = self.rosters.map(|roster| roster.squares());
