@@ -1,7 +1,5 @@
 //! The squares of one seat's pieces in ascending order, which is how a throw picks a piece.
 
-use std::array::from_fn;
-
 use super::armies::MAX_ARMY;
 use super::place::Place;
 use crate::bits::Bits;
@@ -49,19 +47,21 @@ impl Roster {
         }
     }
 
-    /// The places above `from` move down a slot. Then each slot takes the middle one of its own
-    /// place, the one before it and `to`, which inserts `to` without a branch.
+    /// Treats the list as one number: closes the gap that `from` leaves, and opens one for `to`.
     #[cfg_attr(target_arch = "x86_64", allow(dead_code))]
     #[inline(always)]
     fn shifted(&self, from: u8, to: u8) -> Roster {
+        let below = |place: u8| self.0.iter().map(|&other| u8::from(other < place)).sum::<u8>();
+        let (gap, slot) = (8 * below(from), 8 * (below(to) - u8::from(from < to)));
         let old = u128::from_le_bytes(self.0);
-        let next = (old >> 8 | u128::from(NONE) << 120).to_le_bytes();
-        let rest = from_fn(|n| if self.0[n] < from { self.0[n] } else { next[n] });
-        let before = (u128::from_le_bytes(rest) << 8).to_le_bytes();
-        Roster(from_fn(|n| rest[n].min(to).max(before[n])))
+        let next = old >> 8 | u128::from(NONE) << 120;
+        let rest = old ^ (old ^ next) & u128::MAX << gap;
+        let later = rest & u128::MAX << slot;
+        Roster((rest ^ later | u128::from(to) << slot | later << 8).to_le_bytes())
     }
 
-    /// The same steps. The compiler does not find the shifts of a whole register by itself.
+    /// The places from `from` on take the next one's value. Then each slot takes the middle one of
+    /// its own place, the one before it and `to`, which inserts `to` in order.
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "sse2")]
     #[inline]
