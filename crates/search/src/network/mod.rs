@@ -23,10 +23,12 @@
 //! assert!(weights.to_bytes().starts_with(b"torneio weights 2 difference\n"));
 //! ```
 
+mod onnx;
 mod runtime;
 mod vector;
 mod weights;
 
+pub(crate) use onnx::Onnx;
 pub(crate) use runtime::{Accumulator, DEEP_LAYERS, DeepNetwork, SHALLOW_LAYERS, ShallowNetwork};
 pub(crate) use vector::Vector;
 pub use weights::{Layer, Layout, Lineage, Weights};
