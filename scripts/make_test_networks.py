@@ -6,7 +6,6 @@ It needs torch, onnx and onnxscript, which the checks do not install. The weight
 
 # mypy: disable-error-code="import-not-found, misc"
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 
@@ -85,10 +84,11 @@ def export(
     path.write_bytes(model.SerializeToString())
 
 
-def expected(net: nn.Module, shape: tuple[int, ...]) -> dict[str, object]:
+def expected(net: nn.Module, shape: tuple[int, ...]) -> str:
+    """The shape, then the logits and then the values of five observations, each run alone."""
     rows = [net(row[None]) for row in observations(5, shape)]
     logits, values = (torch.cat([it.flatten() for it in side]).tolist() for side in zip(*rows))
-    return {"shape": shape, "outputs": [round(number, 6) for number in logits + values]}
+    return " ".join(str(round(number, 6)) for number in [*shape, *logits, *values])
 
 
 def main() -> None:
@@ -115,8 +115,8 @@ def main() -> None:
     for name, (net, batch) in slips.items():
         export(name, net, small, "b", batch)
         results[name] = expected(net, small)
-    lines = [json.dumps({"name": name, **result}) + "\n" for name, result in results.items()]
-    (FOLDER / "expected.jsonl").write_text("".join(lines), encoding="utf-8")
+    lines = [f"{name} {result}\n" for name, result in results.items()]
+    (FOLDER / "expected.txt").write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,7 @@
 //! A user's own network, read from an ONNX file and run by `rten`.
+//!
+//! The runtime sets no limit on memory or time. A network that asks for a huge tensor gets it, or
+//! ends the process as any failed allocation does.
 
 mod confine;
 mod file;

@@ -45,11 +45,11 @@ fn assert_refused(path: &Path, shape: Shape, cause: &str) {
 
 #[test]
 fn outputs_are_those_of_pytorch() {
-    for line in fs::read_to_string(data("expected.jsonl")).unwrap().lines() {
-        let case: serde_json::Value = serde_json::from_str(line).unwrap();
-        let name = case["name"].as_str().unwrap();
-        let [planes, height, width] = serde_json::from_value(case["shape"].clone()).unwrap();
-        let expected: Vec<f32> = serde_json::from_value(case["outputs"].clone()).unwrap();
+    for line in fs::read_to_string(data("expected.txt")).unwrap().lines() {
+        let (name, numbers) = line.split_once(' ').unwrap();
+        let mut numbers = numbers.split(' ').map(|number| number.parse::<f32>().unwrap());
+        let [planes, height, width] = std::array::from_fn(|_| numbers.next().unwrap() as usize);
+        let expected: Vec<f32> = numbers.collect();
         let shape = Shape { planes, height, width, actions: expected.len() / 5 - 1 };
         let net = Onnx::load(&data(&format!("{name}.onnx")), shape).unwrap();
         let fixed_batch = match name {
