@@ -19,6 +19,8 @@ def sources(root: Path) -> dict[Name, str]:
     """Each module's code, without its comments and its tests."""
     found = {}
     for file in root.rglob("*.rs"):
+        if file.name == "tests.rs":
+            continue
         parts = file.relative_to(root).with_suffix("").parts
         code = file.read_text(encoding="utf-8").split("#[cfg(test)]\nmod tests")[0]
         found[parts[:-1] if parts[-1] in ("mod", "lib") else parts] = re.sub(r"//.*", "", code)

@@ -90,7 +90,8 @@ impl Control {
         (self.listener)(Event::Note(note.to_string()));
     }
 
-    pub(crate) fn progress(&self, steps: Option<[u64; 2]>, summary: String) {
+    /// Tells the listener how far a job has come.
+    pub fn progress(&self, steps: Option<[u64; 2]>, summary: String) {
         (self.listener)(Event::Progress(Progress { steps, summary }));
     }
 }

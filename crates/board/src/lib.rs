@@ -36,6 +36,7 @@
 //! | Read a text file, however it was saved | [`text`] |
 #![warn(clippy::print_stdout, clippy::print_stderr)]
 
+mod analysis;
 mod description;
 pub mod drawing;
 pub mod games;
@@ -48,9 +49,10 @@ pub mod solution;
 pub mod text;
 pub mod wording;
 
+pub use analysis::{Analysis, RankedMove};
 pub use description::Description;
 pub use perft::Perft;
 pub use play::HumanGame;
 pub use position::Position;
 pub use record::Record;
-pub use session::{Analysis, NoMove, Session};
+pub use session::{NoMove, Session};

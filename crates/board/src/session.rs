@@ -1,16 +1,15 @@
 //! A position with an agent to analyse it.
 
-use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use serde::Serialize;
 use torneio_rules::{Move, Outcome, State};
-use torneio_search::{Agent, Clock, Fault, FaultKind, Loaded, Random, Recipe, Ruleset, Turn};
+use torneio_search::{
+    Agent, Clock, Decision, Fault, FaultKind, Loaded, Random, Recipe, Ruleset, Turn,
+};
 
-use crate::Position;
-use crate::record::{Record, line_notation, notation};
-use crate::wording::{grouped, per_second};
+use crate::record::{Record, notation};
+use crate::{Analysis, Position};
 
 /// A game in which moves are played and taken back, and an agent that follows it. The agent is kept
 /// from move to move, so it can reuse its tree. The [crate's page](crate) has an example.
@@ -26,31 +25,6 @@ pub struct Session {
     random: Random,
     /// The clock that the agent is shown, if it plays by one.
     pub(crate) clock: Option<Clock>,
-}
-
-/// What an agent found in a position.
-#[derive(Debug, Serialize)]
-#[non_exhaustive]
-pub struct Analysis {
-    /// The agent's spec, with every option written out.
-    pub agent: String,
-    /// The move that it would play, in the game's notation.
-    pub best: String,
-    /// The same move, for [`Session::play`].
-    #[serde(skip)]
-    pub best_move: Move,
-    /// How the position stands for the mover, from -1 (lost) to 1 (won).
-    pub value: Option<f64>,
-    /// `first`, `second` or `draw`, if the search proved the outcome.
-    pub proven: Option<&'static str>,
-    /// The depth that was searched in full, in whole moves.
-    pub depth: Option<u32>,
-    /// The moves that it expects, from `best` on.
-    pub line: Vec<String>,
-    /// Positions searched, or simulations run.
-    pub nodes: u64,
-    /// The time of the search.
-    pub seconds: f64,
 }
 
 /// Why there is no analysis.
@@ -94,6 +68,17 @@ impl Session {
 
     /// Lets the agent search within its budget, or until `stop` is set. It plays nothing.
     pub fn analyze(&mut self, stop: &AtomicBool) -> Result<Analysis, NoMove> {
+        self.analyze_live(0, stop, &|_| {})
+    }
+
+    /// The same with the `top` best moves. While the search runs, `report` hears what it has found,
+    /// perhaps on another thread.
+    pub fn analyze_live(
+        &mut self,
+        top: usize,
+        stop: &AtomicBool,
+        report: &(dyn Fn(Analysis) + Sync),
+    ) -> Result<Analysis, NoMove> {
         if let Some(outcome) = self.state.outcome() {
             return Err(NoMove::GameOver(outcome));
         }
@@ -103,27 +88,25 @@ impl Session {
             turn.stop = stop;
             self.agent.prepare(&*self.state, turn).map_err(failed)?;
         }
+        let (state, began) = (&*self.state, Instant::now());
+        let analysis = |found: &Decision| {
+            Analysis::new(&self.specs[1], state, found, top, began.elapsed().as_secs_f64())
+        };
+        let report = |found: Decision| {
+            if state.is_legal(found.best) {
+                report(analysis(&found));
+            }
+        };
         let mut turn = Turn::new(&mut self.random);
-        (turn.stop, turn.clock) = (stop, self.clock);
-        let began = Instant::now();
-        let decision = self.agent.choose(&*self.state, turn);
-        let seconds = began.elapsed().as_secs_f64();
+        (turn.stop, turn.clock, turn.top) = (stop, self.clock, top);
+        turn.report = Some(&report);
+        let decision = self.agent.choose(state, turn);
         if let Some(fault) = decision.fault {
             return Err(failed(fault));
         } else if !self.state.is_legal(decision.best) {
             return Err(failed(Fault::new(FaultKind::Illegal, "it chose an illegal move")));
         }
-        Ok(Analysis {
-            agent: self.specs[1].clone(),
-            best: self.state.notation(decision.best),
-            best_move: decision.best,
-            value: decision.value,
-            proven: decision.proven.map(Outcome::name),
-            depth: decision.depth,
-            line: line_notation(&*self.state, &decision.line),
-            nodes: decision.nodes,
-            seconds,
-        })
+        Ok(analysis(&decision))
     }
 
     /// The agent's warnings since the last call.
@@ -155,25 +138,5 @@ impl Session {
             result: self.state.outcome(),
             ..Record::default()
         }
-    }
-}
-
-impl fmt::Display for Analysis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "best    {}", self.best)?;
-        if let Some(value) = self.value {
-            writeln!(f, "value   {value:+.3} for the mover, from -1 (lost) to +1 (won)")?;
-        }
-        if let Some(winner) = self.proven {
-            writeln!(f, "proven  {winner}{}", if winner == "draw" { "" } else { " wins" })?;
-        }
-        if let Some(depth) = self.depth {
-            writeln!(f, "depth   {depth}")?;
-        }
-        if !self.line.is_empty() {
-            writeln!(f, "line    {}", self.line.join(" "))?;
-        }
-        let (nodes, speed) = (grouped(self.nodes), grouped(per_second(self.nodes, self.seconds)));
-        write!(f, "nodes   {nodes} in {:.3} s ({speed} a second)", self.seconds)
     }
 }

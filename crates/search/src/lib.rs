@@ -61,17 +61,19 @@
 //! | A game | [`Game`](torneio_rules::Game) | [`Ruleset::new`], [`Registry::with_game`] |
 //! | An evaluation, a policy or rollouts | [`Knowledge`] | [`Ruleset::with_knowledge`] |
 //! | Exact endgames for the agents | [`Facts`] | [`Knowledge::facts`] |
+//! | A selection rule, a root policy, a backup or a network | A trait of [`mcts`] | [`Ruleset::mcts`] |
 //! | Symmetry and pruning for the solver | [`solve::Theory`] | [`Ruleset::with_theory`] |
 //!
 //! Knowledge is only advice, and cannot make a proof false. Facts and theories must be true.
 
 mod agent;
 mod alphabeta;
+mod batched;
 mod facts;
 pub mod games;
 mod hardware;
 mod knowledge;
-mod mcts;
+pub mod mcts;
 pub mod network;
 mod registry;
 mod ruleset;
@@ -81,8 +83,10 @@ pub mod threads;
 mod tree_search;
 
 pub use agent::{
-    Agent, Clock, Decision, Fault, FaultKind, Footprint, Growth, Player, Random, Recipe, Turn,
+    Agent, Candidate, Clock, Decision, Fault, FaultKind, Footprint, Growth, Player, Random, Recipe,
+    Report, Turn,
 };
+pub use batched::BatchedSearch;
 pub use facts::{Analysis, Facts};
 pub use games::visitor::GameVisitor;
 pub use knowledge::{Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};

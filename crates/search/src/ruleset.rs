@@ -6,6 +6,8 @@ use std::sync::Arc;
 use torneio_rules::spec::{Options, Spec};
 use torneio_rules::{Game, GameState, InputError, State};
 
+use crate::mcts::{Driver, Mcts, Parts};
+use crate::search_agent::Blueprint;
 use crate::solve::{self, Settings, Solver, SolverMaker, Theory};
 use crate::{Family, Knowledge, Recipe, RulesOnly, search_agent};
 
@@ -101,9 +103,25 @@ impl Ruleset {
         self.compiled.start_at(text)
     }
 
+    /// The recipe of `mcts` with some of its `parts` replaced, for [`Registry::with_agent`]. It reads
+    /// all the options of `mcts` that still apply. The [module `mcts`](crate::mcts) has an example.
+    ///
+    /// [`Registry::with_agent`]: crate::Registry::with_agent
+    pub fn mcts(&self, parts: &Parts, options: &mut Options) -> Result<Recipe, InputError> {
+        self.mcts_blueprint((parts, Driver::Agent), options).map(Blueprint::into_recipe)
+    }
+
+    pub(crate) fn mcts_blueprint(
+        &self,
+        parts: (&Parts, Driver),
+        options: &mut Options,
+    ) -> MctsBlueprint {
+        self.compiled.mcts(parts, &self.make_solver, options)
+    }
+
     /// The recipe of `uct`.
     pub(crate) fn uct(&self, options: &mut Options) -> Result<Recipe, InputError> {
-        self.compiled.uct(options)
+        self.compiled.uct(options).map(Blueprint::into_recipe)
     }
 
     /// The recipe of `mcts` or `alphabeta`.
@@ -112,7 +130,10 @@ impl Ruleset {
         family: Family,
         options: &mut Options,
     ) -> Result<Recipe, InputError> {
-        self.compiled.search(family, &self.make_solver, options)
+        match family {
+            Family::Mcts => self.mcts(&Parts::default(), options),
+            Family::AlphaBeta => self.compiled.alphabeta(&self.make_solver, options),
+        }
     }
 
     /// The search that `best` stands for.
@@ -121,6 +142,8 @@ impl Ruleset {
     }
 }
 
+type MctsBlueprint = Result<Blueprint<Mcts>, InputError>;
+
 /// All that a ruleset does with the types of its game and its knowledge.
 trait Compiled: Send + Sync {
     fn game(&self) -> &dyn Any;
@@ -128,8 +151,9 @@ trait Compiled: Send + Sync {
     fn start(&self) -> Box<dyn State>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
     fn strongest(&self) -> Family;
-    fn uct(&self, options: &mut Options) -> Result<Recipe, InputError>;
-    fn search(&self, _: Family, _: &SolverMaker, _: &mut Options) -> Result<Recipe, InputError>;
+    fn uct(&self, options: &mut Options) -> MctsBlueprint;
+    fn mcts(&self, _: (&Parts, Driver), _: &SolverMaker, _: &mut Options) -> MctsBlueprint;
+    fn alphabeta(&self, _: &SolverMaker, _: &mut Options) -> Result<Recipe, InputError>;
 }
 
 struct Typed<G, K> {
@@ -158,16 +182,24 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
         self.knowledge.strongest(&self.game)
     }
 
-    fn uct(&self, options: &mut Options) -> Result<Recipe, InputError> {
+    fn uct(&self, options: &mut Options) -> MctsBlueprint {
         search_agent::uct::<G, K>(&self.game, options)
     }
 
-    fn search(
+    fn mcts(
         &self,
-        family: Family,
+        parts: (&Parts, Driver),
+        make_solver: &SolverMaker,
+        options: &mut Options,
+    ) -> MctsBlueprint {
+        search_agent::mcts(&self.game, self.knowledge.clone(), make_solver, parts, options)
+    }
+
+    fn alphabeta(
+        &self,
         make_solver: &SolverMaker,
         options: &mut Options,
     ) -> Result<Recipe, InputError> {
-        search_agent::informed(&self.game, self.knowledge.clone(), make_solver, family, options)
+        search_agent::alphabeta(&self.game, self.knowledge.clone(), make_solver, options)
     }
 }

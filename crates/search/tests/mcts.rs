@@ -184,3 +184,21 @@ fn a_budget_of_another_search_is_refused() {
         assert!(message.contains(spec), "{message}");
     }
 }
+
+/// Threads hold results back near the root, and the tree's arrays grow between their rounds.
+#[test]
+fn threads_count_every_simulation_once_and_value_a_position_as_one_thread_does() {
+    let Setting { game, state } = Setting::new("hex:size=4,swap=none", None, "a1");
+    let decide = |spec: &str| {
+        let mut random = Random::seeded(1);
+        let mut turn = Turn::new(&mut random);
+        turn.wants_visits = true;
+        Registry::standard().agent(spec, &game).unwrap().item.make().choose(&*state, turn)
+    };
+    for more in ["rave=false", "rave=true", "eval=true,minimax=true"] {
+        let spec = format!("mcts:plain=true,playouts=40000,{more}");
+        let (alone, shared) = (decide(&spec), decide(&format!("{spec},threads=4")));
+        assert_eq!(shared.visits.iter().map(|visited| visited.1).sum::<u32>(), 40_000, "{more}");
+        assert!((alone.value.unwrap() - shared.value.unwrap()).abs() < 0.2, "{more}");
+    }
+}

@@ -7,7 +7,7 @@ use torneio_rules::{Dice, Outcome};
 use torneio_search::{Random, Registry, Turn};
 
 /// Techniques pushed far past their defaults, without the solver to answer for them.
-const RASH: [&str; 9] = [
+const RASH: [&str; 14] = [
     "alphabeta:nodes=3000,memory=64kB,exact=false,reductions=true,reduction=3,quiescence=true",
     "alphabeta:nodes=3000,memory=64kB,exact=false,narrowing=true,width=1,priors=true",
     "alphabeta:nodes=3000,memory=64kB,exact=false,futility=true,margin=0,lookahead=true",
@@ -17,6 +17,11 @@ const RASH: [&str; 9] = [
     "mcts:playouts=1000,exact=false,analysis=true,analysis_visits=2,rave=true,eval=true",
     "mcts:playouts=1000,exact=false,memory=2kB,analysis=true,analysis_visits=3",
     "mcts:playouts=2000,exact=false,threads=3",
+    "mcts:playouts=2000,exact=false,threads=4,eval=true,lookahead=true,widening=true,width=1",
+    "mcts:playouts=2000,exact=false,threads=4,analysis=true,analysis_visits=2,memory=40kB",
+    "mcts:playouts=1000,exact=false,batch=8,widening=true,width=1,analysis=true,analysis_visits=2",
+    "mcts:playouts=500,exact=false,root=gumbel,batch=3,analysis=true,analysis_visits=2",
+    "alphabeta:nodes=6000,memory=64kB,exact=false,threads=3,split_depth=1,narrowing=true,width=1",
 ];
 
 const WITH_THE_SOLVER: [&str; 2] = [

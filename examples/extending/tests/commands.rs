@@ -6,6 +6,7 @@ use assert_cmd::Command;
 
 const FLAT: &str = env!("CARGO_BIN_EXE_flat");
 const HOARDER: &str = env!("CARGO_BIN_EXE_hoarder");
+const TUNED: &str = env!("CARGO_BIN_EXE_tuned");
 
 fn printed(program: &str, line: &str, input: &str) -> String {
     let mut command = Command::new(program);
@@ -39,6 +40,23 @@ fn the_evaluation_guides_the_search() {
     assert_ne!(value(0), value(50));
     let entrants = "ouri alphabeta:depth=2,hoard=20 alphabeta:depth=2";
     assert_eq!(games(HOARDER, entrants, "hoarder-match"), 6);
+}
+
+#[test]
+fn the_selection_rule_enters_a_tournament_in_every_game() {
+    for game in [
+        "amazons:size=5",
+        "dots:size=3",
+        "hex:size=5",
+        "ouri",
+        "pawns:size=4x6",
+        "geometric:limit=8",
+    ] {
+        let entrants = format!("{game} tuned:playouts=50 uct:playouts=50 --opening-plies 2");
+        assert_eq!(games(TUNED, &entrants, "tuned-match"), 6);
+    }
+    let won = printed(TUNED, "analyze hex:size=3,swap=none --agent tuned:playouts=3000", "");
+    assert!(won.starts_with("best    b2"), "{won}");
 }
 
 #[cfg(unix)]

@@ -81,6 +81,10 @@ impl<'a> Referee<'a> {
                 recipes[agent].item.is_timed() || sources::is_program(&recipes[agent].spec)
             }),
         };
+        let unfit = |seat: Seat, fault: &Fault| {
+            let agent = &self.plan.schedule.design().agents[fixture.seats[seat]].name;
+            Error::Agent(format!("agent `{agent}` in {name}: {fault}"))
+        };
         for seat in Seat::BOTH {
             let began = seats.depends_on_time.then(Instant::now);
             let ready = seats.prepare(seat, line.state(), stop);
@@ -93,8 +97,7 @@ impl<'a> Referee<'a> {
                 stop.fetch_or(self.workers.is_interrupted(), Relaxed);
                 return Ok(None);
             }
-            let agent = &self.plan.schedule.design().agents[fixture.seats[seat]].name;
-            ready.map_err(|fault| Error::Agent(format!("agent `{agent}` in {name}: {fault}")))?;
+            ready.map_err(|fault| unfit(seat, &fault))?;
         }
         let mut warnings = seats.take_warnings();
         self.workers.control.warn(&warnings);
@@ -107,6 +110,11 @@ impl<'a> Referee<'a> {
             false => seats.finish(&mut line, stop, Instant::now),
         };
         warnings.extend(seats.take_warnings());
+        if let Some((fault, seat)) =
+            seats.fault.as_ref().filter(|it| it.is_fatal).zip(line.state().to_move())
+        {
+            return Err(unfit(seat, fault));
+        }
 
         let (position, moves) = line.into_notation();
         Ok(end.map(|(outcome, ending)| Played {

@@ -8,7 +8,7 @@ use super::refuse;
 use crate::sources;
 use torneio_rules::spec::{OptionValue, Resolved, Spec};
 use torneio_rules::{InputError, State};
-use torneio_search::{Agent, Clock, Decision, Loaded, Random, Registry, Ruleset, Turn};
+use torneio_search::{Agent, Clock, Decision, Loaded, Random, Registry, Report, Ruleset, Turn};
 
 const BUDGETS: [&str; 5] = ["playouts", "depth", "nodes", "time", "clock"];
 
@@ -51,6 +51,8 @@ pub(crate) struct Served<'a> {
     /// The spec as it was understood in the first game.
     pub(crate) resolved: Resolved,
     pub(super) seed: u64,
+    /// How many moves a search reports on.
+    pub(super) top: usize,
     random: Random,
     made: Option<Made>,
     /// The games that have had their warm-up.
@@ -70,6 +72,7 @@ impl<'a> Served<'a> {
             spec,
             resolved,
             seed,
+            top: 1,
             random: Random::seeded(seed),
             made: None,
             warm_for: HashSet::new(),
@@ -138,7 +141,7 @@ impl<'a> Served<'a> {
         game: &Loaded<Ruleset>,
         state: &dyn State,
         limits: Limits,
-        stop: &AtomicBool,
+        (stop, report): (&AtomicBool, Option<&Report>),
     ) -> Result<Decision, InputError> {
         let Some(seat) = state.to_move() else { return refuse("the game is over") };
         let began = Instant::now();
@@ -152,6 +155,7 @@ impl<'a> Served<'a> {
         let own = made.clock.map(|full| self.clocks[seat].unwrap_or(full));
         let mut turn = Turn::new(&mut self.random);
         (turn.stop, turn.clock) = (stop, limits.clock.or(own));
+        (turn.top, turn.report) = (if self.top > 1 { self.top } else { 0 }, report);
         let decision = made.agent.choose(state, turn);
         if let Some(clock) = own {
             self.clocks[seat] = clock.after(began.elapsed().min(clock.remaining));

@@ -29,7 +29,8 @@ pub struct Declared {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Resolved {
-    /// The spec with every option written out.
+    /// The spec with every option written out, other than the [added](Options::mark_as_added) ones
+    /// that have their defaults.
     pub full: String,
     /// The spec with only the options that differ from their defaults. Two specs that mean the
     /// same have the same short form.
@@ -64,6 +65,7 @@ pub struct Options<'a> {
     /// Keys and values that replace the declared defaults. Later ones win.
     presets: Vec<(&'static str, &'static str)>,
     declared: Vec<Declared>,
+    added: Vec<&'static str>,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
 }
@@ -71,8 +73,8 @@ pub struct Options<'a> {
 impl<'a> Options<'a> {
     /// Begins to read `spec`.
     pub fn new(spec: &'a Spec) -> Options<'a> {
-        let (presets, declared, warnings, files) = Default::default();
-        Options { spec, position: None, presets, declared, warnings, files }
+        let (presets, declared, added, warnings, files) = Default::default();
+        Options { spec, position: None, presets, declared, added, warnings, files }
     }
 
     /// Adds the text of a position, which then sets [`Options::size`].
@@ -92,6 +94,13 @@ impl<'a> Options<'a> {
     /// A file that an option's text names needs no such call.
     pub fn depend_on(&mut self, file: impl Into<PathBuf>) {
         self.files.push(file.into());
+    }
+
+    /// Says that these options are newer than specs that runs have stored, and that with their defaults
+    /// the agent is what it was without them. They are then written out only where they differ, so
+    /// those runs can still be resumed.
+    pub fn mark_as_added(&mut self, names: &[&'static str]) {
+        self.added.extend(names);
     }
 
     /// Whether the spec gives `name` a value.
@@ -196,7 +205,9 @@ impl<'a> Options<'a> {
         let mut short = full.clone();
         for option in &self.declared {
             let Some(value) = &option.value else { continue };
-            full.set(option.name, value);
+            if option.value != option.default || !self.added.contains(&option.name) {
+                full.set(option.name, value);
+            }
             if option.value != option.default {
                 short.set(option.name, value);
             }

@@ -16,6 +16,7 @@ mod kills;
 mod learning;
 #[cfg(target_os = "linux")]
 mod memory;
+mod networks;
 mod openings;
 mod oversize;
 mod overwriting;

@@ -302,9 +302,9 @@ fn isready_changes_no_search_and_info_has_the_whole_line() {
     for agent in ["mcts", "alphabeta"] {
         let [plain, ready] = ["", "isready\n"].map(|ready| {
             let text = printed(&format!("ouri --agent {agent}"), format!("{ready}{searches}"));
-            Vec::from_iter(
-                text.lines().filter_map(|line| Some(line.split_once(" nodes ")?.1.to_owned())),
-            )
+            // A search that takes a while has other `info` lines before its last.
+            let last = |search: &str| Some(search.rsplit_once(" nodes ")?.1.to_owned());
+            Vec::from_iter(text.split("bestmove").filter_map(last))
         });
         assert_eq!(plain, ready);
         assert!(plain.len() == 2 && plain[0].split(' ').count() > 3, "{plain:?}");
@@ -321,4 +321,22 @@ fn isready_gets_the_agent_ready() {
     assert_eq!(engine.ask("uginewgame\nisready"), "readyok");
     assert_eq!(engine.ask("go"), "bestmove a1");
     assert_eq!(desk.read("pids").lines().count(), 1);
+}
+
+#[test]
+fn an_endless_search_sends_its_best_lines_as_it_goes() {
+    for agent in ["mcts", "alphabeta"] {
+        let desk = Desk::new();
+        let mut engine = Dialogue::start(&desk, &format!("amazons --agent {agent}"));
+        writeln!(engine.0.stdin.as_ref().unwrap(), "setoption name MultiPV value 2\ngo infinite")
+            .unwrap();
+        let mut seconds =
+            (&mut engine.1).lines().map(Result::unwrap).filter(|it| it.contains(" multipv 2 "));
+        let line = seconds.nth(1).unwrap();
+        assert!(
+            line.starts_with("info") && line.contains(" score cp ") && line.contains(" pv "),
+            "{line}"
+        );
+        assert!(engine.ask("stop").starts_with("bestmove "));
+    }
 }

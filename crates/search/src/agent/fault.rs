@@ -12,6 +12,9 @@ pub struct Fault {
     pub reason: String,
     /// The end of the program's error output, if the agent is another program.
     pub error_output: String,
+    /// Whether the agent itself is unsound, as a network that gives NaN is. Its games would measure
+    /// nothing, so a run stops and counts no loss.
+    pub is_fatal: bool,
 }
 
 /// The ways to lose a game other than by its rules.
@@ -30,7 +33,12 @@ pub enum FaultKind {
 impl Fault {
     /// A fault with no error output.
     pub fn new(kind: FaultKind, reason: impl Into<String>) -> Fault {
-        Fault { kind, reason: reason.into(), error_output: String::new() }
+        Fault { kind, reason: reason.into(), error_output: String::new(), is_fatal: false }
+    }
+
+    /// A fault that is [fatal](Fault::is_fatal).
+    pub fn fatal(reason: impl Into<String>) -> Fault {
+        Fault { is_fatal: true, ..Fault::new(FaultKind::Crash, reason) }
     }
 }
 

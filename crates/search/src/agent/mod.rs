@@ -1,21 +1,26 @@
 //! What plays moves: the agent trait, with and without the game's type.
 
 mod clock;
+mod decision;
 mod fault;
 mod random;
 mod recipe;
 
+use std::fmt;
 use std::sync::atomic::AtomicBool;
 
-use torneio_rules::{Game, GameState, Move, Outcome, Seat, State};
+use torneio_rules::{Game, GameState, State};
 
 pub use clock::Clock;
+pub use decision::{Candidate, Decision};
 pub use fault::{Fault, FaultKind};
 pub use random::Random;
 pub use recipe::{Footprint, Growth, Recipe};
 
+/// Hears what a search has found so far. It may be called on any of the search's threads.
+pub type Report<'a> = dyn Fn(Decision) + Sync + 'a;
+
 /// What an agent is handed with each position.
-#[derive(Debug)]
 #[non_exhaustive]
 pub struct Turn<'a> {
     /// The seat's own stream. An agent that draws on nothing else plays repeatable games.
@@ -24,87 +29,38 @@ pub struct Turn<'a> {
     pub stop: &'a AtomicBool,
     /// The seat's clock as it stands, if its [recipe](Recipe::clocked) has one.
     pub clock: Option<Clock>,
-    /// Whether the caller wants [`Decision::visits`]. The move must not depend on this.
+    /// Whether the caller wants [`Decision::visits`] and [`Decision::policy`]. The move must not
+    /// depend on this.
     pub wants_visits: bool,
     /// The other seat's clock, likewise.
     pub other_clock: Option<Clock>,
+    /// How many of the best moves the caller wants in [`Decision::top`]. MCTS has them anyway.
+    /// Alpha-beta must search for each, and so gets less deep on the same budget.
+    pub top: usize,
+    /// Hears what the search has found: a few times a second from MCTS, and after each depth from
+    /// alpha-beta. The move must not depend on this.
+    pub report: Option<&'a Report<'a>>,
+}
+
+impl fmt::Debug for Turn<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Turn").field("clock", &self.clock).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Turn<'a> {
     /// A turn that nothing interrupts.
     pub fn new(random: &'a mut Random) -> Turn<'a> {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Turn { random, stop: &NEVER, clock: None, other_clock: None, wants_visits: false }
-    }
-}
-
-/// An agent's move and what its search found, or its reason for making no move.
-///
-/// ```
-/// use torneio_search::{Decision, FaultKind, Registry};
-///
-/// let state = Registry::standard().game("ouri", None)?.item.start();
-/// let mut decision = Decision::new(state.read_move("C")?);
-/// decision.value = Some(0.1);
-///
-/// let resignation = Decision::resign(&*state, "it is too far behind");
-/// assert_eq!(resignation.fault.unwrap().kind, FaultKind::Resign);
-/// # Ok::<(), torneio_rules::InputError>(())
-/// ```
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Decision {
-    /// The move to play.
-    pub best: Move,
-    /// Positions searched, or simulations run.
-    pub nodes: u64,
-    /// If the turn [wants](Turn::wants_visits) them: the visits of each whole move that has any.
-    pub visits: Vec<(Move, u32)>,
-    /// The depth that was searched in full, in whole moves.
-    pub depth: Option<u32>,
-    /// How the position stands for the mover, from -1 (lost) to 1 (won).
-    pub value: Option<f64>,
-    /// The outcome under best play, if the search proved it.
-    pub proven: Option<Outcome>,
-    /// The moves expected, from `best` on. It may be empty.
-    pub line: Vec<Move>,
-    /// Set if the agent resigns or has failed. It then loses the game, and `best` is not played.
-    pub fault: Option<Fault>,
-}
-
-impl Decision {
-    /// A move with nothing known about it.
-    pub fn new(best: Move) -> Decision {
-        Decision {
-            best,
-            nodes: 0,
-            visits: Vec::new(),
-            depth: None,
-            value: None,
-            proven: None,
-            line: Vec::new(),
-            fault: None,
+        Turn {
+            random,
+            stop: &NEVER,
+            clock: None,
+            other_clock: None,
+            wants_visits: false,
+            top: 0,
+            report: None,
         }
-    }
-
-    /// Gives up a game that is not over. `reason` is one line for the log.
-    pub fn resign(state: &dyn State, reason: impl Into<String>) -> Decision {
-        Decision::forfeit(state, Fault::new(FaultKind::Resign, reason))
-    }
-
-    /// Loses a game that is not over by `fault`. `best` is still a legal move, so a caller that
-    /// does not look for a fault comes to no harm.
-    pub fn forfeit(state: &dyn State, fault: Fault) -> Decision {
-        let best = state.legal_moves().first().copied().unwrap_or_default();
-        Decision { fault: Some(fault), ..Decision::new(best) }
-    }
-
-    /// This decision of `mover`, now known to lead to `outcome`.
-    pub(crate) fn proved(mut self, outcome: Outcome, mover: Seat) -> Decision {
-        if self.line.is_empty() {
-            self.line.push(self.best);
-        }
-        Decision { value: Some(outcome.sign(mover).into()), proven: Some(outcome), ..self }
     }
 }
 

@@ -32,6 +32,8 @@ pub(crate) struct Config {
     /// Nodes with less remaining depth than this do not use the table, which would cost more than
     /// it saves.
     pub table_depth: u32,
+    /// Threads divide the steps of a node with at least this depth.
+    pub split_depth: u32,
     pub priors: bool,
     pub lookahead: bool,
     /// The most moves followed past the horizon: zero if it is off.
@@ -77,6 +79,7 @@ impl Config {
         if table {
             Pages::<u8>::for_table(memory)?;
         }
+        options.mark_as_added(&["split_depth"]);
         Ok(Config {
             depth: depth.unwrap_or(MAX_DEPTH),
             nodes,
@@ -93,6 +96,12 @@ impl Config {
                 1,
                 1..=20,
                 "The least depth kept in the table",
+            )?,
+            split_depth: options.number(
+                "split_depth",
+                4,
+                1..=100,
+                "The least depth at which threads divide a node's moves",
             )?,
             priors: options.value(
                 "priors",

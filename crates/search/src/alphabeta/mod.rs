@@ -1,138 +1,144 @@
 //! The agent `alphabeta`: iterative deepening over a principal-variation search.
 //!
-//! Several threads use lazy SMP: each runs the whole search, and they help each other only through
-//! the transposition table.
+//! Several threads all search the same iteration, and share the transposition table. A thread puts
+//! off any step that another is [busy] with, so they divide the tree between them (Weill's ABDADA).
 
+mod busy;
 mod config;
+mod deepening;
 mod order;
 mod score;
 mod search;
 mod table;
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
 use torneio_rules::{Game, GameState, Move, Outcome, State, Step};
 
 pub(crate) use config::Config;
 
 use crate::knowledge::evaluate_step;
-use crate::tree_search::TreeSearch;
 use crate::tree_search::limits::{Deadline, part_of};
 use crate::tree_search::step_lists::StepLists;
-use crate::{Decision, Knowledge, Turn};
+use crate::tree_search::{TreeSearch, reports};
+use crate::{Candidate, Decision, Knowledge, Turn};
+use busy::Busy;
+use deepening::{Deepening, Found, Iterate, Line};
 use order::Orderer;
-use score::{is_decisive, value_of};
-use search::{Iteration, Progress, Search};
+use score::value_of;
+use search::{Progress, Search};
 use table::Table;
 
-/// On a clock, no iteration is begun after this share of the move's time, since it would seldom
-/// finish.
-const LAST_START: f64 = 0.55;
-
-pub(crate) struct AlphaBeta<K> {
+pub(crate) struct AlphaBeta<G, K> {
     config: Config,
     table: Option<Table>,
-    /// Each thread's knowledge, move ordering and working memory.
-    workers: Vec<(K, Orderer, StepLists)>,
+    /// Only threads that share a table have one.
+    busy: Option<Busy>,
+    workers: Vec<Worker<K>>,
+    game: PhantomData<fn(G)>,
 }
 
-/// What one thread found.
-#[derive(Default)]
-struct ThreadResult {
-    steps: Vec<Step>,
-    score: Option<i32>,
-    depth: u32,
-    is_proven: bool,
-    nodes: u64,
+/// Aligned so that two threads' workers share no cache line.
+#[repr(align(128))]
+struct Worker<K> {
+    knowledge: K,
+    orderer: Orderer,
+    lists: StepLists,
 }
 
-impl<K: Clone> AlphaBeta<K> {
+impl<G, K: Clone> AlphaBeta<G, K> {
     pub fn new(config: &Config, knowledge: &K) -> Self {
-        let worker = |_| (knowledge.clone(), Orderer::new(config), StepLists::default());
-        let workers = (0..config.timing.threads).map(worker).collect();
-        AlphaBeta { config: config.clone(), table: Table::new(config.memory), workers }
+        let (threads, table) = (config.timing.threads, Table::new(config.memory));
+        let worker = |_| Worker {
+            knowledge: knowledge.clone(),
+            orderer: Orderer::new(config),
+            lists: StepLists::default(),
+        };
+        AlphaBeta {
+            config: config.clone(),
+            busy: (threads > 1 && table.is_some()).then(|| Busy::new(threads)),
+            table,
+            workers: (0..threads).map(worker).collect(),
+            game: PhantomData,
+        }
     }
 }
 
-/// Iterative deepening on one thread. `deepest` is the greatest depth that any thread has finished.
-/// Each iteration goes `ahead` + 1 deeper than that, so that the threads do not all do the same
-/// work.
-fn deepen<G: Game, K: Knowledge<G>>(
-    search: &mut Search<G, K>,
-    root: &G::Position,
-    deepest: &AtomicU32,
-    ahead: u32,
-) -> ThreadResult {
-    let (config, mut found) = (search.config, ThreadResult::default());
-    while found.depth < config.depth && !found.is_proven {
-        let next = if config.deepening { deepest.load(Relaxed) + 1 + ahead } else { config.depth };
-        let target = next.min(config.depth);
-        let Iteration { score, line, finished, exhaustive } = search.iterate(root, target);
-        // An unfinished iteration searched the previous best step first, so any step that it
-        // prefers is better. The exception is when all the steps that it got to lose.
-        if finished || !(line.is_empty() || is_decisive(score) && score < 0) {
-            (found.steps, found.score) = (line, Some(score));
-        }
-        if !finished {
-            break;
-        }
-        (found.depth, found.is_proven) = (target, exhaustive || is_decisive(score));
-        deepest.fetch_max(target, Relaxed);
-        if search.deadline.share_spent().is_some_and(|spent| spent > LAST_START) {
-            break;
-        }
-    }
-    ThreadResult { nodes: search.progress.nodes, ..found }
-}
-
-impl<G: Game, K: Knowledge<G>> TreeSearch<G> for AlphaBeta<K> {
+impl<G: Game, K: Knowledge<G>> TreeSearch for AlphaBeta<G, K> {
     fn new_game(&mut self) {
         self.table.iter_mut().for_each(Table::new_game);
-        self.workers.iter_mut().for_each(|(_, orderer, _)| orderer.new_game());
+        self.workers.iter_mut().for_each(|worker| worker.orderer.new_game());
     }
 
-    fn search(&mut self, state: &GameState<G>, _: Turn, deadline: Deadline) -> Decision {
-        let (game, root, config) = (state.game(), state.position(), &self.config);
+    fn search(&mut self, state: &dyn State, turn: Turn, deadline: Deadline) -> Decision {
+        let state: &GameState<G> =
+            state.downcast().expect("an agent plays the game it was made for");
+        let (game, config, threads) = (state.game(), &self.config, self.workers.len());
         self.table.iter_mut().for_each(Table::new_turn);
-        let (done, deepest, threads) =
-            (AtomicBool::new(false), AtomicU32::new(0), self.workers.len());
-        let budget = config.nodes.unwrap_or(u64::MAX);
+        let (listener, began) = (turn.report, Instant::now());
+        let report = |found: &Found| {
+            if let Some(listener) = listener.filter(|_| began.elapsed() >= reports::FIRST) {
+                listener(decision(state, found, turn.top));
+            }
+        };
+        let (done, budget) = (AtomicBool::new(false), config.nodes.unwrap_or(u64::MAX));
+        let deepening = Deepening::new(config, turn.top, &report);
         let workers = self.workers.iter_mut().enumerate();
-        let results = config.timing.search_threads().map(workers, |(index, worker)| {
-            let (knowledge, orderer, lists) = worker;
+        config.timing.search_threads().map(workers, |(index, worker)| {
+            let Worker { knowledge, orderer, lists } = worker;
             orderer.new_turn(game.step_limit());
             let most_nodes = part_of(budget, index, threads);
             let mut search = Search {
                 game,
+                root: state.position(),
                 knowledge,
                 config,
                 table: self.table.as_ref(),
+                team: self.busy.as_ref().map(|busy| (busy, &deepening.finished)),
                 orderer,
                 lists,
                 history: state.history().clone(),
                 deadline: deadline.for_thread(&done, most_nodes),
                 progress: Progress::new(state),
             };
-            let found = deepen(&mut search, root, &deepest, index as u32 % 2);
-            done.fetch_or(found.nodes < most_nodes, Relaxed);
-            found
+            deepening.run(&mut search);
+            done.fetch_or(search.nodes() < most_nodes, Relaxed);
         });
-        let nodes = results.iter().map(|found| found.nodes).sum();
-        let best = results.into_iter().rev().max_by_key(|found| (found.is_proven, found.depth));
-        let ThreadResult { steps, score, depth, is_proven, .. } = best.unwrap_or_default();
-        let mover = game.mover(root);
-        let proven = score.filter(|_| is_proven).map(|score| Outcome::by_lead(mover, score));
-        let mut line = whole_moves(state, &steps);
-        if line.is_empty() && nodes >= budget {
-            line.push(greedy_move(state, &mut self.workers[0].0));
+        let found = decision(state, &deepening.into_found(), turn.top);
+        match found.line.is_empty() && found.nodes >= budget {
+            true => found.with_line(vec![greedy_move(state, &mut self.workers[0].knowledge)]),
+            false => found,
         }
-        let best = line.first().copied().unwrap_or_else(|| state.legal_moves()[0]);
-        let (depth, value) = (Some(depth), score.map(value_of));
-        Decision { nodes, depth, value, proven, line, ..Decision::new(best) }
     }
 
     fn memory(&self) -> u64 {
         self.config.memory
+    }
+}
+
+/// What the search has `found`, in whole moves, with its `top` best. If it has no whole move yet, the
+/// decision has an empty line, and the first legal move.
+fn decision<G: Game>(state: &GameState<G>, found: &Found, top: usize) -> Decision {
+    let outcome = |line: &Line| Outcome::by_lead(state.game().mover(state.position()), line.score);
+    let candidate = |line: &Line| Candidate {
+        line: whole_moves(state, &line.steps),
+        value: Some(value_of(line.score)),
+        proven: line.is_proven.then(|| outcome(line)),
+        visits: None,
+        depth: Some(line.depth),
+    };
+    let (first, candidates) = (found.lines.first(), found.lines.iter().take(top).map(candidate));
+    let line = first.map_or_else(Vec::new, |first| whole_moves(state, &first.steps));
+    Decision {
+        nodes: found.nodes,
+        depth: Some(found.depth),
+        value: first.map(|first| value_of(first.score)),
+        proven: first.filter(|_| found.is_proven).map(outcome),
+        top: candidates.filter(|candidate| !candidate.line.is_empty()).collect(),
+        line: line.clone(),
+        ..Decision::new(line.first().copied().unwrap_or_else(|| state.legal_moves()[0]))
     }
 }
 

@@ -5,32 +5,30 @@
 //! is pruned or reduced at a node where all the steps tried so far lose, so a decisive score is a
 //! proof even when estimates were made.
 
-use torneio_rules::{Game, GameState, History, Move, Seat, Step};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use torneio_rules::{Dice, Game, GameState, History, Move, Seat, Step};
+
+use super::busy::Busy;
 use super::config::{Config, MOST_QUIET_MOVES};
+use super::deepening::{Ending, Iterate, Iteration, Line};
 use super::order::{List, Orderer};
 use super::score::{INFINITY, KNOWN_WIN, WIN, Window, is_decisive, shift_distance};
-use super::table::{Bound, Entry, TO_THE_END, Table};
+use super::table::{Bound, Entry, Slot, TO_THE_END, Table};
 use crate::knowledge::{MAX_EVALUATION, evaluate_step, recent_steps};
 use crate::tree_search::limits::Deadline;
 use crate::tree_search::step_lists::StepLists;
 use crate::{Facts, Knowledge, Weighted};
 
-/// What an iteration found.
-pub(super) struct Iteration {
-    pub score: i32,
-    pub line: Vec<Step>,
-    /// False if the budget ran out: `line` is then the best among the root steps that were done.
-    pub finished: bool,
-    /// Whether every line was followed to the end of the game.
-    pub exhaustive: bool,
-}
-
 pub(super) struct Search<'a, G: Game, K> {
     pub game: &'a G,
+    pub root: &'a G::Position,
     pub knowledge: &'a mut K,
     pub config: &'a Config,
     pub table: Option<&'a Table>,
+    /// If threads work together: the steps that they are busy with, and the depth that they have
+    /// finished.
+    pub team: Option<(&'a Busy, &'a AtomicU32)>,
     pub orderer: &'a mut Orderer,
     pub lists: &'a mut StepLists,
     pub history: History,
@@ -41,11 +39,17 @@ pub(super) struct Search<'a, G: Game, K> {
 /// The state of one thread's search of one move.
 #[derive(Default)]
 pub(super) struct Progress {
-    pub nodes: u64,
+    nodes: u64,
+    /// The depth of this iteration.
+    depth: u32,
     /// How often an evaluation or a pruning has stood in for search. A subtree that adds nothing to
     /// this count is solved.
     estimates: u64,
     stopped: bool,
+    /// The root's moves that have a score already, when several are wanted.
+    excluded: Vec<Move>,
+    /// A stack of the steps that were put off, each with its place in its node's order.
+    deferred: Vec<(Step, u32)>,
     /// The root's best step in the last iteration.
     previous_best: Option<Step>,
     /// The plies that belong to the root's move. Nothing is pruned or taken from the table there,
@@ -73,25 +77,84 @@ struct Level {
     ply: usize,
 }
 
-impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
-    pub fn iterate(&mut self, root: &G::Position, depth: u32) -> Iteration {
+impl<G: Game, K: Knowledge<G>> Iterate for Search<'_, G, K> {
+    fn iterate(&mut self, depth: u32, excluded: &[Move], first: Option<Step>) -> Iteration {
         let progress = &mut self.progress;
-        (progress.estimates, progress.root_plies) = (0, 1);
+        (progress.estimates, progress.root_plies, progress.stopped) = (0, 1, false);
+        (progress.depth, progress.previous_best) = (depth, first);
+        excluded.clone_into(&mut progress.excluded);
         let plies = (depth + MOST_QUIET_MOVES) as usize * Move::MAX_STEPS + 1;
         progress.lines.resize(plies, Vec::new());
         progress.lines[0].clear();
         self.orderer.new_iteration(plies);
         progress.path.resize(2 + plies, None);
         let level = Level { depth: depth as i32, ply: 0 };
-        let score = self.interior(root, level, Window { alpha: -INFINITY, beta: INFINITY });
-        let Progress { stopped, estimates, lines, previous_best, .. } = &mut self.progress;
-        *previous_best = lines[0].first().copied();
-        Iteration {
-            score,
-            line: lines[0].clone(),
-            finished: !*stopped,
-            exhaustive: *estimates == 0,
-        }
+        let score = self.interior(self.root, level, Window { alpha: -INFINITY, beta: INFINITY });
+        let ending = match self.progress.stopped {
+            false => Ending::Finished,
+            true if self.is_overtaken() => Ending::Overtaken,
+            true => Ending::Stopped,
+        };
+        let (steps, is_proven) =
+            (self.progress.lines[0].clone(), self.progress.estimates == 0 || is_decisive(score));
+        let line =
+            self.first_move(&steps).map(|whole| Line { whole, steps, score, depth, is_proven });
+        Iteration { line, ending }
+    }
+
+    fn nodes(&self) -> u64 {
+        self.progress.nodes
+    }
+
+    fn share_spent(&self) -> Option<f64> {
+        self.deadline.share_spent()
+    }
+}
+
+impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
+    /// The whole move with which a line from the root begins.
+    fn first_move(&mut self, steps: &[Step]) -> Option<Move> {
+        let (mut position, mut begun) = (*self.root, Move::default());
+        steps.iter().find_map(|&step| {
+            self.game.play(&mut position, step, &mut self.history);
+            begun = begun.then(step);
+            (!self.game.mid_move(&position)).then_some(begun)
+        })
+    }
+
+    /// Whether another thread has finished the depth that this one is searching.
+    #[inline]
+    fn is_overtaken(&self) -> bool {
+        self.team.is_some_and(|(_, finished)| finished.load(Relaxed) >= self.progress.depth)
+    }
+
+    /// Whether the first `plies` steps of the current line are a move that is excluded.
+    #[cold]
+    fn is_excluded(&self, plies: usize) -> bool {
+        let steps = self.progress.path[2..2 + plies].iter().flatten();
+        self.progress
+            .excluded
+            .contains(&steps.fold(Move::default(), |begun, &step| begun.then(step)))
+    }
+
+    /// The score of a node from its entry in the table, if that is enough for this depth and window.
+    #[inline(always)]
+    fn settled_score(
+        &mut self,
+        found: Option<(Entry, bool)>,
+        level: Level,
+        window: Window,
+    ) -> Option<i32> {
+        let (entry, _) =
+            found.filter(|&(entry, holds)| holds && entry.depth >= level.depth as u32)?;
+        let score = shift_distance(entry.score, -(level.ply as i32));
+        let settles = match entry.bound {
+            Bound::Lower => score >= window.beta,
+            Bound::Upper => score <= window.alpha,
+            Bound::Exact => true,
+        };
+        self.progress.estimates += u64::from(settles && entry.depth != TO_THE_END);
+        settles.then_some(score)
     }
 
     /// The score of `position` for `parent`, who has just played into it. A player may move twice,
@@ -163,27 +226,22 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
             (table, table.slot(self.game.key(position), history))
         });
         let found = slot.and_then(|(table, slot)| table.probe(slot));
-        if let Some((entry, true)) = found
-            && entry.depth >= depth
-            && !is_root
-        {
-            let score = shift_distance(entry.score, -ply);
-            let settles = match entry.bound {
-                Bound::Lower => score >= window.beta,
-                Bound::Upper => score <= window.alpha,
-                Bound::Exact => true,
-            };
-            if settles {
-                self.progress.estimates += u64::from(entry.depth != TO_THE_END);
-                return score;
-            }
+        if !is_root && let Some(score) = self.settled_score(found, level, window) {
+            return score;
         }
 
         let previous_best = self.progress.previous_best.filter(|_| ply == 0);
         let hash_step = previous_best.or(found.map(|(entry, _)| entry.best));
         let estimates = self.progress.estimates;
-        let (score, best) = self.try_steps(position, level, window, hash_step);
-        if let Some((table, slot)) = slot.filter(|_| !self.progress.stopped) {
+        let (score, best) = match slot
+            .filter(|_| self.team.is_some() && depth >= self.config.split_depth)
+        {
+            Some((_, slot)) => self.try_steps_together(position, level, window, hash_step, slot),
+            None => self.try_steps(position, level, window, hash_step, None),
+        };
+        // Without the excluded moves, a score of the root's move is not that of its position.
+        let is_whole = !self.progress.stopped && (!is_root || self.progress.excluded.is_empty());
+        if let Some(((table, slot), best)) = slot.filter(|_| is_whole).zip(best) {
             let (bound, best) = match score {
                 _ if score <= window.alpha => (Bound::Upper, hash_step.unwrap_or(best)),
                 _ if score >= window.beta => (Bound::Lower, best),
@@ -195,68 +253,88 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
         score
     }
 
+    /// [`Search::try_steps`] where threads divide the steps. It is kept apart, so that a node that has
+    /// one thread pays nothing for that.
+    #[inline(never)]
+    fn try_steps_together(
+        &mut self,
+        position: &G::Position,
+        level: Level,
+        window: Window,
+        hash_step: Option<Step>,
+        slot: Slot,
+    ) -> (i32, Option<Step>) {
+        let shared = self.team.zip(self.table).map(|((busy, _), table)| (busy, table, slot));
+        self.try_steps(position, level, window, hash_step, shared)
+    }
+
     /// Searches the steps of a position until one causes a cut-off, and returns the best score and
     /// its step. `hash_step`, from the table or the last iteration, goes first if it is legal.
+    ///
+    /// At a node that is `shared`, a step other than the first is put off while another thread is
+    /// busy with it. If another thread settles the node, its score is returned without a step.
     #[inline(always)]
     fn try_steps(
         &mut self,
         position: &G::Position,
         level: Level,
-        mut window: Window,
+        asked: Window,
         hash_step: Option<Step>,
-    ) -> (i32, Step) {
+        shared: Option<(&Busy, &Table, Slot)>,
+    ) -> (i32, Option<Step>) {
         let (game, mover, Level { depth, ply }) = (self.game, self.game.mover(position), level);
-        let is_root = ply < self.progress.root_plies;
+        let (is_root, mut window) = (ply < self.progress.root_plies, asked);
         let most =
             self.config.narrowing.filter(|_| !is_root).map_or(u32::MAX, |n| n * depth as u32);
         // The hash step often causes a cut-off, so the others are generated only after it.
         let hash_step = hash_step.filter(|&hash_step| game.has_step(position, hash_step));
         let (first, hash_steps) = (hash_step.unwrap_or_default(), u32::from(hash_step.is_some()));
         let (start, mut list) = (self.orderer.open(), List::EMPTY);
-        let (mut best_score, mut best, mut taken) = (-INFINITY, Step(0), 0);
+        let (mut best_score, mut best, mut taken) = (-INFINITY, Some(Step(0)), 0);
+        let first_deferred = self.progress.deferred.len();
+        let mut next_deferred = first_deferred;
         loop {
-            let step = if taken < hash_steps {
-                first
-            } else {
-                if taken == hash_steps {
-                    list = self.list_steps(position, level, hash_step);
-                }
-                let Some(step) = self.orderer.next(&mut list) else { break };
-                step
-            };
-            if taken >= most && best_score >= -MAX_EVALUATION {
+            if taken == hash_steps {
+                list = self.list_steps(position, level, hash_step);
+            }
+            let mut fresh =
+                if taken < hash_steps { Some(first) } else { self.orderer.next(&mut list) };
+            if fresh.is_some() && taken >= most && best_score >= -MAX_EVALUATION {
                 self.progress.estimates += 1;
-                break;
+                (fresh, list) = (None, List::EMPTY);
             }
-            self.progress.path[2 + ply] = Some(step);
-            let mut next = *position;
-            game.play(&mut next, step, &mut self.history);
-            let full = depth - i32::from(!game.mid_move(&next));
-            if G::MULTI_STEP && is_root {
-                self.progress.root_plies = ply + 1 + usize::from(game.mid_move(&next));
-            }
-            // A late step is first searched to a reduced depth, and any step but the first with a
-            // null window. If it beats alpha, it is searched again at full depth, and then with the
-            // full window.
-            let most_reduction = if best_score >= -MAX_EVALUATION { full } else { 0 };
-            let mut reduction = self.config.reductions.of(depth, taken).min(most_reduction);
-            let mut scouting = self.config.pvs && window.is_open() && taken > 0 && full > 0;
-            let score = loop {
-                let asked = if scouting || reduction > 0 { window.null() } else { window };
-                let below = Level { depth: full - reduction, ply: ply + 1 };
-                let score = self.child(&next, mover, below, asked);
-                let is_final = reduction == 0 && (!scouting || score >= window.beta);
-                if score <= window.alpha || is_final || self.progress.stopped {
-                    break score;
-                }
-                (scouting, reduction) = (scouting && reduction > 0, 0);
+            let (step, place) = match (fresh, shared.and(self.progress.deferred.get(next_deferred)))
+            {
+                (Some(step), _) => (step, taken),
+                (None, Some(&deferred)) => deferred,
+                (None, None) => break,
             };
+            (taken, next_deferred) = (taken + 1, next_deferred + usize::from(fresh.is_none()));
+            let mut claim = None;
+            if let Some((busy, table, slot)) = shared.filter(|_| place > 0) {
+                if self.is_overtaken() {
+                    self.progress.stopped = true;
+                    break;
+                } else if !is_root
+                    && let Some(score) = self.settled_score(table.probe(slot), level, asked)
+                {
+                    (best_score, best) = (score, None);
+                    break;
+                }
+                let hash = Dice::new(slot.hash() ^ u64::from(step.0) ^ (depth as u64) << 16).word();
+                claim = busy.claim(hash).then_some((busy, hash));
+                if claim.is_none() && fresh.is_some() {
+                    self.progress.deferred.push((step, place));
+                    continue;
+                }
+            }
+            let score = self.try_step(position, (step, place), level, window, best_score);
+            claim.into_iter().for_each(|(busy, hash)| busy.release(hash));
             if self.progress.stopped {
                 break;
             }
-            taken += 1;
             if score > best_score {
-                (best_score, best) = (score, step);
+                (best_score, best) = (score, Some(step));
             }
             if score >= window.beta {
                 self.orderer.reward(ply, mover, step, depth as u32);
@@ -270,8 +348,50 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
                 line[0].extend_from_slice(&below[0]);
             }
         }
+        if shared.is_some() {
+            self.progress.deferred.truncate(first_deferred);
+        }
         self.orderer.close(start);
         (best_score, best)
+    }
+
+    /// The score of the step that has this `place` in its node's order, after others that reached
+    /// `best_score`.
+    ///
+    /// A late step is first searched to a reduced depth, and any step but the first with a null window.
+    /// If it beats alpha, it is searched again at full depth, and then with the full window.
+    #[inline(always)]
+    fn try_step(
+        &mut self,
+        position: &G::Position,
+        (step, place): (Step, u32),
+        Level { depth, ply }: Level,
+        window: Window,
+        best_score: i32,
+    ) -> i32 {
+        let (game, mut next) = (self.game, *position);
+        self.progress.path[2 + ply] = Some(step);
+        game.play(&mut next, step, &mut self.history);
+        if ply < self.progress.root_plies {
+            self.progress.root_plies = ply + 1 + usize::from(game.mid_move(&next));
+            if !game.mid_move(&next) && self.is_excluded(ply + 1) {
+                return -INFINITY;
+            }
+        }
+        let full = depth - i32::from(!game.mid_move(&next));
+        let most_reduction = if best_score >= -MAX_EVALUATION { full } else { 0 };
+        let mut reduction = self.config.reductions.of(depth, place).min(most_reduction);
+        let mut scouting = self.config.pvs && window.is_open() && place > 0 && full > 0;
+        loop {
+            let asked = if scouting || reduction > 0 { window.null() } else { window };
+            let below = Level { depth: full - reduction, ply: ply + 1 };
+            let score = self.child(&next, game.mover(position), below, asked);
+            let is_final = reduction == 0 && (!scouting || score >= window.beta);
+            if score <= window.alpha || is_final || self.progress.stopped {
+                return score;
+            }
+            (scouting, reduction) = (scouting && reduction > 0, 0);
+        }
     }
 
     /// Hands the orderer all the steps of a position, except one that has been `tried` already.

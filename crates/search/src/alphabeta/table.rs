@@ -1,10 +1,10 @@
 //! The transposition table of the playing search.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use torneio_rules::{Key, Step};
 
-use crate::hardware::pages::Pages;
+use crate::hardware::shared::{AtomicU64, Pages};
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,14 @@ pub(super) struct Slot {
     /// The high half depends on the position alone, and the low half also on its history. A stored
     /// step is worth trying after any history, but a score holds only after the same one.
     check: u64,
+}
+
+impl Slot {
+    /// A hash of the position and its history.
+    #[inline]
+    pub fn hash(self) -> u64 {
+        self.check
+    }
 }
 
 /// The transposition table, which threads share without locks.
@@ -76,7 +84,7 @@ impl Table {
 
     pub fn new_game(&mut self) {
         if self.game == u8::MAX {
-            bytemuck::fill_zeroes(&mut self.buckets);
+            self.buckets.iter().flatten().flatten().for_each(|word| word.store(0, Relaxed));
             self.game = 0;
         }
         (self.game, self.turn) = (self.game + 1, 0);

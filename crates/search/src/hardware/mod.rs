@@ -2,3 +2,4 @@
 
 pub(crate) mod kernel;
 pub(crate) mod pages;
+pub(crate) mod shared;

@@ -62,9 +62,9 @@ pub(crate) fn prefetch<T>(item: &T) {
     let _ = item;
 }
 
-/// Asks for huge pages under the whole capacity of a vector, if that is large.
-pub(crate) fn prefer_huge_pages<T>(items: &Vec<T>) {
-    let bytes = items.capacity() * size_of::<T>();
+/// Asks for huge pages under an array, if it is large.
+pub(super) fn prefer_huge_pages<T>(items: &[T]) {
+    let bytes = size_of_val(items);
     if bytes >= 4 << 20 {
         advise(items.as_ptr().cast(), bytes);
     }

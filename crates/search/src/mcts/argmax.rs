@@ -5,10 +5,26 @@
 //! may run past `len`, and its extra scores are ignored. Each lane keeps its own best score and
 //! that score's index, and the lanes are compared at the end.
 
+use std::ops::Range;
+
 use wide::f32x4;
 
-/// The most scores in a group.
-pub(super) const LANES: usize = 8;
+use crate::hardware::shared::AtomicU32;
+
+/// The children's entries of a column in groups, the last of which may run past them.
+#[inline(always)]
+pub(super) fn groups<'a, const N: usize>(
+    column: &'a [AtomicU32],
+    children: &Range<usize>,
+) -> &'a [[AtomicU32; N]] {
+    &column[children.start..].as_chunks().0[..children.len().div_ceil(N)]
+}
+
+/// The sum of a group, in an order that is the same on every processor.
+#[inline(always)]
+pub(super) fn sum([a, b, c, d, e, f, g, h]: [f32; 8]) -> f32 {
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
+}
 
 #[inline(always)]
 pub(super) fn by_fours(len: usize, group: impl Fn(usize) -> [f32; 4]) -> usize {
@@ -79,6 +95,7 @@ mod tests {
     use torneio_rules::Dice;
 
     use super::*;
+    use crate::mcts::tree::LANES;
 
     #[test]
     fn every_path_finds_the_first_highest() {

@@ -1,9 +1,17 @@
 //! The options of `uct` and `mcts`.
 
-use torneio_rules::spec::{Bytes, Options};
-use torneio_rules::{Game, InputError, moves};
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::knowledge::EVALUATION_SCALE;
+use torneio_rules::spec::{Bytes, Options};
+use torneio_rules::{Game, InputError, Shape, moves};
+
+use super::evaluator::Evaluator;
+use super::gumbel::{Gumbel, Sigma};
+use super::parts::Parts;
+use super::techniques::{Rule, Techniques, real};
+use super::tree::{Layout, MOST_CHILDREN};
+use crate::network::Onnx;
 use crate::tree_search::limits::{self, BYTES_PER_NODE, Timing};
 use crate::{Footprint, Growth};
 
@@ -13,51 +21,51 @@ pub(crate) const DEFAULTS: &str = "c=0.7";
 /// The most simulations for a move. A win adds 2 to a reward, which must fit in 31 bits.
 pub(super) const MOST_VISITS: u64 = 1_000_000_000;
 
-#[derive(Clone, Copy, Debug)]
+/// Who evaluates the leaves of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Driver {
+    /// The agent itself, by the game's knowledge or by a network that it holds.
+    Agent,
+    /// The caller of a [`BatchedSearch`](crate::BatchedSearch).
+    Caller,
+}
+
+#[derive(Clone)]
 pub(crate) struct Config {
     pub timing: Timing,
     /// The budget of simulations, if the spec has one.
     pub playouts: Option<u64>,
-    /// The bytes of all the trees together.
+    /// The bytes of the tree.
     pub(super) memory: u64,
     pub(super) temperature: f64,
     /// The moves of a game after which the temperature is 0.
     pub(super) temperature_moves: Option<u64>,
+    /// The most simulations that one thread has on their way.
+    pub(super) batch: usize,
+    pub(super) noise: Option<Dirichlet>,
     pub(super) techniques: Techniques,
+    pub(super) parts: Parts,
+    /// The file of the option `net`, and the bytes of its weights.
+    pub(super) file: Option<(String, u64)>,
 }
 
-/// The switches that shape a simulation. One that has a parameter is `None` when it is off.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Techniques {
-    pub exploration: f32,
-    pub expand_visits: u32,
-    pub reuse: bool,
-    pub solver: bool,
-    /// The visits at which a move's own results weigh as much as its RAVE results.
-    pub rave: Option<u32>,
-    /// The weight of a step's prior probability in selection.
-    pub priors: Option<f32>,
-    /// The scale of evaluations, if they replace rollouts.
-    pub eval: Option<f32>,
-    pub lookahead: bool,
-    /// The weight of the minimax value against the mean.
-    pub minimax: Option<f32>,
-    pub widening: Option<Widening>,
-    /// The visits at which a node is analysed.
-    pub analysis: Option<u32>,
-}
-
-/// Progressive widening. A node starts with `width` children, and when it has n children their
-/// number doubles at `visits` × n² visits.
+/// Dirichlet noise on the root's priors.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Widening {
-    pub width: u32,
-    pub visits: f32,
+pub(super) struct Dirichlet {
+    /// The share of each prior that is noise.
+    pub share: f32,
+    /// The sum of the distribution's parameters, which all the root's steps share equally.
+    pub concentration: f64,
 }
 
 impl Config {
     /// Reads the options that `uct` has: a budget, and the weight of exploration.
     pub fn read_uct(options: &mut Options) -> Result<Config, InputError> {
+        let config = Config::read_budgets(options)?;
+        config.read_exploration(options)
+    }
+
+    fn read_budgets(options: &mut Options) -> Result<Config, InputError> {
         limits::refuse_foreign(options, "depth", "playouts, nodes, time and clock")?;
         let budgeted = Timing::is_given(options) || options.is_given("nodes");
         let playouts = options.optional_number(
@@ -75,6 +83,21 @@ impl Config {
             Bytes(1000)..=Bytes(64 << 30),
             "The tree stops growing at this size, and the search goes on",
         )?;
+        Ok(Config {
+            playouts: playouts.into_iter().chain(nodes).min(),
+            timing,
+            memory,
+            temperature: 0.0,
+            temperature_moves: None,
+            batch: 1,
+            noise: None,
+            techniques: Techniques::default(),
+            parts: Parts::default(),
+            file: None,
+        })
+    }
+
+    fn read_exploration(self, options: &mut Options) -> Result<Config, InputError> {
         let exploration = real(options, "c", 1.414, 100.0, "Weight of exploration")?;
         let temperature = options.number(
             "temperature",
@@ -92,19 +115,144 @@ impl Config {
             return Err(InputError::new("option `temperature_moves` needs a `temperature`"));
         }
         Ok(Config {
-            playouts: playouts.into_iter().chain(nodes).min(),
-            timing,
-            memory,
             temperature,
             temperature_moves,
-            techniques: Techniques { exploration, expand_visits: 1, ..Techniques::default() },
+            techniques: Techniques::plain(exploration),
+            ..self
         })
     }
 
-    /// Reads the options of `mcts`. Under `plain` every default is that of `uct`.
-    pub fn read(options: &mut Options, plain: bool) -> Result<Config, InputError> {
-        let config = Config::read_uct(options)?;
-        Ok(Config { techniques: config.techniques.read(options, plain)?, ..config })
+    /// Whether `mcts` with these parts and options has a network.
+    pub fn has_network(options: &Options, parts: &Parts, driver: Driver) -> bool {
+        driver == Driver::Caller || parts.evaluator.is_some() || options.is_given("net")
+    }
+
+    /// Reads the options of `mcts`, other than those whose place the `parts` take. Under `plain`
+    /// every switch defaults to off.
+    pub fn read(
+        options: &mut Options,
+        plain: bool,
+        (parts, driver): (&Parts, Driver),
+        shape: impl FnOnce() -> Shape,
+    ) -> Result<Config, InputError> {
+        let network = Config::has_network(options, parts, driver);
+        let mut config = Config { parts: parts.clone(), ..Config::read_budgets(options)? };
+        if driver == Driver::Agent && parts.evaluator.is_none() {
+            config.read_network(options, shape)?;
+        } else if driver == Driver::Caller && config.timing.threads > 1 {
+            return Err(InputError::new("a search that is driven from outside has one thread"));
+        }
+        let help = "Leaves that are selected before any of them is evaluated";
+        let batch: u32 = options.number("batch", config.usual_batch(network), 1..=4096, help)?;
+        let (rule, noise) = config.read_rules(options, network)?;
+        if rule == Rule::Puct {
+            options.set_defaults("c=1.25");
+        }
+        let config = config.read_exploration(options)?;
+        let mut techniques =
+            Techniques { rule, network, ..config.techniques }.read(options, plain)?;
+        if noise.is_some() && rule == Rule::Ucb && !techniques.has_policy() {
+            return Err(InputError::new(
+                "`noise` changes priors, which need `net`, `priors=true` or `select=puct`",
+            ));
+        }
+        // With one simulation the policy alone chooses, and a kept tree would overrule it.
+        techniques.reuse &= !(network && config.playouts == Some(1));
+        techniques.minimax = techniques.minimax.filter(|_| parts.backup.is_none());
+        techniques.shows_children =
+            rule != Rule::Ucb || config.parts.root_policy.is_some() || parts.backup.is_some();
+        techniques.adds_children_lazily = network
+            && rule != Rule::Other
+            && config.parts.root_policy.is_none()
+            && !(techniques.priors || techniques.lookahead || techniques.rave.is_some());
+        if !network && !techniques.shows_children {
+            options.mark_as_added(&["batch", "root", "select", "noise", "concentration"]);
+            options.mark_as_added(&["considered", "c_visit", "c_scale", "fpu", "virtual_loss"]);
+        }
+        Ok(Config { batch: batch as usize, noise, techniques, ..config })
+    }
+
+    fn read_network(
+        &mut self,
+        options: &mut Options,
+        shape: impl FnOnce() -> Shape,
+    ) -> Result<(), InputError> {
+        let help = "An ONNX file, whose policy and value replace the game's knowledge";
+        let Some(file) = options.optional::<String>("net", help)? else { return Ok(()) };
+        let network = Onnx::load(Path::new(&file), shape())?;
+        network.files().iter().for_each(|file| options.depend_on(file));
+        self.file = Some((file, network.bytes()));
+        self.parts.evaluator = Some(Arc::new(network));
+        Ok(())
+    }
+
+    /// A batch saves the network time, but its simulations cannot learn from each other. So it is
+    /// kept to a small part of the budget.
+    fn usual_batch(&self, network: bool) -> u32 {
+        match self.playouts {
+            _ if !network => 1,
+            Some(playouts) => (playouts / 50).clamp(1, 8) as u32,
+            None => 8,
+        }
+    }
+
+    /// Reads `root` and `select` with their numbers. Returns the rule, and any Dirichlet noise.
+    fn read_rules(
+        &mut self,
+        options: &mut Options,
+        network: bool,
+    ) -> Result<(Rule, Option<Dirichlet>), InputError> {
+        let help = "Play the most visited move, or choose by Gumbel search's sequential halving";
+        let is_gumbel = self.parts.root_policy.is_none()
+            && options.choice("root", &[("visits", false), ("gumbel", true)], help)?;
+        let mut rules = [("ucb", Rule::Ucb), ("puct", Rule::Puct), ("gumbel", Rule::Other)];
+        rules.swap(0, if is_gumbel { 2 } else { usize::from(network) });
+        let rule = match self.parts.selection {
+            Some(_) => Rule::Other,
+            None => options.choice("select", &rules, "The rule by which a simulation descends")?,
+        };
+        let help = "Dirichlet noise's share of the root's priors, or the scale of Gumbel noise";
+        let noise = real(options, "noise", 0.0, if is_gumbel { 100.0 } else { 1.0 }, help)?;
+        let help = "Dirichlet noise's α, times the number of moves";
+        let concentration = options.number("concentration", 10.0, 0.001..=1e6, help)?;
+        let help = "The moves among which Gumbel search begins to halve";
+        let considered: u32 = options.number("considered", 16, 1..=MOST_CHILDREN as u32, help)?;
+        let sigma = Sigma {
+            c_visit: real(
+                options,
+                "c_visit",
+                50.0,
+                1e6,
+                "What Gumbel search adds to the most visits",
+            )?,
+            c_scale: real(options, "c_scale", 0.1, 1000.0, "Its weight of values, for each visit")?,
+        };
+        let mut parts = std::mem::take(&mut self.parts);
+        if is_gumbel {
+            parts = parts.with_root_policy(Gumbel::new(sigma, considered as usize, noise));
+        }
+        if rule == Rule::Other && parts.selection.is_none() {
+            parts = parts.with_selection(sigma);
+        }
+        self.parts = parts;
+        Ok((rule, (noise > 0.0 && !is_gumbel).then_some(Dirichlet { share: noise, concentration })))
+    }
+
+    /// What the tree must keep for these options.
+    pub(super) fn layout(&self) -> Layout {
+        let Config { techniques, parts, .. } = self;
+        let (ucb, tries) = (techniques.rule == Rule::Ucb, techniques.shows_children);
+        let minimax_weight = techniques.has_estimates().then(|| techniques.minimax.unwrap_or(0.0));
+        Layout {
+            ucb,
+            tries,
+            priors: tries || techniques.has_policy(),
+            rave: techniques.rave.is_some(),
+            logits: techniques.network,
+            // A program's own backup takes the place of the minimax value, with all the weight.
+            estimates: if parts.backup.is_some() { Some(1.0) } else { minimax_weight },
+            is_shared: self.timing.threads > 1,
+        }
     }
 
     /// The budget in a solver's nodes, each of which costs about an eighth of a simulation.
@@ -112,92 +260,37 @@ impl Config {
         self.playouts.filter(|&playouts| playouts < MOST_VISITS).map(|playouts| 8 * playouts)
     }
 
-    /// The memory of the trees.
+    /// The memory of the tree, and of any network's weights.
     pub fn footprint<G: Game>(&self, game: &G, growth: Growth) -> Footprint {
         /// The bytes of a node with all its statistics.
         const NODE: u64 = 48;
         /// The most steps in a position of the built-in games.
         const WIDEST: u64 = 400;
-        let Techniques { rave, priors, eval, lookahead, expand_visits, reuse, .. } =
-            self.techniques;
-        let mut per_playout = BYTES_PER_NODE;
+        let techniques = &self.techniques;
+        let width = || moves::perft(game, &game.start(), &mut Default::default(), 1).min(WIDEST);
         // With these techniques, an expansion may add a child for every step at once.
-        if rave.is_some() || priors.is_some() || eval.is_some() || lookahead {
-            let width = moves::perft(game, &game.start(), &mut Default::default(), 1).min(WIDEST);
-            per_playout = per_playout.max(NODE * width / u64::from(expand_visits));
-        }
+        let is_wide = techniques.rave.is_some() || techniques.eval.is_some() || techniques.ranks();
+        let per_playout = match is_wide {
+            true => BYTES_PER_NODE.max(NODE * width() / u64::from(techniques.expand_visits.max(1))),
+            false => BYTES_PER_NODE,
+        };
         let one_move = self.timing.allocation(self.playouts, per_playout, growth);
-        let tree = one_move.unwrap_or(self.memory).saturating_mul(if reuse { 2 } else { 1 });
-        // The arrays double as they grow, so up to half of them is never touched.
-        Footprint { used: tree.min(self.memory), mapped: tree.saturating_mul(2).min(self.memory) }
+        let moves = if techniques.reuse { 2 } else { 1 };
+        let tree = one_move.unwrap_or(self.memory).saturating_mul(moves);
+        let weights = self.file.as_ref().map_or(0, |&(_, bytes)| bytes);
+        // The arrays grow ahead of their use, so about half of them is never touched.
+        let mapped = tree.saturating_mul(2).min(self.memory);
+        Footprint { used: tree.min(self.memory) + weights, mapped: mapped + weights }
     }
 }
 
-impl Techniques {
-    fn read(mut self, options: &mut Options, plain: bool) -> Result<Techniques, InputError> {
-        let help = "Visits that a node needs before it gets children";
-        self.expand_visits = options.number("expand_visits", 1, 1..=1000, help)?;
-        self.reuse = options.value("reuse", !plain, "Keep the tree from move to move")?;
-        self.solver = options.value("solver", !plain, "Back up proven wins, losses and draws")?;
-
-        let is_on = options.value("rave", false, "Share results between move orders")?;
-        let help = "Visits at which a move's own results weigh as much as RAVE's";
-        self.rave = is_on.then_some(options.number("rave_visits", 1000, 1..=1_000_000, help)?);
-
-        let is_on =
-            options.value("priors", false, "Let the game's policy choose and favour moves")?;
-        self.priors = is_on.then_some(real(options, "bias", 1.0, 100.0, "Weight of `priors`")?);
-
-        let is_on = options.value("eval", false, "Evaluate a leaf in place of a rollout")?;
-        let (scale, help) = (EVALUATION_SCALE.into(), "The evaluation that counts as 85%");
-        let scale: f64 = options.number("eval_scale", scale, 10.0..=20_000.0, help)?;
-        self.eval = is_on.then_some(scale as f32);
-        let help = "Evaluate every child of a new node, and try the best first";
-        self.lookahead = options.value("lookahead", false, help)?;
-        let is_on = options.value("minimax", false, "Under `eval`, also back up minimax values")?;
-        let weight = real(options, "minimax_weight", 0.3, 1.0, "Their weight against the mean")?;
-        self.minimax = (is_on && self.eval.is_some()).then_some(weight);
-
-        let is_on = options.value("widening", false, "Give a node more children as visits grow")?;
-        let width = options.number("width", 4, 1..=1000, "The children that a node starts with")?;
-        let help = "A node's n children double at this times n² visits";
-        let visits = real(options, "widen_visits", 1.0, 1000.0, help)?;
-        self.widening = is_on.then_some(Widening { width, visits });
-
-        let is_on = options.value("analysis", false, "Prune and prove by the game's analysis")?;
-        let help = "Visits at which a node is analysed";
-        let visits = options.number("analysis_visits", 500, 1..=1_000_000, help)?;
-        self.analysis = is_on.then_some(visits);
-        Ok(self)
+impl Evaluator for Onnx {
+    fn evaluate(
+        &self,
+        planes: &[f32],
+        logits: &mut [f32],
+        values: &mut [f32],
+    ) -> Result<(), InputError> {
+        self.run(planes, logits, values)
     }
-
-    /// Whether expanding a node evaluates all its children. The node is then worth the best of
-    /// their evaluations, and the search has no randomness.
-    pub fn evaluates_children(&self) -> bool {
-        self.eval.is_some() && self.lookahead
-    }
-
-    /// The number of children that the root starts with. Normally that is all of them. But where
-    /// each child must be simulated once before any is visited again, the root widens like any
-    /// other node: a small budget that was spread over every move would choose among them by
-    /// chance.
-    pub fn root_width(&self) -> usize {
-        let widening = self.widening.filter(|_| !self.evaluates_children() && self.rave.is_none());
-        widening.map_or(usize::MAX, |widening| widening.width as usize)
-    }
-
-    /// Whether a node's children are put in order by knowledge, and not at random.
-    pub fn ranks(&self) -> bool {
-        self.priors.is_some() || self.lookahead || self.widening.is_some()
-    }
-}
-
-fn real(
-    options: &mut Options,
-    name: &'static str,
-    default: f64,
-    most: f64,
-    help: &'static str,
-) -> Result<f32, InputError> {
-    Ok(options.number(name, default, 0.0..=most, help)? as f32)
 }

@@ -83,7 +83,7 @@ mod tests {
             let [one, other]: [[i16; N]; 2] = from_fn(|_| from_fn(|_| dice.word() as i16 >> 4));
             let sum =
                 from_fn(|i| (i32::from(one[i]) + i32::from(amount) * i32::from(other[i])) as i16);
-            let total = (0..N).map(|i| i32::from(one[i].max(0)) * i32::from(other[i])).sum();
+            let total: i32 = (0..N).map(|i| i32::from(one[i].max(0)) * i32::from(other[i])).sum();
             for avx2 in [None, crate::hardware::kernel::fastest(|avx2| avx2)] {
                 let (mut one, other) = (Vector(one), Vector(other));
                 assert_eq!(one.relu_dot(&other, avx2).reduce_add(), total);

@@ -1,156 +1,161 @@
 //! The agents `uct`, `mcts` and `alphabeta`, which are one agent around different searches.
 //!
-//! A move comes from the game's [`Facts`] if they know a best one, else from the exact solver if
-//! that finishes, and else from the search.
+//! A move comes from the game's [`Facts`](crate::Facts) if they know a best one, else from the exact
+//! solver if that finishes, and else from the search.
 
 mod exact;
+mod foresight;
+
+use std::marker::PhantomData;
 
 use torneio_rules::spec::Options;
-use torneio_rules::{Game, GameState, InputError, Seat, State};
+use torneio_rules::{Game, GameState, InputError, State};
 
 use crate::alphabeta::{self, AlphaBeta};
-use crate::mcts::{self, Mcts};
+use crate::mcts::{self, Driver, Mcts, Parts};
 use crate::solve::SolverMaker;
 use crate::tree_search::TreeSearch;
 use crate::tree_search::limits::Timing;
-use crate::{Decision, Facts, Family, Footprint, Knowledge, Player, Purpose, Recipe, Turn};
+use crate::{Agent, Decision, Family, Footprint, Growth, Knowledge, Purpose, Recipe, Turn};
 use exact::EndgameSolver;
+pub(crate) use foresight::{Foreknown, Foresight, Outlook};
 
-/// The recipe of `uct`. It uses no knowledge, and takes the type only to share the compiled code of
-/// `mcts`.
+/// How to make the agents of one spec.
+pub(crate) struct Blueprint<S> {
+    make: Box<dyn Fn() -> SearchAgent<S> + Send + Sync>,
+    timing: Timing,
+    /// By [`Growth`], the memory of the search and of the solver.
+    footprints: [[Footprint; 2]; 2],
+}
+
+impl<S: TreeSearch> Blueprint<S> {
+    /// `nodes` is the search's budget besides time.
+    fn new<G: Game, K: Knowledge<G>>(
+        (timing, nodes): (Timing, Option<u64>),
+        (knowledge, exact): (Option<K>, Option<exact::Config>),
+        footprint: impl Fn(Growth) -> Footprint,
+        search: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Blueprint<S> {
+        let footprints = [Growth::Usual, Growth::Fastest].map(|growth| {
+            let solver = exact.as_ref().map(|_| exact::footprint(timing, nodes, growth));
+            [footprint(growth), solver.unwrap_or_default()]
+        });
+        let make = move || {
+            let (knowledge, solver) = (knowledge.clone(), exact.clone().map(EndgameSolver::new));
+            let foresight =
+                foresight::Typed::<G, K> { timing, knowledge, solver, game: PhantomData };
+            SearchAgent { foresight: Box::new(foresight), search: search() }
+        };
+        Blueprint { make: Box::new(make), timing, footprints }
+    }
+
+    pub fn make(&self) -> SearchAgent<S> {
+        (self.make)()
+    }
+
+    pub fn into_recipe(self) -> Recipe {
+        let Blueprint { make, timing, footprints } = self;
+        let recipe = timing.declare(Recipe::new(make));
+        let with_search = recipe.with_footprint(|growth| footprints[growth as usize][0]);
+        with_search.with_footprint(|growth| footprints[growth as usize][1])
+    }
+}
+
+/// `uct`. It uses no knowledge, and takes the type only to share the compiled code of `mcts`.
 pub(crate) fn uct<G: Game, K: Knowledge<G>>(
     game: &G,
     options: &mut Options,
-) -> Result<Recipe, InputError> {
+) -> Result<Blueprint<Mcts>, InputError> {
     let config = mcts::Config::read_uct(options)?;
-    let recipe =
-        recipe::<G, K, _>(config.timing, None, None, move || Mcts::<G, K>::new(&config, None));
-    Ok(recipe.with_footprint(|growth| config.footprint(game, growth)))
+    Ok(of_mcts::<G, K>(game, &config, (None, None)))
 }
 
-/// The recipe of `mcts` or `alphabeta`.
-pub(crate) fn informed<G: Game, K: Knowledge<G>>(
+/// `mcts`, with any parts that a program has replaced.
+pub(crate) fn mcts<G: Game, K: Knowledge<G>>(
     game: &G,
     mut knowledge: K,
     make_solver: &SolverMaker,
-    family: Family,
+    (parts, driver): (&Parts, Driver),
     options: &mut Options,
-) -> Result<Recipe, InputError> {
-    let plain = options.value("plain", false, "Make every technique default to off")?;
+) -> Result<Blueprint<Mcts>, InputError> {
+    let (family, plain) = (Family::Mcts, read_plain(options)?);
+    // A network is measured on its own, so it gets none of the game's knowledge unasked.
+    let purpose =
+        Purpose { family, plain: plain || mcts::Config::has_network(options, parts, driver) };
     if !plain {
-        options.set_defaults(if family == Family::Mcts { mcts::DEFAULTS } else { "" });
+        options.set_defaults(mcts::DEFAULTS);
+    }
+    if !purpose.plain {
         options.set_defaults(knowledge.defaults(game, family));
     }
-    // Options are listed in the order in which they are read, and the search's own come first.
-    let read_rest = |options: &mut Options, timing, work| -> Result<_, InputError> {
-        let exact = exact::Config::read(options, make_solver, timing, work)?;
-        knowledge.read_options(game, options, Purpose { family, plain })?;
-        Ok((knowledge, exact))
-    };
-    let (recipe, timing, nodes, has_solver) = match family {
-        Family::Mcts => {
-            let config = mcts::Config::read(options, plain)?;
-            let (known, exact) = read_rest(options, config.timing, config.solver_work())?;
-            let has_solver = exact.is_some();
-            let recipe = recipe(config.timing, Some(known.clone()), exact, move || {
-                Mcts::new(&config, Some(&known))
-            });
-            let recipe = recipe.with_footprint(|growth| config.footprint(game, growth));
-            (recipe, config.timing, config.playouts, has_solver)
-        }
-        Family::AlphaBeta => {
-            let config = alphabeta::Config::read(options, plain)?;
-            let alphabeta::Config { timing, nodes, memory, .. } = config;
-            let (known, exact) = read_rest(options, timing, nodes)?;
-            let has_solver = exact.is_some();
-            let recipe =
-                recipe(timing, Some(known.clone()), exact, move || AlphaBeta::new(&config, &known));
-            (recipe.with_footprint(|_| Footprint::used(memory)), timing, nodes, has_solver)
-        }
-    };
-    Ok(match has_solver {
-        true => recipe.with_footprint(|growth| exact::footprint(timing, nodes, growth)),
-        false => recipe,
-    })
+    let config = mcts::Config::read(options, plain, (parts, driver), || game.encoding().shape())?;
+    let exact = exact::Config::read(options, make_solver, config.timing, config.solver_work())?;
+    knowledge.read_options(game, options, purpose)?;
+    let blueprint = of_mcts(game, &config, (Some(knowledge), exact));
+    if options.is_given("net") {
+        blueprint.make().search.check_network(&GameState::new(game.clone()))?;
+    }
+    Ok(blueprint)
 }
 
-fn recipe<G: Game, K: Knowledge<G>, S: TreeSearch<G>>(
-    timing: Timing,
-    knowledge: Option<K>,
-    exact: Option<exact::Config>,
-    search: impl Fn() -> S + Send + Sync + 'static,
-) -> Recipe {
-    timing.declare(Recipe::typed::<G, _>(move || SearchAgent {
-        timing,
-        search: search(),
-        knowledge: knowledge.clone(),
-        solver: exact.clone().map(EndgameSolver::new),
-    }))
+fn of_mcts<G: Game, K: Knowledge<G>>(
+    game: &G,
+    config: &mcts::Config,
+    known: (Option<K>, Option<exact::Config>),
+) -> Blueprint<Mcts> {
+    let search = Mcts::maker(config.clone(), game, known.0.clone());
+    let limits = (config.timing, config.playouts);
+    Blueprint::new(limits, known, |growth| config.footprint(game, growth), search)
 }
 
-struct SearchAgent<K, S> {
-    timing: Timing,
-    /// `uct` has none.
-    knowledge: Option<K>,
-    solver: Option<EndgameSolver>,
-    search: S,
+/// `alphabeta`.
+pub(crate) fn alphabeta<G: Game, K: Knowledge<G>>(
+    game: &G,
+    mut knowledge: K,
+    make_solver: &SolverMaker,
+    options: &mut Options,
+) -> Result<Recipe, InputError> {
+    let (family, plain) = (Family::AlphaBeta, read_plain(options)?);
+    if !plain {
+        options.set_defaults(knowledge.defaults(game, family));
+    }
+    let config = alphabeta::Config::read(options, plain)?;
+    let alphabeta::Config { timing, nodes, memory, .. } = config;
+    let exact = exact::Config::read(options, make_solver, timing, nodes)?;
+    knowledge.read_options(game, options, Purpose { family, plain })?;
+    let known = (Some(knowledge.clone()), exact);
+    let search = move || AlphaBeta::<G, K>::new(&config, &knowledge);
+    Ok(Blueprint::new((timing, nodes), known, |_| Footprint::used(memory), search).into_recipe())
 }
 
-impl<G: Game, K: Knowledge<G>, S: TreeSearch<G>> Player<G> for SearchAgent<K, S> {
+fn read_plain(options: &mut Options) -> Result<bool, InputError> {
+    options.value("plain", false, "Make every technique default to off")
+}
+
+pub(crate) struct SearchAgent<S> {
+    pub foresight: Box<dyn Foresight>,
+    pub search: S,
+}
+
+impl<S: TreeSearch> Agent for SearchAgent<S> {
     fn new_game(&mut self) {
-        self.solver.iter_mut().for_each(EndgameSolver::new_game);
+        self.foresight.new_game();
         self.search.new_game();
     }
 
-    fn choose(&mut self, state: &GameState<G>, turn: Turn) -> Decision {
-        let (game, root) = (state.game(), state.position());
-        let mover = game.mover(root);
-        let moves_left = self.knowledge.as_ref().and_then(|known| known.moves_left(game, root));
-        let mut deadline = self.timing.deadline(&turn, moves_left);
-        let known = self.knowledge.as_mut().and_then(|known| known.facts().best_move(state));
-        if let Some((best, outcome)) = known {
-            return Decision::new(best).proved(outcome, mover);
-        }
-        let advice = self.knowledge.as_mut().and_then(|known| checked(known.decide(state)?, state));
-        if !G::MULTI_STEP && game.step_count(root) == 1 {
-            deadline = deadline.for_forced_move();
-        }
-        let solver = self.solver.as_mut();
-        let found = match solver.and_then(|it| it.attempt(state, moves_left, &deadline, turn.stop))
-        {
-            Some((outcome, Some(best))) => return Decision::new(best).proved(outcome, mover),
-            // In a lost game the search chooses, because its moves leave an opponent room to err.
-            Some((lost, None)) => self.search.search(state, turn, deadline).proved(lost, mover),
-            None => self.search.search(state, turn, deadline),
+    fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
+        let (deadline, known) = match self.foresight.look(state, turn.clock, turn.stop) {
+            Outlook::Decided(decision) => return decision,
+            Outlook::Open(deadline, known) => (deadline, known),
         };
+        let report = turn.report.map(|report| |found| report(known.complete(found)));
+        let turn = Turn { report: report.as_ref().map(|report| report as _), ..turn };
+        let found = self.search.search(state, turn, deadline);
         debug_assert!(state.is_legal(found.best));
-        with_advice(found, advice, mover)
+        known.complete(found)
     }
 
     fn memory(&self) -> u64 {
-        self.search.memory() + self.solver.as_ref().map_or(0, EndgameSolver::memory)
-    }
-}
-
-/// What can be used of a decision that is only advice: its move if that is legal, its line as far
-/// as that is legal, and its value if that is in range.
-fn checked(advice: Decision, state: &dyn State) -> Option<Decision> {
-    let Decision { best, mut line, value, .. } = advice;
-    let mut ahead = state.fork();
-    let is_playable = |&&played: &&_| ahead.is_legal(played).then(|| ahead.play(played)).is_some();
-    let playable = line.iter().take_while(is_playable).count();
-    line.truncate(if line.first() == Some(&best) { playable } else { 0 });
-    let value = value.filter(|value| value.abs() <= 1.0);
-    state.is_legal(best).then(|| Decision { line, value, ..Decision::new(best) })
-}
-
-/// The advised move replaces the one that the search `found`, unless the search has proved that its
-/// own wins or draws.
-fn with_advice(found: Decision, advice: Option<Decision>, mover: Seat) -> Decision {
-    let Some(Decision { best, line, value, .. }) = advice else { return found };
-    match found.proven {
-        None => Decision { best, line, value: value.or(found.value), ..found },
-        Some(outcome) if outcome.sign(mover) < 0 => Decision { best, line, ..found },
-        Some(_) => found,
+        self.search.memory() + self.foresight.memory()
     }
 }

@@ -8,7 +8,7 @@ use torneio_rules::InputError;
 use torneio_rules::spec::Options;
 
 use crate::threads::{SEARCH_STACK, Threads};
-use crate::{Clock, Growth, Recipe, Turn};
+use crate::{Clock, Growth, Recipe};
 
 /// The most bytes that one simulation adds to a tree whose nodes get their children a few at a
 /// time. It also bounds what one node of a budget adds to a solver's table.
@@ -74,8 +74,13 @@ impl Timing {
     ///
     /// The clock is shared among a quarter of `moves_left`: half of those moves are the opponent's,
     /// and about half of the rest are never played or need no thought.
-    pub fn deadline<'a>(self, turn: &Turn<'a>, moves_left: Option<u32>) -> Deadline<'a> {
-        let share = turn.clock.or(self.clock).map(|clock| match moves_left {
+    pub fn deadline<'a>(
+        self,
+        clock: Option<Clock>,
+        stop: &'a AtomicBool,
+        moves_left: Option<u32>,
+    ) -> Deadline<'a> {
+        let share = clock.or(self.clock).map(|clock| match moves_left {
             Some(moves) => clock.share_of((moves / 4).clamp(6, 40)),
             None => clock.allowance(),
         });
@@ -83,7 +88,7 @@ impl Timing {
             began: Instant::now(),
             allowed: self.time.into_iter().chain(share).min(),
             is_on_clock: share.is_some(),
-            stops: [turn.stop; 2],
+            stops: [stop; 2],
             most_work: u64::MAX,
             next_check: 1,
         }
@@ -144,6 +149,14 @@ impl<'a> Deadline<'a> {
         Some(self.began.elapsed().as_secs_f64() / allowed.as_secs_f64().max(1e-9))
     }
 
+    /// The work that fits in the time that is left, at the pace of the `work` done so far.
+    pub fn affordable(&self, work: u64) -> u64 {
+        self.allowed.map_or(u64::MAX, |allowed| {
+            let elapsed = self.began.elapsed();
+            (work as f64 * allowed.saturating_sub(elapsed).div_duration_f64(elapsed)) as u64
+        })
+    }
+
     /// Whether a search that has done `work` must stop.
     #[inline]
     pub fn passed(&mut self, work: u64) -> bool {
@@ -158,8 +171,10 @@ impl<'a> Deadline<'a> {
         if is_stopped || self.allowed.is_some_and(|allowed| elapsed >= allowed) {
             return true;
         }
-        // The next check comes within a quarter of the time that is left, at the pace so far.
+        // The next check comes within a quarter of the time that is left, at the pace so far. However
+        // slow the work, a flag is seen within about a hundredth of a second.
         let left = self.allowed.map_or(f64::INFINITY, |allowed| (allowed - elapsed).as_secs_f64());
+        let left = left.min(0.04);
         let affordable = work as f64 * left / elapsed.as_secs_f64().max(1e-7) / 4.0;
         let interval = (affordable as u64).min(work).clamp(1, LONGEST_INTERVAL);
         self.next_check = (work + interval).min(self.most_work);

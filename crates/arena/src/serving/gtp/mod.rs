@@ -172,7 +172,7 @@ impl Engine<'_> {
         let Some(seat) = board.state.to_move() else { return Ok("resign".to_owned()) };
         let (began, limits) = (Instant::now(), self.timers[seat].limits());
         let never = AtomicBool::new(false);
-        let decision = self.served.choose(&board.game, &*board.state, limits, &never);
+        let decision = self.served.choose(&board.game, &*board.state, limits, (&never, None));
         self.timers[seat].spend(began.elapsed());
 
         let word = board.word(board.state.notation(decision?.best));

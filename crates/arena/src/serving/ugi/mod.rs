@@ -1,6 +1,7 @@
 //! The engine's side of UGI, for every game.
 
 mod go;
+mod info;
 mod listener;
 mod position;
 
@@ -12,13 +13,15 @@ use crate::{Error, Result};
 use self::listener::Search;
 use self::position::Position;
 use super::{Reply, Served, refuse};
-use torneio_board::record::line_notation;
+
 use torneio_board::text::typed::{Line, first_word};
 use torneio_rules::{InputError, Outcome, Seat, excerpt};
-use torneio_search::{Loaded, Ruleset};
+use torneio_search::{Decision, Loaded, Ruleset};
 
 const COMMANDS: [&str; 9] =
     ["ugi", "isready", "uginewgame", "setoption", "position", "go", "stop", "query", "quit"];
+
+const MOST_LINES: usize = 500;
 
 /// Answers `commands` until `quit` or their end.
 pub(crate) fn serve(
@@ -28,7 +31,8 @@ pub(crate) fn serve(
     reply: Reply,
 ) -> Result<()> {
     let position = Some(Position::start(&game));
-    let mut engine = Engine { served, game: Some(game), position, replies: Vec::new() };
+    let mut engine =
+        Engine { served, game: Some(game), position, replies: Vec::new(), reply: reply.clone() };
     for heard in
         listener::listen(commands, reply.clone()).map_err(Error::trying("start a thread"))?
     {
@@ -52,6 +56,8 @@ struct Engine<'a> {
     game: Option<Loaded<Ruleset>>,
     position: Option<Position>,
     replies: Vec<String>,
+    /// For what cannot wait until a command is done.
+    reply: Reply,
 }
 
 impl Engine<'_> {
@@ -105,6 +111,7 @@ impl Engine<'_> {
             format!("option name Game type string default {game}"),
             // A seed has 64 bits, which is more than controllers allow a `spin`.
             format!("option name Seed type string default {}", self.served.seed),
+            format!("option name MultiPV type spin default 1 min 1 max {MOST_LINES}"),
             "ugiok".to_owned(),
         ]);
     }
@@ -113,7 +120,7 @@ impl Engine<'_> {
         let (tag, rest) = first_word(text);
         let (name, rest) = first_word(rest);
         let ("name", ("value", value)) = (tag, first_word(rest)) else {
-            return refuse("it must be `setoption name Game|Seed value VALUE`");
+            return refuse("it must be `setoption name Game|Seed|MultiPV value VALUE`");
         };
         if name.eq_ignore_ascii_case("Game") {
             (self.game, self.position) = (None, None);
@@ -126,8 +133,16 @@ impl Engine<'_> {
                 return refuse(format!("`Seed` must be a whole number, not `{}`", excerpt(value)));
             };
             self.served.reseed(seed);
+        } else if name.eq_ignore_ascii_case("MultiPV") {
+            let Some(top) = value.parse().ok().filter(|top| (1..=MOST_LINES).contains(top)) else {
+                return refuse(format!(
+                    "`MultiPV` must be 1 to {MOST_LINES}, not `{}`",
+                    excerpt(value)
+                ));
+            };
+            self.served.top = top;
         } else {
-            return Err(InputError::unknown("option", name, ["Game", "Seed"]));
+            return Err(InputError::unknown("option", name, ["Game", "Seed", "MultiPV"]));
         }
         Ok(())
     }
@@ -164,22 +179,16 @@ impl Engine<'_> {
     fn go(&mut self, text: &str, search: &Search) -> Result<(), InputError> {
         let Position { game, state, .. } = accepted(&self.position)?;
         let Some(mover) = state.to_move() else { return refuse("the game is over") };
-        let began = Instant::now();
-        let decision = self.served.choose(game, &**state, go::limits(text, mover)?, &search.stop);
+        let (began, top, limits) = (Instant::now(), self.served.top, go::limits(text, mover)?);
+        let info = |found: &Decision| info::lines(&**state, found, top, began.elapsed());
+        // If the controller has gone, the reply that ends the search will say so.
+        let report = |found: Decision| info(&found).iter().for_each(|line| _ = (self.reply)(line));
+        let decision = self.served.choose(game, &**state, limits, (&search.stop, Some(&report)));
         let warnings = self.served.warnings.drain(..);
         self.replies.extend(warnings.map(|warning| format!("info string warning: {warning}")));
         let decision = decision?;
         let best = state.notation(decision.best);
-        if decision.nodes > 0 || decision.value.is_some() {
-            let depth = decision.depth.map(|depth| format!(" depth {depth}"));
-            let score =
-                decision.value.map(|value| format!(" score cp {}", (value * 1e3).round() as i32));
-            let [depth, score] = [depth, score].map(Option::unwrap_or_default);
-            let (nodes, time) = (decision.nodes, began.elapsed().as_millis());
-            let line = line_notation(&**state, &decision.line);
-            let line = if line.first() == Some(&best) { line.join(" ") } else { best.clone() };
-            self.replies.push(format!("info{depth}{score} time {time} nodes {nodes} pv {line}"));
-        }
+        self.replies.extend(info(&decision));
         search.hold();
         self.replies.push(format!("bestmove {best}"));
         Ok(())

@@ -1,31 +1,57 @@
-//! One simulation: select a path, expand its last node, roll out or evaluate, and back up the
-//! result.
+//! One simulation: select a path, expand its last node, get a value for it, and back that up.
+//!
+//! A [`Simulator`] is one thread's working memory, and knows nothing of the game. Whatever needs
+//! positions is done by its [`Walker`], which is the only part that is compiled for each game.
 
-mod expand;
-mod shared_tree;
+mod back_up;
+mod batch;
+mod children;
+mod enter;
+mod trunk;
+mod walker;
 
-use torneio_rules::{Dice, Game, GameState, History, Move, Outcome, Seat, Step, Trace};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::config::Techniques;
-use super::select::Selector;
-use super::tree::{Proof, ROOT, Tree};
-use crate::knowledge::{recent_steps, squash};
-use crate::tree_search::step_lists::StepLists;
-use crate::{Knowledge, Recent, Weighted};
-use expand::Ranked;
-use shared_tree::DeferredExpansion;
-pub(super) use shared_tree::simulate_together;
+use torneio_rules::{Dice, Outcome, Seat, Step, Trace};
 
-/// A node on the way down, and who chose it.
+use super::config::Config;
+use super::parts::{Backup, RootPolicy, Selection};
+use super::puct::Puct;
+use super::techniques::{Rule, Techniques};
+use super::tree::{Node, Proof, ROOT, Room, Tree};
+use super::ucb::Ucb;
+use super::view::{View, mean_for_mover};
+use batch::Waiting;
+use children::Scratch;
+use trunk::Trunk;
+pub(super) use walker::{Walk, Walker};
+
+/// What the threads of a search have in common.
+pub(super) struct Shared {
+    pub tree: Tree,
+    /// It has a state of its own, so threads take turns to ask it.
+    pub root_policy: Option<Mutex<Box<dyn RootPolicy>>>,
+}
+
+impl Shared {
+    pub fn root_policy(&self) -> Option<MutexGuard<'_, Box<dyn RootPolicy>>> {
+        self.root_policy
+            .as_ref()
+            .map(|policy| policy.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// A node on the way down, and who chose it. The root counts as chosen by its own mover.
 #[derive(Clone, Copy, Debug)]
 struct Visit {
     node: usize,
+    step: Step,
     chooser: Seat,
 }
 
 /// How a simulation ended.
 #[derive(Clone, Copy, Debug)]
-enum Leaf {
+pub(super) enum Leaf {
     /// The outcome under best play, which the tree has yet to record as a proof.
     Certain(Outcome),
     /// The outcome of a rollout, or of a proof that the tree has already.
@@ -34,235 +60,148 @@ enum Leaf {
     Estimated(Seat, f32),
 }
 
-/// What a simulation does after it has entered a node.
-enum Next {
-    /// It selects one of the children.
-    Children,
-    /// It ends here, with this result.
-    End(Leaf),
-    /// It ends here, and the position must be rolled out or evaluated.
-    Unknown,
-    /// It pauses until a [`DeferredExpansion`] has evaluated the children.
-    Deferred,
+impl Leaf {
+    #[inline]
+    fn value_for(self, seat: Seat) -> f32 {
+        match self {
+            Leaf::Certain(outcome) | Leaf::Played(outcome) => outcome.sign(seat) as f32,
+            Leaf::Estimated(owner, value) => seen_by(seat, owner, value),
+        }
+    }
 }
 
-/// A tree, and the working memory for growing it. The root counts as chosen by its own mover.
-#[derive(Debug)]
+/// A value from -1 to 1 for `owner`, as `seat` sees it.
+#[inline]
+fn seen_by(seat: Seat, owner: Seat, value: f32) -> f32 {
+    if seat == owner { value } else { -value }
+}
+
+enum Selector {
+    Ucb(Ucb),
+    Puct(Puct),
+    Other(Arc<dyn Selection>),
+}
+
 pub(super) struct Simulator {
-    pub tree: Tree,
     techniques: Techniques,
-    history: History,
-    /// When threads share the tree, the deferred expansion of the thread that holds the lock.
-    deferred: Option<DeferredExpansion>,
     selector: Selector,
-    /// The last two steps before the root.
-    before_root: Recent,
+    backup: Option<Arc<dyn Backup>>,
+    /// The weight of a virtual loss, if other simulations can be on their way beside this one.
+    virtual_loss: Option<f32>,
+    room: Room,
+    path: Vec<Visit>,
     /// The steps of the current simulation, under RAVE.
     trace: Option<Trace>,
-    path: Vec<Visit>,
-    /// This and the next four are scratch space for expansion, kept so that it allocates nothing.
-    steps: Vec<Step>,
-    weighted: Vec<Weighted>,
-    ranked: Vec<Ranked>,
-    keys: Vec<u64>,
-    lists: StepLists,
-    /// A copy of `history` for the knowledge's rollouts, so that they cannot spoil the real one.
-    rollout_history: History,
+    trunk: Trunk,
+    waiting: Waiting,
+    scratch: Scratch,
+    view: View,
 }
 
 impl Simulator {
-    pub fn new(techniques: Techniques, memory: u64) -> Simulator {
-        Simulator {
-            tree: Tree::new(memory, &techniques),
-            selector: Selector::new(&techniques),
-            techniques,
-            history: History::default(),
-            deferred: None,
-            before_root: [None; 2],
-            trace: None,
-            path: Vec::new(),
-            steps: Vec::new(),
-            weighted: Vec::new(),
-            ranked: Vec::new(),
-            keys: Vec::new(),
-            lists: StepLists::default(),
-            rollout_history: History::default(),
-        }
-    }
-
-    /// Starts the search of a move. If `since` leads from the old root to `state`, the subtree
-    /// there is kept. The root gets its first children whatever the memory limit.
-    pub fn begin<G: Game>(
-        &mut self,
-        state: &GameState<G>,
-        since: Option<&[Move]>,
-        knowledge: Option<&mut impl Knowledge<G>>,
-        dice: &mut Dice,
-    ) {
-        self.tree.advance(since);
-        let (game, root) = (state.game(), state.position());
-        self.history.clone_from(state.history());
-        self.before_root = recent_steps(state);
-        if self.techniques.rave.is_some() && self.trace.is_none() {
-            self.trace = Some(Trace::new(game.step_limit()));
-        }
-        match knowledge.filter(|_| self.techniques.ranks()) {
-            _ if self.tree.nodes[ROOT].has_all_children() => {}
-            Some(known) => {
-                let (place, wanted) = ((root, self.before_root), self.techniques.root_width());
-                self.add_ranked_children((game, known), place, ROOT, wanted, dice);
+    pub fn new(config: &Config, step_limit: usize) -> Simulator {
+        let Config { techniques, parts, timing, batch, .. } = config;
+        let is_alone = timing.threads == 1 && *batch == 1;
+        let selector = match (&parts.selection, techniques.rule) {
+            (Some(rule), _) => Selector::Other(rule.clone()),
+            (None, Rule::Puct) if techniques.rave.is_some() => {
+                Selector::Other(Arc::new(techniques.puct()))
             }
-            None => self.add_all_children(game, root, ROOT, dice),
+            (None, Rule::Puct) => Selector::Puct(techniques.puct()),
+            (None, _) => Selector::Ucb(techniques.ucb(is_alone)),
+        };
+        Simulator {
+            techniques: *techniques,
+            selector,
+            backup: parts.backup.clone(),
+            virtual_loss: (!is_alone).then_some(techniques.virtual_loss),
+            room: Room::default(),
+            path: Vec::new(),
+            trace: techniques.rave.map(|_| Trace::new(step_limit)),
+            trunk: Trunk::new(timing.threads, parts.root_policy.is_none()),
+            waiting: Waiting::default(),
+            scratch: Scratch::default(),
+            view: View::new(),
         }
-        // A root that was once a child holds a proof for the player who chose it, who may not be
-        // its mover. So its proof is worked out afresh.
-        self.tree.prove(ROOT, self.tree.proof_from_children(ROOT));
     }
 
-    /// Runs one simulation. Returns false if it was paused for a [`DeferredExpansion`], which
-    /// happens only on a shared tree.
-    #[inline]
-    pub fn simulate<G: Game>(
-        &mut self,
-        game: &G,
-        mut knowledge: Option<&mut impl Knowledge<G>>,
-        root: &G::Position,
-        mut dice: Dice,
-    ) -> bool {
-        let (mut position, mut recent) = (*root, self.before_root);
-        let mut visit = Visit { node: ROOT, chooser: game.mover(root) };
+    /// Begins the search of a move by `mover`.
+    pub fn begin(&mut self, mover: Seat, room: Room) {
+        self.room = room;
+        self.waiting.forget();
         self.path.clear();
+        self.path.push(Visit { node: ROOT, step: Step(0), chooser: mover });
+    }
+
+    /// Runs one simulation that needs no network.
+    #[inline]
+    pub fn simulate(&mut self, walker: &mut dyn Walker, shared: &Shared, mut dice: Dice) {
+        let tree = &shared.tree;
+        self.restart(self.trunk.len());
+        if shared.root_policy.is_some() {
+            self.follow_root_policy(shared);
+        }
+        let leaf =
+            walker.descend(self, tree, &mut dice).expect("only a network leaves a leaf open");
+        match tree.layout.is_shared {
+            true => self.back_up_to_trunk(tree, leaf, &mut dice),
+            false => self.back_up(tree, leaf, &mut dice),
+        }
+    }
+
+    /// Begins a simulation with the first `kept` nodes of the last one's path, or else the root.
+    #[inline]
+    fn restart(&mut self, kept: usize) {
+        self.path.truncate(kept.max(1));
         if let Some(trace) = &mut self.trace {
             trace.clear();
         }
-        let leaf = loop {
-            self.path.push(visit);
-            if let Some(proof) = self.tree.nodes[visit.node].proof() {
-                break Leaf::Played(proof.outcome(visit.chooser));
-            }
-            if let Some(outcome) = game.outcome(&position) {
-                break Leaf::Certain(outcome);
-            }
-            let retraced = self.retrace(visit.node);
-            let next = match &mut knowledge {
-                _ if retraced.is_some() => Next::Children,
-                Some(known) => {
-                    self.enter((game, *known), (&position, recent), visit.node, &mut dice)
-                }
-                None => self.enter_at_random(game, &position, visit.node, &mut dice),
-            };
-            match next {
-                Next::Children => {}
-                Next::End(leaf) => break leaf,
-                Next::Unknown => {
-                    break self.evaluate_leaf(game, knowledge, position, recent[0], &mut dice);
-                }
-                Next::Deferred => return self.defer_expansion(),
-            }
-            let node = retraced.unwrap_or_else(|| {
-                self.deferred.iter_mut().for_each(DeferredExpansion::clear);
-                let parent = &self.tree.nodes[visit.node];
-                self.tree.prefetch(parent.children());
-                self.selector.select(&self.tree, parent.children(), parent.visits)
-            });
-            let step = self.tree.nodes[node].step;
-            (visit, recent) =
-                (Visit { node, chooser: game.mover(&position) }, [Some(step), recent[0]]);
-            game.play(&mut position, step, &mut self.history);
-        };
-        self.back_up(leaf, &mut dice);
-        true
     }
 
-    /// The value of a position that the tree knows nothing about, from a rollout or an evaluation.
+    /// Takes the first step of a simulation, if there is a root policy that wants to choose it.
+    fn follow_root_policy(&mut self, shared: &Shared) -> bool {
+        let (tree, Some(mut policy)) = (&shared.tree, shared.root_policy()) else { return false };
+        self.view.look(tree, (ROOT, true), tree.node(ROOT).children(), |_| true);
+        let chosen = policy.select(&self.view.parent, &self.view.children);
+        chosen.map(|it| self.step_into(tree, self.view.node(it), self.path[0].chooser)).is_some()
+    }
+
+    /// The child to descend to from the end of the path, where `mover` is to move.
     #[inline]
-    fn evaluate_leaf<G: Game>(
-        &mut self,
-        game: &G,
-        knowledge: Option<&mut impl Knowledge<G>>,
-        position: G::Position,
-        last: Option<Step>,
-        dice: &mut Dice,
-    ) -> Leaf {
-        let (history, trace) = (&mut self.history, self.trace.as_mut());
-        match (knowledge, self.techniques.eval) {
-            (None, _) => Leaf::Played(game.rollout(position, history, dice, trace)),
-            (Some(known), None) => {
-                self.rollout_history.clone_from(history);
-                let history = &mut self.rollout_history;
-                Leaf::Played(known.rollout(game, position, last, history, dice, trace))
+    fn select(&mut self, tree: &Tree, parent: &Node, mover: Seat, dice: &mut Dice) -> usize {
+        let (Visit { node, chooser, .. }, children) = (self.last(), parent.children());
+        let rule = match &self.selector {
+            Selector::Ucb(ucb) => return ucb.select(tree, children, parent.visits),
+            Selector::Puct(puct) => {
+                let mean = mean_for_mover(tree, node, chooser == mover);
+                return puct.select_quickly(tree, children, mean);
             }
-            (Some(known), Some(scale)) => {
-                let value = squash(known.evaluate(game, &position) as f32 / scale);
-                Leaf::Estimated(game.mover(&position), value)
-            }
-        }
-    }
-
-    /// Adds the result of a simulation to every node on its path.
-    #[inline]
-    fn back_up(&mut self, leaf: Leaf, dice: &mut Dice) {
-        let outcome = match leaf {
-            Leaf::Certain(outcome) if self.techniques.solver => {
-                self.back_up_proof(outcome);
-                outcome
-            }
-            Leaf::Certain(outcome) | Leaf::Played(outcome) => outcome,
-            // RAVE counts wins and losses, so an evaluation becomes a win with the probability that
-            // it stands for.
-            Leaf::Estimated(seat, value) => {
-                Outcome::win_if(dice.below(1 << 16) as f32 / 32_768.0 - 1.0 < value, seat)
-            }
+            Selector::Other(rule) => rule,
         };
-        match (leaf, self.techniques.eval) {
-            (Leaf::Estimated(seat, value), _) => self.back_up_estimate(seat, value),
-            (_, Some(_)) => self.back_up_estimate(Seat::First, outcome.sign(Seat::First) as f32),
-            (_, None) => self.path.iter().for_each(|visit| {
-                self.tree.record(visit.node, (outcome.sign(visit.chooser) + 1) as u32);
-            }),
+        let (view, first) = (&mut self.view, children.start);
+        view.look(tree, (node, chooser == mover), children, |it| it.proof != Some(Proof::Loss));
+        if let Some(visits) = self.techniques.rave {
+            view.mix_rave(tree, 1.0 / visits as f32);
         }
-        if self.trace.is_some() {
-            self.back_up_rave(outcome);
-        }
-    }
-
-    /// Counts a visit that was worth `value` to `seat`, from the leaf up. Under `minimax`, each
-    /// node's minimax value becomes the best of its children's.
-    fn back_up_estimate(&mut self, seat: Seat, value: f32) {
-        let seen_by =
-            |one: Seat, other: Seat, value: f32| if one == other { value } else { -value };
-        let mut below = None;
-        for &Visit { node, chooser } in self.path.iter().rev() {
-            let own = seen_by(chooser, seat, value);
-            let minimax = below
-                .filter(|_| self.techniques.minimax.is_some())
-                .and_then(|mover| Some(seen_by(chooser, mover, self.tree.best_estimate(node)?)));
-            self.tree.record_estimate(node, own, minimax.unwrap_or(own));
-            below = Some(chooser);
+        match view.children.is_empty() {
+            true => first,
+            false => view.node(rule.select(&view.parent, &view.children, dice)),
         }
     }
 
-    /// Marks the last node of the path as proven, and then each ancestor for as long as its
-    /// children prove it (the MCTS-Solver).
-    fn back_up_proof(&mut self, mut outcome: Outcome) {
-        for depth in (0..self.path.len()).rev() {
-            let Visit { node, chooser } = self.path[depth];
-            if let Some(below) = self.path.get(depth + 1) {
-                let Some(proof) = self.tree.proof_from_children(node) else { return };
-                outcome = proof.outcome(below.chooser);
-            }
-            self.tree.prove(node, Some(Proof::of(outcome, chooser)));
+    /// Adds a child of the last node to the path, and returns its step.
+    #[inline]
+    fn step_into(&mut self, tree: &Tree, node: usize, chooser: Seat) -> Step {
+        if let Some(weight) = self.virtual_loss {
+            tree.add_virtual_loss(node, weight);
         }
+        let step = tree.node(node).step();
+        self.path.push(Visit { node, step, chooser });
+        step
     }
 
-    /// At each node on the path, credits the children whose steps that node's mover played from
-    /// there on.
-    fn back_up_rave(&mut self, outcome: Outcome) {
-        let Some(trace) = &mut self.trace else { return };
-        for pair in self.path.windows(2).rev() {
-            let Visit { node, chooser } = pair[1];
-            trace.mark(chooser, self.tree.nodes[node].step);
-            self.tree.credit(pair[0].node, trace.words(chooser), outcome.sign(chooser) + 1);
-        }
+    #[inline]
+    fn last(&self) -> Visit {
+        self.path[self.path.len() - 1]
     }
 }

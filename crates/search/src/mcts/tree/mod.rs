@@ -1,326 +1,177 @@
-//! The search tree, which lives in a few flat arrays.
+//! The search tree, which lives in a few flat arrays that threads share without a lock.
 //!
-//! A node is an index into those arrays, and a node's children have consecutive indices. The
-//! statistics that selection reads for every child lie in arrays of their own, so that it can load
-//! those of several children at once.
+//! A node is an index into those arrays, and a node's children have consecutive indices: a *block*.
+//! The statistics that selection reads for every child lie in [columns](Column) of their own, so
+//! that it can load those of several children at once. A node's statistics are from the view of its
+//! *chooser*: the player who took the step into it.
 //!
-//! A node's statistics are from the view of its *chooser*: the player who took the step into it.
+//! Three rules make it safe to share:
+//!
+//! - During a search no index is used twice, and the step at an index never changes. So a thread
+//!   that holds an old index still knows which position it stands for.
+//! - A block is filled in private, and then published by one compare-and-swap on its parent. To add
+//!   or drop children, a thread publishes a new block with copies of those that stay. A visit that
+//!   reaches the old block meanwhile is lost, which costs only its work.
+//! - A proof from a node's children is stored only if the node still has those children, and a
+//!   proven node keeps its children. So a proven node always has the child that proves it.
+//!
+//! Counts are exact. The columns are only hints for selection, and a race may leave one a visit
+//! behind until the node's next visit.
 
-mod rave;
+mod arena;
+mod node;
 mod reshape;
+mod statistics;
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 
-use torneio_rules::{Outcome, Seat, Step};
+pub use node::Proof;
+pub(crate) use node::{MOST_CHILDREN, Node};
+use torneio_rules::Step;
 
-use super::argmax::LANES;
-use super::config::Techniques;
-use crate::hardware::pages::{prefer_huge_pages, prefetch};
+use crate::hardware::shared::{AtomicU32, AtomicU64, prefetch};
+use arena::Arena;
 
 /// The index of the root.
-pub(super) const ROOT: usize = 0;
+pub(crate) const ROOT: usize = 0;
 
-/// What is known for certain of a node, for the player who chose it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Proof {
-    Loss = 1,
-    Draw = 2,
-    Win = 3,
+/// The most children whose entries are loaded at once. Every column runs this far past its last
+/// node, so that a whole group can always be loaded.
+pub(crate) const LANES: usize = 8;
+
+/// An array with 32 bits for each node. A tree has only those that its search needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Column {
+    /// The mean reward from 0 to 1, lowered by any virtual losses.
+    Mean,
+    /// 1 / √visits, by which UCB multiplies its exploration term.
+    Spread,
+    /// The visits, with those that are still on their way, as a float.
+    Tries,
+    /// The node's own value from 0 to 1 for its mover, from the simulation that ended there.
+    Evaluation,
+    /// The step's chance of being the best.
+    Prior,
+    /// Where the logits of the node's steps lie, or zero if the network has not seen the node.
+    Policy,
+    /// The simulations through the parent in which the chooser played this step, then or later.
+    RaveVisits,
+    /// The sum of their rewards, counted as in [`Node::reward`].
+    RaveReward,
+    /// A copy of the node's step, so that several can be loaded at once.
+    RaveStep,
 }
 
-impl Proof {
-    pub fn of(outcome: Outcome, chooser: Seat) -> Proof {
-        [Proof::Loss, Proof::Draw, Proof::Win][(outcome.sign(chooser) + 1) as usize]
-    }
+const COLUMNS: usize = Column::RaveStep as usize + 1;
 
-    pub fn outcome(self, chooser: Seat) -> Outcome {
-        Outcome::by_lead(chooser, self as i32 - Proof::Draw as i32)
-    }
-}
-
-/// The part of a node that is read only when the search passes through it.
+/// What a tree keeps for each node, and who writes to it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Node {
-    pub visits: u32,
-    /// The sum of the chooser's rewards, where a win is 2, a draw 1 and a loss 0. It is unused
-    /// under `eval`.
-    pub reward: u32,
-    first_child: u32,
-    pub step: Step,
-    /// Bits 0 to 12 hold the number of children. Bit 13 is set if the children include a best step
-    /// for certain, so that no more will be added. Bits 14 and 15 hold the [`Proof`], or zero.
-    shape: u16,
+pub(crate) struct Layout {
+    /// [`Column::Spread`], for selection by UCB.
+    pub ucb: bool,
+    /// [`Column::Tries`] and [`Column::Evaluation`], for every other rule.
+    pub tries: bool,
+    pub priors: bool,
+    pub rave: bool,
+    /// A network's logits.
+    pub logits: bool,
+    /// Results as real numbers, and not only as wins, draws and losses. It holds the weight of a
+    /// node's minimax value against its average.
+    pub estimates: Option<f32>,
+    /// Whether several threads grow the tree. If not, it spares itself the locked instructions.
+    pub is_shared: bool,
 }
 
-const WIDTH: u16 = (1 << 13) - 1;
-const COMPLETE: u16 = 1 << 13;
-const PROOF_SHIFT: u16 = 14;
-
-impl Node {
-    #[inline]
-    pub fn children(&self) -> Range<usize> {
-        let first = self.first_child as usize;
-        first..first + usize::from(self.shape & WIDTH)
+impl Layout {
+    /// Whether the tree has each [`Column`].
+    fn columns(&self) -> [bool; COLUMNS] {
+        let &Layout { ucb, tries, priors, rave, logits, .. } = self;
+        [true, ucb, tries, tries, priors, logits, rave, rave, rave]
     }
 
-    #[inline]
-    pub fn has_all_children(&self) -> bool {
-        self.shape & COMPLETE != 0
+    /// The bytes of a node.
+    pub fn node_size(&self) -> usize {
+        let columns = self.columns().into_iter().filter(|&has| has).count();
+        16 + 4 * columns + 8 * usize::from(self.estimates.is_some())
     }
 
+    /// The places that a block of `len` children takes. RAVE rewrites whole groups, so where threads
+    /// share the tree a group must not reach into another thread's block.
     #[inline]
-    pub fn proof(&self) -> Option<Proof> {
-        match self.shape >> PROOF_SHIFT {
-            0 => None,
-            1 => Some(Proof::Loss),
-            2 => Some(Proof::Draw),
-            _ => Some(Proof::Win),
-        }
+    fn places(&self, len: usize) -> usize {
+        if self.is_shared && self.rave { len.next_multiple_of(LANES) } else { len }
     }
 }
 
-/// What evaluations say of a node, from -1 to 1, for the player who chose it.
-#[derive(Clone, Copy, Debug, Default)]
-struct Estimate {
-    average: f32,
-    minimax: f32,
+/// The free places that one thread has taken for its new nodes and logits.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Room {
+    nodes: Range<usize>,
+    logits: Range<usize>,
 }
 
-/// With priors, a child's RAVE statistics start at this many draws, so that one lucky result does
-/// not outweigh its prior.
-const RAVE_PRIOR_VISITS: i32 = 8;
-
-/// A mean so large that no exploration term can outweigh it. It marks a child that must be
-/// selected, and its negative marks one that must not.
-const DECISIVE: f32 = 1e9;
-
-#[derive(Debug, Default)]
-pub(super) struct Tree {
-    pub nodes: Vec<Node>,
-    /// The mean reward, from 0 to 1. This and the following arrays run at least `LANES` past the
-    /// last node, so that a whole group can always be loaded.
-    pub mean: Vec<f32>,
-    /// 1 / √visits, by which the exploration term is multiplied.
-    pub spread: Vec<f32>,
-    /// The simulations through the parent in which the chooser played this node's step, then or
-    /// later. The three RAVE arrays are empty if RAVE is off.
-    pub rave_visits: Vec<i32>,
-    /// The sum of the rewards of those simulations, counted as in [`Node::reward`].
-    pub rave_reward: Vec<i32>,
-    /// A copy of each node's step, packed so that several can be loaded at once.
-    rave_step: Vec<u16>,
-    /// The step's chance of being the best. Empty without `priors`.
-    pub prior: Vec<f32>,
-    /// Empty without `eval`.
-    estimates: Vec<Estimate>,
-    rave: bool,
-    priors: bool,
-    eval: bool,
-    minimax_weight: f32,
-    node_size: usize,
-    most_nodes: usize,
+pub(crate) struct Tree {
+    pub layout: Layout,
+    /// Each node's visits in the low half and reward in the high half; and its link.
+    nodes: Box<[[AtomicU64; 2]]>,
+    /// By [`Column`]. Those that the layout lacks are empty.
+    columns: [Box<[AtomicU32]>; COLUMNS],
+    /// Each node's average in the low half and minimax value in the high half, from -1 to 1.
+    estimates: Box<[AtomicU64]>,
+    /// Lists of logits in the order of the game's steps, each after its length.
+    logits: Box<[AtomicU32]>,
+    node_arena: Arena,
+    logit_arena: Arena,
 }
 
 impl Tree {
-    pub fn new(memory: u64, techniques: &Techniques) -> Tree {
-        let Techniques { rave, priors, eval, minimax, .. } = *techniques;
-        let [rave, priors, eval] = [rave.is_some(), priors.is_some(), eval.is_some()];
-        let node_size = size_of::<(Node, [f32; 2])>()
-            + usize::from(rave) * (size_of::<[i32; 2]>() + size_of::<u16>())
-            + usize::from(priors) * size_of::<f32>()
-            + usize::from(eval) * size_of::<Estimate>();
+    /// A tree that may grow to `memory` bytes. It takes none before [`Tree::advance`].
+    pub fn new(memory: u64, layout: Layout) -> Tree {
+        let for_logits = if layout.logits { memory / 2 } else { 0 };
+        let places = |bytes: u64, size| (bytes / size as u64).min(node::MOST_NODES as u64) as usize;
         Tree {
-            rave,
-            priors,
-            eval,
-            minimax_weight: minimax.unwrap_or(0.0),
-            node_size,
-            most_nodes: (memory / node_size as u64).min(u32::MAX as u64 / 2) as usize,
-            ..Tree::default()
+            layout,
+            nodes: Box::default(),
+            columns: Default::default(),
+            estimates: Box::default(),
+            logits: Box::default(),
+            node_arena: Arena::new(places(memory - for_logits, layout.node_size())),
+            logit_arena: Arena::new(places(for_logits, 4)),
         }
     }
 
     /// The bytes that the tree has touched. It never gives memory back.
     pub fn memory(&self) -> u64 {
-        (self.mean.len() * self.node_size) as u64
-    }
-
-    /// Leaves only a root that has never been visited.
-    pub fn clear(&mut self) {
-        self.nodes.clear();
-        self.append(&[Step(0)]);
+        (self.node_arena.peak() * self.layout.node_size() + self.logit_arena.peak() * 4) as u64
     }
 
     #[inline]
-    pub fn has_room_for(&self, nodes: usize) -> bool {
-        self.nodes.len() + nodes <= self.most_nodes
-    }
-
-    /// Gives `parent` the children `steps`, which must begin with the steps of its present
-    /// children. Those are copied to the new block with their statistics, and the old block is left
-    /// unused.
-    #[inline]
-    pub fn set_children(&mut self, parent: usize, steps: &[Step], complete: bool) {
-        assert!(steps.len() <= usize::from(WIDTH), "a position has more than {WIDTH} steps");
-        let first = self.nodes.len();
-        self.append(steps);
-        let old = self.nodes[parent].children();
-        if !old.is_empty() {
-            self.copy(old, first);
-        }
-        let node = &mut self.nodes[parent];
-        node.first_child = first as u32;
-        node.shape = node.shape & !WIDTH | steps.len() as u16 | if complete { COMPLETE } else { 0 };
+    pub fn node(&self, index: usize) -> Node {
+        let [counts, link] = &self.nodes[index];
+        let (link, counts) = (link.load(Acquire), counts.load(Relaxed));
+        Node { visits: counts as u32, reward: (counts >> 32) as u32, link }
     }
 
     #[inline]
-    fn append(&mut self, steps: &[Step]) {
-        let new = self.nodes.len()..self.nodes.len() + steps.len();
-        if new.end + LANES > self.mean.len() {
-            self.enlarge(new.end);
-        }
-        self.nodes.extend(steps.iter().map(|&step| Node { step, ..Node::default() }));
-        // Without RAVE an unvisited child is selected before all others. With RAVE it counts as
-        // half a visit that ended in a draw, so that its RAVE results decide.
-        let (mean, spread) = if self.rave { (0.5, 2f32.sqrt()) } else { (DECISIVE, 0.0) };
-        self.mean[new.clone()].fill(mean);
-        self.spread[new.clone()].fill(spread);
-        if self.rave {
-            let visits = if self.priors { RAVE_PRIOR_VISITS } else { 0 };
-            self.rave_visits[new.clone()].fill(visits);
-            self.rave_reward[new.clone()].fill(visits);
-            self.rave_step[new].iter_mut().zip(steps).for_each(|(copy, step)| *copy = step.0);
-        }
+    pub fn column(&self, column: Column) -> &[AtomicU32] {
+        &self.columns[column as usize]
     }
 
-    /// Makes room for `needed` nodes. The capacity doubles, up to the memory limit, but memory is
-    /// touched only a little ahead of its use.
-    #[cold]
-    fn enlarge(&mut self, needed: usize) {
-        fn reserve<T>(array: &mut Vec<T>, capacity: usize) {
-            if array.capacity() < capacity {
-                array.reserve_exact(capacity - array.len());
-                prefer_huge_pages(array);
-            }
-        }
-        fn enlarge<T: Copy + Default>(array: &mut Vec<T>, len: usize, capacity: usize) {
-            reserve(array, capacity);
-            array.resize(len, T::default());
-        }
-        let limit = self.most_nodes.max(needed) + LANES;
-        let len = (needed + 4096).min(limit);
-        let capacity = len.next_power_of_two().min(limit);
-        reserve(&mut self.nodes, capacity);
-        enlarge(&mut self.mean, len, capacity);
-        enlarge(&mut self.spread, len, capacity);
-        if self.rave {
-            enlarge(&mut self.rave_visits, len, capacity);
-            enlarge(&mut self.rave_reward, len, capacity);
-            enlarge(&mut self.rave_step, len, capacity);
-        }
-        if self.priors {
-            enlarge(&mut self.prior, len, capacity);
-        }
-        if self.eval {
-            enlarge(&mut self.estimates, len, capacity);
-        }
-    }
-
-    fn copy(&mut self, from: Range<usize>, to: usize) {
-        self.nodes.copy_within(from.clone(), to);
-        self.mean.copy_within(from.clone(), to);
-        self.spread.copy_within(from.clone(), to);
-        if self.rave {
-            self.rave_visits.copy_within(from.clone(), to);
-            self.rave_reward.copy_within(from.clone(), to);
-            self.rave_step.copy_within(from.clone(), to);
-        }
-        if self.priors {
-            self.prior.copy_within(from.clone(), to);
-        }
-        if self.eval {
-            self.estimates.copy_within(from, to);
-        }
-    }
-
-    /// Counts a visit that brought the node's chooser `reward`: 2 for a win, 1 for a draw.
+    /// An entry of a column of floats.
     #[inline]
-    pub fn record(&mut self, index: usize, reward: u32) {
-        let node = &mut self.nodes[index];
-        node.visits += 1;
-        node.reward += reward;
-        let mean = node.reward as i32 as f32 / (2.0 * node.visits as i32 as f32);
-        self.update_scores(index, mean);
-    }
-
-    /// Counts a visit that was worth `value` to the node's chooser, and sets its minimax value.
-    #[inline]
-    pub fn record_estimate(&mut self, index: usize, value: f32, minimax: f32) {
-        self.add_estimates(index, 1, Estimate { average: value, minimax });
+    pub fn get(&self, column: Column, index: usize) -> f32 {
+        f32::from_bits(self.column(column)[index].load(Relaxed))
     }
 
     #[inline]
-    fn add_estimates(&mut self, index: usize, visits: u32, new: Estimate) {
-        let (node, estimate) = (&mut self.nodes[index], &mut self.estimates[index]);
-        let old = if node.visits == 0 { new.average } else { estimate.average };
-        node.visits += visits;
-        let average = old + (new.average - old) * (visits as f32 / node.visits as f32);
-        *estimate = Estimate { average, ..new };
-        self.update_scores(
-            index,
-            0.5 + 0.5 * (average + self.minimax_weight * (new.minimax - average)),
-        );
+    pub fn set(&self, column: Column, index: usize, value: f32) {
+        self.column(column)[index].store(value.to_bits(), Relaxed);
     }
 
-    /// The mean result of a node that has been visited, from -1 to 1, for its chooser.
-    pub fn value(&self, index: usize) -> Option<f64> {
-        let Node { visits, reward, .. } = self.nodes[index];
-        (visits > 0).then(|| match self.eval {
-            true => self.estimates[index].average.into(),
-            false => f64::from(reward) / f64::from(visits) - 1.0,
-        })
-    }
-
-    /// The best minimax value among the visited children of `parent`, for its mover.
-    #[inline]
-    pub fn best_estimate(&self, parent: usize) -> Option<f32> {
-        let children = self.nodes[parent].children();
-        let seen = self.nodes[children.clone()].iter().zip(&self.estimates[children]);
-        let values = seen.filter(|(node, _)| node.visits > 0).map(|(_, estimate)| estimate.minimax);
-        values.reduce(|best, value| if value > best { value } else { best })
-    }
-
-    /// Sets the mean and the spread that selection reads. A proof overrides `mean`.
-    #[inline]
-    fn update_scores(&mut self, index: usize, mean: f32) {
-        let node = &self.nodes[index];
-        let visits = node.visits as i32 as f32;
-        (self.mean[index], self.spread[index]) = match node.proof() {
-            None => (mean, 1.0 / visits.sqrt()),
-            Some(Proof::Draw) => (0.5, 1.0 / visits.sqrt()),
-            Some(Proof::Win) => (DECISIVE, 0.0),
-            Some(Proof::Loss) => (-DECISIVE, 0.0),
-        };
-    }
-
-    /// Marks a node as proven. Selection sees it after the next [`Tree::record`].
-    pub fn prove(&mut self, index: usize, proof: Option<Proof>) {
-        let shape = &mut self.nodes[index].shape;
-        *shape = *shape & (WIDTH | COMPLETE) | proof.map_or(0, |proof| proof as u16) << PROOF_SHIFT;
-    }
-
-    /// What the children of `node` prove for its mover. One winning child proves a win, but a draw
-    /// or a loss needs all the children, each of them proven.
-    pub fn proof_from_children(&self, node: usize) -> Option<Proof> {
-        let parent = &self.nodes[node];
-        let proofs = || self.nodes[parent.children()].iter().map(Node::proof);
-        let settled = parent.has_all_children() && proofs().all(|proof| proof.is_some());
-        proofs().max().flatten().filter(|&best| best == Proof::Win || settled)
-    }
-
-    #[inline]
-    pub fn are_all_lost(&self, children: Range<usize>) -> bool {
-        self.nodes[children].iter().all(|child| child.proof() == Some(Proof::Loss))
+    /// The child of `parent` that `step` leads to.
+    pub fn child(&self, parent: usize, step: Step) -> Option<usize> {
+        self.node(parent).children().find(|&child| self.node(child).step() == step)
     }
 
     /// Starts loading the children's nodes into the cache, so that the wait for the selected one
@@ -333,10 +184,143 @@ impl Tree {
         }
     }
 
-    /// The child of `parent` that `step` leads to.
-    pub fn child(&self, parent: usize, step: Step) -> Option<usize> {
-        self.nodes[parent].children().find(|&child| self.nodes[child].step == step)
+    /// Changes a word, unless `change` gives `None`. Returns the new value.
+    #[inline]
+    fn update(&self, word: &AtomicU64, change: impl Fn(u64) -> Option<u64>) -> Option<u64> {
+        if self.layout.is_shared {
+            return word.fetch_update(AcqRel, Acquire, &change).ok().and_then(change);
+        }
+        change(word.load(Relaxed)).inspect(|&new| word.store(new, Relaxed))
+    }
+
+    /// Sees to it that `room` can hold a block of `len` children, unless the tree is full.
+    #[inline]
+    pub fn provide(&self, room: &mut Room, len: usize) -> bool {
+        self.node_arena.provide(&mut room.nodes, self.layout.places(len))
+    }
+
+    #[inline]
+    fn take_block(&self, room: &mut Room, len: usize) -> Range<usize> {
+        assert!(len <= MOST_CHILDREN, "a position has more than {MOST_CHILDREN} steps");
+        let start = room.nodes.start;
+        room.nodes.start += self.layout.places(len);
+        assert!(room.nodes.start <= room.nodes.end, "room is provided before it is used");
+        start..start + len
+    }
+
+    /// A private block with copies of the children of `parent`, and then new children for `steps`.
+    #[inline]
+    pub fn new_block(&self, room: &mut Room, parent: &Node, steps: &[Step]) -> Range<usize> {
+        let old = parent.children();
+        let block = self.take_block(room, old.len() + steps.len());
+        self.make_leaves(block.start + old.len(), steps);
+        if !old.is_empty() {
+            self.copy(old, block.start);
+        }
+        block
+    }
+
+    /// Makes `block` the children of the node at `index`. This fails if another thread has given it
+    /// children or a proof since it was `seen`.
+    #[inline]
+    pub fn publish(&self, index: usize, seen: &Node, block: &Range<usize>, complete: bool) -> bool {
+        let change =
+            |link| node::agree(link, seen.link).then(|| node::with_children(link, block, complete));
+        self.update(&self.nodes[index][1], change).is_some()
+    }
+
+    /// Drops the children of `parent` that are not among `steps`, which must include a best step.
+    /// The rest then count as all its children. Nothing happens unless every one of `steps` is a
+    /// child, and the tree has room.
+    pub fn keep_children(&self, room: &mut Room, parent: usize, steps: &[Step]) {
+        let seen = self.node(parent);
+        let is_kept = |&child: &usize| steps.contains(&self.node(child).step());
+        let kept: Vec<usize> = seen.children().filter(is_kept).collect();
+        if !kept.is_empty() && kept.len() == steps.len() && self.provide(room, kept.len()) {
+            let block = self.take_block(room, kept.len());
+            block.clone().zip(kept).for_each(|(to, from)| self.copy(from..from + 1, to));
+            self.publish(parent, &seen, &block, true);
+        }
+    }
+
+    /// Copies nodes in rising order, so `to` may lie before them even if the ranges overlap.
+    fn copy(&self, from: Range<usize>, to: usize) {
+        let copy = |from: &AtomicU64, to: &AtomicU64| to.store(from.load(Acquire), Relaxed);
+        for (from, to) in self.nodes[from.clone()].iter().zip(&self.nodes[to..]) {
+            copy(&from[1], &to[1]);
+            copy(&from[0], &to[0]);
+        }
+        for column in self.columns.iter().filter(|column| !column.is_empty()) {
+            let pairs = column[from.clone()].iter().zip(&column[to..]);
+            pairs.for_each(|(from, to)| to.store(from.load(Acquire), Relaxed));
+        }
+        if self.layout.estimates.is_some() {
+            let pairs = self.estimates[from.clone()].iter().zip(&self.estimates[to..]);
+            pairs.for_each(|(from, to)| copy(from, to));
+        }
+        // Another thread's virtual loss might never be taken off a copy.
+        if self.layout.is_shared {
+            (to..to + from.len()).for_each(|index| self.refresh(index));
+        }
+    }
+
+    /// Marks a node as analysed. Of the threads that try, it is true for only one.
+    pub fn claim_analysis(&self, index: usize) -> bool {
+        let claim = |link| (link & node::ANALYSED == 0).then_some(link | node::ANALYSED);
+        self.update(&self.nodes[index][1], claim).is_some()
+    }
+
+    /// Stores what the rules or the game's facts prove of a node. Selection sees it after the node's
+    /// next visit is recorded.
+    pub fn prove(&self, index: usize, proof: Option<Proof>) {
+        self.update(&self.nodes[index][1], |link| Some(node::with_proof(link, proof)));
+    }
+
+    /// The same for a proof from the children that the node had when it was `seen`. This fails if it
+    /// has others now, or is already proven.
+    pub fn prove_by_children(&self, index: usize, seen: &Node, proof: Proof) -> bool {
+        let change =
+            |link| node::agree(link, seen.link).then(|| node::with_proof(link, Some(proof)));
+        self.update(&self.nodes[index][1], change).is_some()
+    }
+
+    /// What the children of a node prove for its mover. One winning child proves a win, but a draw
+    /// or a loss needs all the children, each of them proven.
+    pub fn proof_from_children(&self, parent: &Node) -> Option<Proof> {
+        let (mut best, mut is_settled) = (None, parent.has_all_children());
+        for proof in parent.children().map(|child| self.node(child).proof()) {
+            (best, is_settled) = (best.max(proof), is_settled && proof.is_some());
+        }
+        best.filter(|&best| best == Proof::Win || is_settled)
+    }
+
+    #[inline]
+    pub fn are_all_lost(&self, mut children: Range<usize>) -> bool {
+        children.all(|child| self.node(child).proof() == Some(Proof::Loss))
+    }
+
+    /// Keeps the logits of a node's steps until it gets children, unless the tree is full.
+    pub fn store_logits(
+        &self,
+        room: &mut Room,
+        index: usize,
+        logits: impl ExactSizeIterator<Item = f32>,
+    ) {
+        let len = logits.len();
+        if self.logit_arena.provide(&mut room.logits, 1 + len) {
+            let start = room.logits.start + 1;
+            room.logits.start = start + len;
+            self.logits[start - 1].store(len as u32, Relaxed);
+            let places = self.logits[start..start + len].iter();
+            places.zip(logits).for_each(|(place, logit)| place.store(logit.to_bits(), Relaxed));
+            self.column(Column::Policy)[index].store(start as u32, Release);
+        }
+    }
+
+    /// The bits of the logits that are stored for a node.
+    #[inline]
+    pub fn logits(&self, index: usize) -> Option<&[AtomicU32]> {
+        let start = self.column(Column::Policy)[index].load(Acquire) as usize;
+        (start > 0).then(|| &self.logits[start..][..self.logits[start - 1].load(Relaxed) as usize])
     }
 }
-
-const _: () = assert!(size_of::<Node>() == 16);

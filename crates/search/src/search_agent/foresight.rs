@@ -1,0 +1,128 @@
+//! What an agent finds out about a move before it searches.
+
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicBool;
+
+use torneio_rules::{Game, GameState, Outcome, Seat, State};
+
+use super::exact::EndgameSolver;
+use crate::tree_search::limits::{Deadline, Timing};
+use crate::{Clock, Decision, Facts, Knowledge};
+
+/// A game's knowledge and solver, with their types erased.
+pub(crate) trait Foresight: Send {
+    fn new_game(&mut self);
+
+    /// Starts the time for a move, and tries the game's facts and then the solver.
+    fn look<'a>(
+        &mut self,
+        state: &dyn State,
+        clock: Option<Clock>,
+        stop: &'a AtomicBool,
+    ) -> Outlook<'a>;
+
+    fn memory(&self) -> u64;
+}
+
+pub(crate) enum Outlook<'a> {
+    /// A best move is known, so no search is needed.
+    Decided(Decision),
+    Open(Deadline<'a>, Foreknown),
+}
+
+/// What is known of a move that must still be searched.
+pub(crate) struct Foreknown {
+    mover: Seat,
+    advice: Option<Decision>,
+    /// The outcome, if the solver has proved the game lost. The search still chooses, because its
+    /// moves leave an opponent room to err.
+    lost: Option<Outcome>,
+}
+
+impl Foreknown {
+    /// The agent's decision, given what its search `found`.
+    pub fn complete(&self, found: Decision) -> Decision {
+        let Some(lost) = self.lost else {
+            return with_advice(found, self.advice.clone(), self.mover);
+        };
+        let mut found = found.proved(lost, self.mover);
+        for candidate in &mut found.top {
+            (candidate.value, candidate.proven) = (found.value, found.proven);
+        }
+        with_advice(found, self.advice.clone(), self.mover)
+    }
+}
+
+pub(super) struct Typed<G, K> {
+    pub timing: Timing,
+    /// `uct` has none.
+    pub knowledge: Option<K>,
+    pub solver: Option<EndgameSolver>,
+    pub game: PhantomData<fn(G)>,
+}
+
+impl<G: Game, K: Knowledge<G>> Foresight for Typed<G, K> {
+    fn new_game(&mut self) {
+        self.solver.iter_mut().for_each(EndgameSolver::new_game);
+    }
+
+    fn look<'a>(
+        &mut self,
+        state: &dyn State,
+        clock: Option<Clock>,
+        stop: &'a AtomicBool,
+    ) -> Outlook<'a> {
+        let state: &GameState<G> =
+            state.downcast().expect("an agent plays the game it was made for");
+        let (game, root) = (state.game(), state.position());
+        let mover = game.mover(root);
+        let moves_left = self.knowledge.as_ref().and_then(|known| known.moves_left(game, root));
+        let mut deadline = self.timing.deadline(clock, stop, moves_left);
+        let known = self.knowledge.as_mut().and_then(|known| known.facts().best_move(state));
+        if let Some((best, outcome)) = known {
+            return Outlook::Decided(Decision::new(best).proved(outcome, mover));
+        }
+        let advice = self.knowledge.as_mut().and_then(|known| checked(known.decide(state)?, state));
+        if !G::MULTI_STEP && game.step_count(root) == 1 {
+            deadline = deadline.for_forced_move();
+        }
+        let solver = self.solver.as_mut();
+        match solver.and_then(|solver| solver.attempt(state, moves_left, &deadline, stop)) {
+            Some((outcome, Some(best))) => {
+                Outlook::Decided(Decision::new(best).proved(outcome, mover))
+            }
+            solved => {
+                let lost = solved.map(|(outcome, _)| outcome);
+                Outlook::Open(deadline, Foreknown { mover, advice, lost })
+            }
+        }
+    }
+
+    fn memory(&self) -> u64 {
+        self.solver.as_ref().map_or(0, EndgameSolver::memory)
+    }
+}
+
+/// What can be used of a decision that is only advice: its move if that is legal, its line as far
+/// as that is legal, and its value if that is in range.
+fn checked(advice: Decision, state: &dyn State) -> Option<Decision> {
+    let Decision { best, mut line, value, .. } = advice;
+    let mut ahead = state.fork();
+    let is_playable = |&&played: &&_| ahead.is_legal(played).then(|| ahead.play(played)).is_some();
+    let playable = line.iter().take_while(is_playable).count();
+    line.truncate(if line.first() == Some(&best) { playable } else { 0 });
+    let value = value.filter(|value| value.abs() <= 1.0);
+    state.is_legal(best).then(|| Decision { line, value, ..Decision::new(best) })
+}
+
+/// The advised move replaces the one that the search `found`, unless the search has proved that its
+/// own wins or draws.
+fn with_advice(found: Decision, advice: Option<Decision>, mover: Seat) -> Decision {
+    let Some(Decision { best, line, value, .. }) = advice else { return found };
+    let policy = if best == found.best { found.policy.clone() } else { Vec::new() };
+    match found.proven {
+        None => Decision { best, line, policy, value: value.or(found.value), ..found },
+        Some(outcome) if outcome.sign(mover) < 0 => Decision { best, line, policy, ..found },
+        Some(_) => found,
+    }
+}
