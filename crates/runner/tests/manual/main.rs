@@ -57,6 +57,8 @@ fn furnish(folder: &Path) {
     copy(&checkout().join("experiments"), &folder.join("experiments"));
     copy(&checkout().join("examples/python"), &folder.join("examples/python"));
     fs::copy(folder.join("examples/python/agent.py"), folder.join("mine.py")).unwrap();
+    let network = checkout().join("crates/search/tests/data/onnx/hex.onnx");
+    fs::copy(network, folder.join("hex.onnx")).unwrap();
     let records = checkout().join("crates/runner/tests/data/records");
     fs::copy(records.join("hexgui-0.10.sgf"), folder.join("game.sgf")).unwrap();
     fs::write(folder.join("final.txt"), "1. d1-d5(d6)\n").unwrap();

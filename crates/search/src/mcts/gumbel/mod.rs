@@ -18,40 +18,66 @@ pub(super) struct Sigma {
 }
 
 impl Sigma {
-    /// Each child's logit plus σ of its completed value (equations 8 and 10). Values are first
-    /// stretched so that the worst is 0 and the best is 1, as the authors' own code does.
-    fn scores(&self, parent: &Parent, children: &[Child]) -> impl Iterator<Item = f32> + Clone {
+    /// σ of the children's completed values (equations 8 and 10). Values are first stretched so that
+    /// the worst and the best are 1 apart, as the authors' own code does.
+    fn bonuses(&self, parent: &Parent, children: &[Child]) -> Bonuses {
         let (mut visits, mut most, mut priors, mut weighted) = (0.0, 0, 0.0, 0.0);
-        for child in children.iter().map(Child::settled).filter(|child| child.visits > 0) {
+        let (mut low, mut high, mut visited) = (f32::MAX, f32::MIN, 0);
+        for child in children.iter().filter(|child| is_visited(child)).map(Child::settled) {
             (visits, most) = (visits + child.visits as f32, most.max(child.visits));
             (priors, weighted) = (priors + prior(&child), weighted + prior(&child) * child.mean);
+            (low, high, visited) = (low.min(child.mean), high.max(child.mean), visited + 1);
         }
         // An unvisited child is worth a mix of the node's evaluation and its visited children's
         // values (equation 33).
         let of_visited = if most > 0 { weighted / priors } else { 0.0 };
         let mix = (parent.evaluation + visits * of_visited) / (1.0 + visits);
-        let completed = move |child: &Child| match child.settled() {
-            Child { visits: 0, .. } => mix,
-            settled => settled.mean,
-        };
-        let [low, high] = (children.iter().map(completed))
-            .fold([f32::MAX, f32::MIN], |[low, high], value| [low.min(value), high.max(value)]);
+        if visited < children.len() {
+            (low, high) = (low.min(mix), high.max(mix));
+        }
         // Values that differ only by rounding are not stretched apart.
         let scale = (self.c_visit + most as f32) * self.c_scale / (high - low).max(1e-5);
-        children
-            .iter()
-            .map(move |child| libm::logf(prior(child)) + scale * (completed(child) - low))
+        Bonuses { mix, high, scale }
     }
 
-    /// The improved policy π′ (equation 11).
-    fn improved_policy(&self, parent: &Parent, children: &[Child]) -> Vec<f32> {
-        let mut chances: Vec<f32> = self.scores(parent, children).collect();
-        let most = chances.iter().copied().fold(f32::MIN, f32::max);
-        chances.iter_mut().for_each(|chance| *chance = libm::expf(*chance - most));
-        let total: f32 = chances.iter().sum();
-        chances.iter_mut().for_each(|chance| *chance /= total);
-        chances
+    /// The improved policy π′ (equation 11): the softmax of the logits plus their bonuses.
+    fn improved_policy(&self, parent: &Parent, children: &[Child]) -> impl Iterator<Item = f32> {
+        let bonuses = self.bonuses(parent, children);
+        // Most children are unvisited and have the same bonus, so its exponential is taken once.
+        let of_unvisited = libm::expf(bonuses.of_value(bonuses.mix));
+        let weight = move |child: &Child| match is_visited(child) {
+            true => prior(child) * libm::expf(bonuses.of(child)),
+            false => prior(child) * of_unvisited,
+        };
+        let scale = children.iter().map(weight).sum::<f32>().recip();
+        children.iter().map(move |child| weight(child) * scale)
     }
+}
+
+/// What σ adds to the logits of one node's children. The best child gets 0 and the others less, so
+/// that no exponential overflows.
+#[derive(Clone, Copy, Debug)]
+struct Bonuses {
+    /// The completed value of an unvisited child.
+    mix: f32,
+    /// The highest completed value.
+    high: f32,
+    scale: f32,
+}
+
+impl Bonuses {
+    fn of_value(&self, value: f32) -> f32 {
+        self.scale * (value - self.high)
+    }
+
+    fn of(&self, child: &Child) -> f32 {
+        self.of_value(if is_visited(child) { child.settled().mean } else { self.mix })
+    }
+}
+
+/// Whether a simulation through the child has finished.
+fn is_visited(child: &Child) -> bool {
+    child.visits > child.pending
 }
 
 /// A prior that has a logarithm.
@@ -62,7 +88,7 @@ fn prior(child: &Child) -> f32 {
 impl Selection for Sigma {
     /// The child whose share of the visits is furthest below its chance in π′ (equation 14).
     fn select(&self, parent: &Parent, children: &[Child], _: &mut Dice) -> usize {
-        let chances = self.improved_policy(parent, children).into_iter().zip(children);
+        let chances = self.improved_policy(parent, children).zip(children);
         highest(chances.map(|(chance, child)| chance - child.visits as f32 / parent.visits as f32))
     }
 }
@@ -94,9 +120,10 @@ impl Gumbel {
 
     /// The child with the best score among those that `is_considered`.
     fn best(&self, node: (&Parent, &[Child]), is_considered: impl Fn(usize) -> bool) -> usize {
-        let scores = self.sigma.scores(node.0, node.1).zip(&self.noise).enumerate();
-        highest(scores.map(|(index, (score, noise))| match is_considered(index) {
-            true => score + noise,
+        let bonuses = self.sigma.bonuses(node.0, node.1);
+        let children = node.1.iter().zip(&self.noise).enumerate();
+        highest(children.map(|(index, (child, noise))| match is_considered(index) {
+            true => libm::logf(prior(child)) + bonuses.of(child) + noise,
             false => f32::NEG_INFINITY,
         }))
     }
@@ -142,7 +169,7 @@ impl RootPolicy for Gumbel {
     }
 
     fn policy(&self, parent: &Parent, children: &[Child]) -> Vec<f32> {
-        self.sigma.improved_policy(parent, children)
+        self.sigma.improved_policy(parent, children).collect()
     }
 }
 

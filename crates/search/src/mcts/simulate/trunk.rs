@@ -4,7 +4,7 @@
 //! the threads would spend their time taking those cache lines from each other. But one more result
 //! hardly changes a node that has thousands. So a thread keeps the top of its path, its *trunk*, for
 //! several simulations, and sums their results in private. It writes them to a node, and selects
-//! there afresh, once they come to a small share of that node's visits.
+//! there afresh, once they come to a set share of that node's visits.
 
 use torneio_rules::Dice;
 
@@ -14,7 +14,7 @@ use crate::mcts::rave::{self, Credits};
 use crate::mcts::tree::Tree;
 
 /// All the threads together hold back at most one in this many of a node's visits.
-const SHARE: u32 = 16;
+const SHARE: u32 = 4;
 
 /// The most results that a thread holds back at one node.
 const MOST_HELD: u32 = 64;
@@ -43,11 +43,7 @@ pub(super) struct Trunk {
 impl Trunk {
     /// A root policy counts on choosing every simulation's first step, and so allows no trunk.
     pub fn new(threads: u32, is_allowed: bool) -> Trunk {
-        let visits_per_result = if is_allowed {
-            std::env::var("SHARE").map_or(SHARE, |s| s.parse().unwrap()) * threads
-        } else {
-            u32::MAX
-        };
+        let visits_per_result = if is_allowed { SHARE * threads } else { u32::MAX };
         Trunk { visits_per_result, len: 0, held: Vec::new() }
     }
 

@@ -8,7 +8,7 @@ use super::*;
 const HEX: Shape = Shape { planes: 5, height: 3, width: 3, actions: 10 };
 const OURI: Shape = Shape { planes: 17, height: 2, width: 6, actions: 6 };
 
-/// A file that `scripts/make_test_networks.py` wrote.
+/// A file that `scripts/fixtures/networks.py` wrote.
 fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data/onnx").join(name)
 }
