@@ -241,7 +241,7 @@ impl<B: Grid> Game for Amazons<B> {
         slide(from, B::queen_reach(from, position.empty).pick(dice))
     }
 
-    #[inline]
+    #[inline(always)]
     fn rollout(
         &self,
         mut position: Position<B>,

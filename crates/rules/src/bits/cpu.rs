@@ -31,21 +31,26 @@ pub fn may_use_avx2() -> bool {
     }
 }
 
-/// Calls `kernel`, compiled for AVX2 and the bit instructions if they may be used. Only code that
-/// is inlined into it gains, so mark the closure and what it calls `#[inline(always)]`.
+/// Calls `kernel`, compiled for AVX2 and the bit instructions if they may be used, and tells it
+/// whether they may. Only code that is inlined into it gains, so mark the closure and what it calls
+/// `#[inline(always)]`.
 #[inline(always)]
-pub(crate) fn with_best_instructions<R>(kernel: impl FnOnce() -> R) -> R {
+pub fn with_best_instructions<R>(kernel: impl FnOnce(bool) -> R) -> R {
+    #[inline(never)]
+    fn portable<R>(kernel: impl FnOnce(bool) -> R) -> R {
+        kernel(false)
+    }
     #[cfg(target_arch = "x86_64")]
     if may_use_avx2() {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         #[inline(never)]
-        fn modern<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
+        fn modern<R>(kernel: impl FnOnce(bool) -> R) -> R {
+            kernel(true)
         }
         // SAFETY: all five were just detected.
         return unsafe { modern(kernel) };
     }
-    kernel()
+    portable(kernel)
 }
 
 #[cold]

@@ -8,8 +8,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, Shl, Shr};
 
-pub(crate) use cpu::with_best_instructions;
-pub use cpu::{may_use_avx2, use_portable_instructions};
+pub use cpu::{may_use_avx2, use_portable_instructions, with_best_instructions};
 pub use grid::Grid;
 pub use wide::Wide;
 

@@ -196,7 +196,7 @@ impl<B: Bits> Game for Dots<B> {
     }
 
     /// The number of moves left is known, and nothing in the loop branches on the board.
-    #[inline]
+    #[inline(always)]
     fn rollout(
         &self,
         position: Position<B>,

@@ -219,7 +219,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     }
 
     /// The step that a rollout plays: by default, a uniformly random one.
-    #[inline]
+    #[inline(always)]
     fn rollout_step(&self, position: &Self::Position, dice: &mut Dice) -> Step {
         self.random_step(position, dice)
     }
@@ -227,7 +227,7 @@ pub trait Game: Clone + Send + Sync + 'static {
     /// Plays [rollout steps](Game::rollout_step) to the end, marking them in `trace`.
     ///
     /// A game may take any short cut that leaves the distribution of outcomes as it is.
-    #[inline]
+    #[inline(always)]
     fn rollout(
         &self,
         position: Self::Position,

@@ -76,7 +76,7 @@ pub fn perft<G: Game>(game: &G, position: &G::Position, history: &mut History, d
 
 /// Plays rollout steps to the end, one by one: the default of [`Game::rollout`], and the reference
 /// that a game's faster rollout is tested against.
-#[inline]
+#[inline(always)]
 pub fn plain_rollout<G: Game>(
     game: &G,
     mut position: G::Position,

@@ -263,7 +263,7 @@ impl<B: Cells> Game for Hex<B> {
 
     /// Stones played after a win cannot undo it, so once the swap has passed, this fills the board
     /// at random and floods it once.
-    #[inline]
+    #[inline(always)]
     fn rollout(
         &self,
         mut position: Position<B>,

@@ -244,7 +244,7 @@ impl Game for Ouri {
     }
 
     /// The same moves as `play` makes, with the position held in registers.
-    #[inline]
+    #[inline(always)]
     fn rollout(
         &self,
         position: Position,

@@ -196,7 +196,7 @@ impl Game for Pawns {
         targets.get(step.index() / 64).is_some_and(|kind| kind.has(u32::from(step.0 % 64)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn random_step(&self, position: &Position, dice: &mut Dice) -> Step {
         let targets = self.targets(position);
         let mut before = [0; 5];

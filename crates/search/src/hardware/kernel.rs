@@ -11,21 +11,10 @@ pub(crate) struct Avx2(());
 /// inlined into it gains, so mark the closure and what it calls `#[inline(always)]`.
 #[inline(always)]
 pub(crate) fn fastest<R>(kernel: impl FnOnce(Option<Avx2>) -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    if torneio_rules::bits::may_use_avx2() {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn native<R>(kernel: impl FnOnce(Option<Avx2>) -> R) -> R {
-            kernel(Some(Avx2(())))
-        }
-        // SAFETY: all five were just detected.
-        return unsafe { native(kernel) };
-    }
-    portable(kernel)
-}
-
-#[inline(never)]
-fn portable<R>(kernel: impl FnOnce(Option<Avx2>) -> R) -> R {
-    kernel(None)
+    torneio_rules::bits::with_best_instructions(
+        #[inline(always)]
+        |has_avx2| kernel(has_avx2.then_some(Avx2(()))),
+    )
 }
 
 /// The members of a set. In a kernel this is one instruction, with no test of the processor.

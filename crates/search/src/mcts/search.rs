@@ -29,6 +29,8 @@ pub(crate) struct Mcts {
     workers: Vec<Worker>,
     /// `uct` always uses its whole time, and a root policy may not play the most visited move.
     may_stop_early: bool,
+    /// Whether it is `uct` on one thread, which has a quicker simulation of its own.
+    is_plain: bool,
     /// The places that must be free in the tree's arrays before a round of simulations: more than it
     /// can need. So a game never depends on how large earlier games have made them.
     spare: usize,
@@ -88,6 +90,7 @@ impl Mcts {
         let (kept_visits, is_repeated, has_children, simulations, asked) = Default::default();
         Mcts {
             may_stop_early: informed && root_policy.is_none(),
+            is_plain: !informed && workers.len() == 1,
             spare: workers.len() * (4096 + (config.batch + 2) * 2 * steps.min(MOST_CHILDREN)),
             expected,
             shared: Shared { tree: Tree::new(config.memory, config.layout()), root_policy },
@@ -310,10 +313,15 @@ impl Mcts {
         while budgets.iter().any(Option::is_some) {
             self.shared.tree.make_space(self.spare, self.expected);
             let Mcts {
-                ref shared, ref config, spare, root: Root { mover, kept_visits, .. }, ..
+                ref shared,
+                ref config,
+                is_plain,
+                spare,
+                root: Root { mover, kept_visits, .. },
+                ..
             } = *self;
             let (task, mut reports) =
-                (Task { shared, config, spare, mover, kept_visits }, reports.as_mut());
+                (Task { shared, config, is_plain, spare, mover, kept_visits }, reports.as_mut());
             let jobs = self.workers.iter_mut().zip(&mut budgets).filter(|job| job.1.is_some());
             let jobs = jobs.map(|(worker, slot)| (worker, slot, reports.take()));
             let counts = config.timing.search_threads().map(jobs, |(worker, slot, reports)| {

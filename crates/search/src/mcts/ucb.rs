@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::argmax::{self, groups};
-use super::tree::{Column, Tree};
+use super::tree::{Column, Node, Tree};
 use crate::hardware::kernel::{Avx2, fastest};
 use crate::hardware::shared::load;
 
@@ -26,7 +26,7 @@ pub(super) struct Ucb {
 /// The square root of the logarithm of `visits`. A logarithm takes as long as the rest of a
 /// selection, so the first million results are cached, in blocks that are filled when a search
 /// first needs them.
-#[inline]
+#[inline(always)]
 fn root_log(visits: u32) -> f32 {
     const BLOCK: usize = 2048;
     static BLOCKS: [OnceLock<Box<[f32; BLOCK]>>; 512] = [const { OnceLock::new() }; 512];
@@ -36,30 +36,55 @@ fn root_log(visits: u32) -> f32 {
     BLOCKS.get(block).map_or_else(|| plain(visits as usize), |kept| kept.get_or_init(fill)[place])
 }
 
+/// What plain UCB1 selects when one simulation ends before the next begins.
+#[inline(always)]
+pub(super) fn select_plainly(
+    avx2: Option<Avx2>,
+    exploration: f32,
+    tree: &Tree,
+    parent: &Node,
+) -> usize {
+    let rule = Ucb { exploration, rave_decay: None, bias: None, visits_before_children: Some(1) };
+    match rule.next_unvisited(tree, &parent.children(), parent.visits) {
+        Some(child) => child,
+        None => rule.highest(avx2, tree, parent.children(), parent.visits),
+    }
+}
+
 impl Ucb {
     /// The first of the children with the highest score.
-    #[inline]
+    #[inline(always)]
     pub fn select(&self, tree: &Tree, children: Range<usize>, parent_visits: u32) -> usize {
         if let Some(child) = self.next_unvisited(tree, &children, parent_visits) {
             return child;
         }
-        let weight = self.exploration * root_log(parent_visits);
-        let len = children.len();
-        let highest = fastest(
+        fastest(
             #[inline(always)]
-            |avx2| match avx2 {
-                #[cfg(target_arch = "x86_64")]
-                Some(it) => argmax::by_eights(it, len, self.scores(avx2, tree, &children, weight)),
-                _ => argmax::by_fours(len, self.scores(None, tree, &children, weight)),
-            },
-        );
-        children.start + highest
+            |avx2| self.highest(avx2, tree, children, parent_visits),
+        )
+    }
+
+    #[inline(always)]
+    fn highest(
+        &self,
+        avx2: Option<Avx2>,
+        tree: &Tree,
+        children: Range<usize>,
+        parent_visits: u32,
+    ) -> usize {
+        let (weight, len) = (self.exploration * root_log(parent_visits), children.len());
+        let place = match avx2 {
+            #[cfg(target_arch = "x86_64")]
+            Some(it) => argmax::by_eights(it, len, self.scores(avx2, tree, &children, weight)),
+            _ => argmax::by_fours(len, self.scores(None, tree, &children, weight)),
+        };
+        children.start + place
     }
 
     /// A short cut that needs no scores. Without RAVE, unvisited children are selected first and in
     /// order, so the parent's visits tell which is next. That spares a large tree most of the
     /// scores that it would fetch from memory.
-    #[inline]
+    #[inline(always)]
     fn next_unvisited(
         &self,
         tree: &Tree,

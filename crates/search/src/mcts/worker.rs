@@ -24,6 +24,8 @@ pub(super) struct Worker {
 pub(super) struct Task<'a> {
     pub shared: &'a Shared,
     pub config: &'a Config,
+    /// Whether the search is `uct` on one thread.
+    pub is_plain: bool,
     /// The free places below which the tree's arrays must be enlarged.
     pub spare: usize,
     pub mover: Seat,
@@ -54,6 +56,13 @@ impl Worker {
                 break Stop::Finished;
             } else if shared.tree.is_cramped(spare) {
                 break Stop::Cramped;
+            } else if task.is_plain {
+                self.walker.simulate_plainly(
+                    &mut self.simulator,
+                    &shared.tree,
+                    &mut self.random.dice(),
+                );
+                budget.done += 1;
             } else if is_inline {
                 self.simulator.simulate(&mut *self.walker, shared, self.random.dice());
                 budget.done += 1;

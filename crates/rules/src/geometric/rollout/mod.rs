@@ -33,7 +33,7 @@ pub(super) fn suits(position: &Position) -> bool {
 pub(super) fn play(position: &mut Position, dice: &mut Dice, trace: Option<&mut Trace>) -> Outcome {
     with_best_instructions(
         #[inline(always)]
-        || play_batches(position, dice, trace),
+        |_| play_batches(position, dice, trace),
     )
 }
 
@@ -55,11 +55,11 @@ fn play_batches(
         // Each of the two hot loops is a kernel of its own, and so has all the registers.
         let mut played = with_best_instructions(
             #[inline(always)]
-            || walk.fill(&mut batch, moves_left),
+            |_| walk.fill(&mut batch, moves_left),
         );
         let suspects = with_best_instructions(
             #[inline(always)]
-            || sieve.suspects(&armies, &batch),
+            |_| sieve.suspects(&armies, &batch),
         );
         let mut outcome = None;
         for time in suspects.before(played) {

@@ -7,6 +7,7 @@ mod back_up;
 mod batch;
 mod children;
 mod enter;
+mod plain;
 mod trunk;
 mod walker;
 
@@ -167,8 +168,23 @@ impl Simulator {
     }
 
     /// The child to descend to from the end of the path, where `mover` is to move.
-    #[inline]
+    #[inline(always)]
     fn select(&mut self, tree: &Tree, parent: &Node, mover: Seat, dice: &mut Dice) -> usize {
+        match &self.selector {
+            Selector::Ucb(ucb) => ucb.select(tree, parent.children(), parent.visits),
+            _ => self.select_by_any_rule(tree, parent, mover, dice),
+        }
+    }
+
+    /// It is kept out of line, so that `uct` pays nothing for the other rules.
+    #[inline(never)]
+    fn select_by_any_rule(
+        &mut self,
+        tree: &Tree,
+        parent: &Node,
+        mover: Seat,
+        dice: &mut Dice,
+    ) -> usize {
         let (Visit { node, chooser, .. }, children) = (self.last(), parent.children());
         let rule = match &self.selector {
             Selector::Ucb(ucb) => return ucb.select(tree, children, parent.visits),
@@ -190,7 +206,7 @@ impl Simulator {
     }
 
     /// Adds a child of the last node to the path, and returns its step.
-    #[inline]
+    #[inline(always)]
     fn step_into(&mut self, tree: &Tree, node: usize, chooser: Seat) -> Step {
         if let Some(weight) = self.virtual_loss {
             tree.add_virtual_loss(node, weight);

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use torneio_rules::{Dice, Encoding, Game, GameState, History, Seat, State, Step};
 
 use super::enter::{Next, Place, list_steps};
-use super::{Leaf, Simulator};
+use super::{Leaf, Simulator, plain};
+use crate::hardware::kernel::fastest;
 use crate::knowledge::{recent_steps, squash};
 use crate::mcts::tree::{Column, Tree};
 use crate::{Knowledge, Recent};
@@ -31,6 +32,9 @@ pub(in crate::mcts) trait Walker: Send {
     /// Goes down the simulator's path, and extends it to a leaf. If the network must evaluate that
     /// leaf, the walker stays there and returns `None`.
     fn descend(&mut self, simulator: &mut Simulator, tree: &Tree, dice: &mut Dice) -> Option<Leaf>;
+
+    /// Runs one whole [plain] simulation.
+    fn simulate_plainly(&mut self, simulator: &mut Simulator, tree: &Tree, dice: &mut Dice);
 
     /// Gives up to `most` more children to `node`, which stands for the walker's position.
     fn expand(&mut self, _: &mut Simulator, _: &Tree, node: usize, most: usize, _: &mut Dice);
@@ -182,6 +186,14 @@ impl<G: Game, K: Knowledge<G>> Walker for Walk<G, K> {
             tree.set(Column::Evaluation, visit.node, 0.5 + 0.5 * value);
         }
         Some(leaf)
+    }
+
+    fn simulate_plainly(&mut self, simulator: &mut Simulator, tree: &Tree, dice: &mut Dice) {
+        let Walk { game, root, history, .. } = self;
+        fastest(
+            #[inline(always)]
+            |avx2| plain::simulate(avx2, (game, root.0, history), simulator, tree, dice),
+        );
     }
 
     fn expand(

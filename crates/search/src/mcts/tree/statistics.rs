@@ -100,6 +100,17 @@ impl Tree {
         self.show(index, &node, mean_reward(&node));
     }
 
+    /// [`Tree::record`] for one visit, in the tree of `uct` on one thread.
+    #[inline(always)]
+    pub fn record_plainly(&self, index: usize, reward: u32) {
+        let counts = &self.nodes[index][0];
+        let now = counts.load(Relaxed) + (1 | u64::from(reward) << 32);
+        counts.store(now, Relaxed);
+        let node = Node { visits: now as u32, reward: (now >> 32) as u32, link: 0 };
+        self.set(Column::Mean, index, mean_reward(&node));
+        self.set(Column::Spread, index, 1.0 / (node.visits as i32 as f32).sqrt());
+    }
+
     /// Counts visits that were worth `value` each to the node's chooser, and sets its minimax value.
     #[inline]
     pub fn record_estimate(&self, index: usize, visits: u32, value: f32, minimax: f32) {
@@ -194,13 +205,9 @@ impl Tree {
     #[inline]
     fn show(&self, index: usize, node: &Node, mean: f32) {
         let visits = node.visits as i32 as f32;
-        let (mean, spread) = match node.proof() {
-            None => (mean, 1.0 / visits.sqrt()),
-            Some(Proof::Draw) => (0.5, 1.0 / visits.sqrt()),
-            Some(Proof::Win) => (DECISIVE, 0.0),
-            Some(Proof::Loss) => (-DECISIVE, 0.0),
-        };
-        self.set_columns(index, [mean, spread], visits);
+        let open = [mean, 1.0 / visits.sqrt()];
+        let columns = node.proof().map_or(open, |proof| proven_columns(proof, open[1]));
+        self.set_columns(index, columns, visits);
     }
 
     #[inline]
@@ -225,7 +232,7 @@ impl Tree {
     /// Makes a node look as if it had one more visit, so that other simulations go elsewhere while
     /// this one is on its way. With a `weight` of 1 that visit is a loss, and with 0 it leaves the
     /// mean alone. Only the columns change, so the node's next real visit takes it off again.
-    #[inline]
+    #[inline(never)]
     pub fn add_virtual_loss(&self, index: usize, weight: f32) {
         let mean = self.get(Column::Mean, index);
         let tries = match self.layout.tries {
@@ -247,6 +254,16 @@ impl Tree {
     #[inline]
     pub fn is_untried(&self, index: usize) -> bool {
         self.node(index).visits == 0 && self.get(Column::Mean, index) == self.untried()[0]
+    }
+}
+
+/// The mean and the spread that selection reads of a proven node.
+#[cold]
+fn proven_columns(proof: Proof, spread: f32) -> [f32; 2] {
+    match proof {
+        Proof::Draw => [0.5, spread],
+        Proof::Win => [DECISIVE, 0.0],
+        Proof::Loss => [-DECISIVE, 0.0],
     }
 }
 
