@@ -103,16 +103,11 @@ def jobs(sitting: Sitting) -> Rows:
 
 
 def threads(sitting: Sitting) -> Rows:
-    """What a second thread gives a run, an agent and the solver."""
+    """What a second thread gives a run and the solver. The study measures the agents."""
 
     def play(_: int) -> list[float]:
         return [
             1 / match(sitting, "hex:size=7", "uct:playouts=300", 2000, n).seconds for n in (1, 2)
-        ]
-
-    def think(game: str, seed: int) -> list[float]:
-        return [
-            sitting.pace(game, f"best:time=300ms,exact=false,threads={n}", seed) for n in (1, 2)
         ]
 
     def solve(job: str, _: int) -> list[float]:
@@ -123,7 +118,5 @@ def threads(sitting: Sitting) -> Rows:
 
     yield ["Work", "Speed on two threads"]
     yield ["A match of `uct:playouts=300` in 7x7 Hex", gain(sitting.medians(play))]
-    for game in GAMES:
-        yield [f"Nodes of `best` in `{game}`, in 300 ms", gain(sitting.medians(think, game))]
     for job in ["hex:size=8,swap=none --moves e4", "pawns:size=7x8 --all", "dots:size=2x6"]:
         yield [f"`solve {job}`", gain(sitting.medians(solve, job))]

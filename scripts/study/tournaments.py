@@ -80,10 +80,20 @@ def acceptance(bench: Bench) -> list[Row]:
 
 
 def threads(bench: Bench) -> list[Row]:
-    """A game here takes two cores, so the program chooses how many are played at once."""
+    """A game here may take two cores, so the program chooses how many are played at once."""
     alone, rows = replace(bench, threads=None), []
-    for search in ["mcts", "alphabeta", "best", "best-40ms", "hex-40ms"]:
-        rows += pairings(alone.run(f"threads-{search}"), (f"{search}-2", f"{search}-1"))
+    for name, agent in [
+        ("equal-time", "two"),
+        ("twice-the-time", "twice"),
+        ("equal-nodes", "eight"),
+    ]:
+        run = alone.run(f"threads-{name}")
+        pace = {
+            (row["game"], row["agent"]): row["nodes_per_move"] / row["seconds_per_move"]
+            for row in run["ratings"]
+        }
+        for row in pairings(run, (agent, "one")):
+            rows.append(row | {"speed": pace[row["game"], agent] / pace[row["game"], "one"]})
     return rows
 
 

@@ -129,7 +129,7 @@ impl Run<'_> {
             0 => format!("give no agent more than threads={cores}"),
             fitting => format!("use --threads {fitting}"),
         };
-        let crowding = (threads * each > cores && self.plan.is_timed()).then(|| {
+        let crowding = (threads * each > cores && self.plan.has_time_budget()).then(|| {
             let (games, cores) =
                 (counted(threads as u64, "timed game"), counted(cores as u64, "core"));
             format!(

@@ -202,3 +202,18 @@ fn threads_count_every_simulation_once_and_value_a_position_as_one_thread_does()
         assert!((alone.value.unwrap() - shared.value.unwrap()).abs() < 0.2, "{more}");
     }
 }
+
+/// `uct` has a simulation of its own, which must not differ near a game's end or in a full tree.
+#[test]
+fn uct_and_plain_mcts_decide_alike_throughout_a_game() {
+    for (name, _) in Registry::standard().games() {
+        let mut setting = Setting::new(name, None, "");
+        while setting.state.outcome().is_none() {
+            let seed = setting.state.moves().len() as u64;
+            let options = format!("playouts=120,memory={}", ["2kB", "1MB"][seed as usize % 2]);
+            let found = setting.decide(&format!("uct:{options}"), seed);
+            assert_eq!(found, setting.decide(&format!("mcts:plain=true,{options}"), seed));
+            setting.state.play(found.best);
+        }
+    }
+}

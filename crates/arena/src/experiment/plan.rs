@@ -343,9 +343,9 @@ impl Plan {
         Ok(())
     }
 
-    /// Whether any agent's moves depend on the passing of time.
-    pub fn is_timed(&self) -> bool {
-        self.games.iter().flat_map(|game| &game.agents).any(|agent| agent.item.is_timed())
+    /// Whether any agent searches for a time.
+    pub fn has_time_budget(&self) -> bool {
+        self.games.iter().flat_map(|game| &game.agents).any(|agent| agent.item.has_time_budget())
     }
 
     /// The most threads that one game can keep busy.

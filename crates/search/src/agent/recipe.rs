@@ -161,7 +161,12 @@ impl Recipe {
 
     /// Whether the agents' moves depend on the passing of time, or on a race between threads.
     pub fn is_timed(&self) -> bool {
-        self.timed || self.clock.is_some() || self.threads > 1
+        self.has_time_budget() || self.threads > 1
+    }
+
+    /// Whether the agents search for a time, and so get less done on a crowded machine.
+    pub fn has_time_budget(&self) -> bool {
+        self.timed || self.clock.is_some()
     }
 }
 

@@ -66,7 +66,8 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
     fn defaults(&self, _: &Amazons<B>, family: Family) -> &'static str {
         match family {
             Family::Mcts => {
-                "c=0.1,eval=true,lookahead=true,minimax=true,widening=true,exact_moves=24"
+                "c=0.1,eval=true,lookahead=true,minimax=true,widening=true,exact_moves=24,\
+                 virtual_loss=0.2"
             }
             Family::AlphaBeta => {
                 "lookahead=true,reductions=true,reduction=0.84,width=4,futility=true,\
