@@ -97,10 +97,15 @@ impl Analysis {
 
     fn write_top(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let has_visits = self.top.iter().any(|ranked| ranked.visits.is_some());
-        let effort = if has_visits { "visits" } else { "depth" };
+        let has_depths = self.top.iter().any(|ranked| ranked.depth.is_some());
+        let (effort, room) = match (has_visits, has_depths) {
+            (true, _) => ("visits", 13),
+            (false, true) => ("depth", 7),
+            (false, false) => ("", 0),
+        };
         let width =
             self.top.iter().map(|ranked| ranked.notation.chars().count()).fold(4, usize::max);
-        write!(f, "\n\n{:width$}  {:>6}  {effort:>11}  line", "move", "value")?;
+        write!(f, "\n\n{:width$}  {:>6}{effort:>room$}  line", "move", "value")?;
         self.top.iter().try_for_each(|ranked| {
             let value = match (ranked.proven, ranked.value) {
                 (Some("draw"), _) => "draws".to_owned(),
@@ -109,7 +114,7 @@ impl Analysis {
             };
             let effort = ranked.visits.or(ranked.depth).map(|count| grouped(count.into()));
             let (effort, line) = (effort.unwrap_or_default(), ranked.line.join(" "));
-            write!(f, "\n{:width$}  {value:>6}  {effort:>11}  {line}", ranked.notation)
+            write!(f, "\n{:width$}  {value:>6}{effort:>room$}  {line}", ranked.notation)
         })
     }
 }

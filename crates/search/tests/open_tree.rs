@@ -169,9 +169,10 @@ impl Selection for OwnPuct {
 /// The built-in rule adds children only as it needs them, and scores several at a time.
 #[test]
 fn the_built_in_puct_searches_as_a_plain_rule_over_all_children_does() {
-    for (game, batch) in GAMES.into_iter().flat_map(|game| [(game, 1), (game, 8)]) {
-        let (setting, options) =
-            (Setting::new(game, None, ""), format!("playouts=500,batch={batch}"));
+    // Within a batch, a program's rule sees a new proof at once, and the built-in one only after the backup.
+    let ways = ["batch=1", "batch=8,solver=false"];
+    for (game, way) in GAMES.into_iter().flat_map(|game| ways.map(|way| (game, way))) {
+        let (setting, options) = (Setting::new(game, None, ""), format!("playouts=500,{way}"));
         let quick = decide(&setting, &with(ARBITRARY), &options);
         assert_eq!(
             quick,
@@ -449,4 +450,14 @@ fn every_rule_works_without_a_network_in_every_game() {
     let game = Setting::new("hex", None, "").game;
     let refusal = Registry::standard().agent("mcts:plain=true,noise=0.2", &game).err().unwrap();
     assert!(refusal.to_string().contains("`noise` changes priors"));
+}
+
+#[test]
+fn without_a_search_the_best_moves_are_the_policys() {
+    let (setting, parts) = (Setting::new("hex:size=5", None, "b2"), with(ARBITRARY));
+    let found = decide(&setting, &parts, "playouts=1");
+    let mut policy = found.policy[0].clone();
+    policy.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let listed = found.candidates(3).into_iter().map(|candidate| candidate.line[0].first());
+    assert_eq!(Vec::from_iter(listed), Vec::from_iter(policy[..3].iter().map(|it| it.0)));
 }

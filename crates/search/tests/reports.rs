@@ -127,3 +127,27 @@ fn an_endless_search_reports_until_it_is_stopped() {
         assert!(heard[1].top.len() == 2 && heard[1].value.is_some(), "{spec}");
     }
 }
+
+#[test]
+fn alphabetas_moves_are_in_order_wherever_its_budget_ends() {
+    for (game, moves) in [("hex:size=3", "b3"), ("pawns:size=4x6", ""), ("dots:size=2", "")] {
+        let setting = Setting::new(game, None, moves);
+        for nodes in (20..3000).step_by(37) {
+            let spec = format!("alphabeta:nodes={nodes},exact=false,memory=64kB");
+            let top = with_top(&setting, &spec, 4).candidates(4);
+            assert!(top.is_sorted_by(|a, b| a.value >= b.value), "{game}, {spec}: {top:?}");
+        }
+    }
+}
+
+#[test]
+fn a_move_that_the_search_did_not_prefer_has_only_its_own_value() {
+    let setting = Setting::new("hex:size=7", None, "");
+    for spec in ["mcts:playouts=300", "uct:playouts=300,temperature=50"] {
+        let (all, few) = (with_top(&setting, spec, 49), with_top(&setting, spec, 1));
+        let own = all.top.iter().position(|listed| listed.line[0] == all.best);
+        assert_ne!(own, Some(0), "{spec} played its favourite");
+        assert_eq!(all.candidates(1)[0].value, own.and_then(|place| all.top[place].value));
+        assert_eq!(few.candidates(1)[0].value, None);
+    }
+}

@@ -131,7 +131,7 @@ fn more_pairs_agents_and_games_extend_a_run_in_any_order() {
 #[cfg(unix)]
 #[test]
 fn a_run_that_cannot_write_fails_and_resumes() {
-    const LONG: &str = "match hex:size=5 uct:playouts=30 random --pairs 1500";
+    const LONG: &str = "match hex:size=5 uct:playouts=30 random --pairs 1500 --opening-plies 2";
     let desk = Desk::new();
     let line = format!("trap '' XFSZ; ulimit -f 40; exec \"$0\" {LONG} --out run");
     let mut limited = std::process::Command::new("sh");

@@ -13,11 +13,17 @@ fn printed(arguments: &str, input: impl Into<Vec<u8>>) -> String {
     String::from_utf8(assert.get_output().stdout.clone()).unwrap()
 }
 
+/// The `info` line with which each search ends. One that takes a while has others before it.
+fn last_infos(text: &str) -> Vec<&str> {
+    let pairs = text.lines().zip(text.lines().skip(1));
+    pairs.filter(|(_, next)| next.starts_with("bestmove")).map(|(info, _)| info).collect()
+}
+
 /// The `nodes` of each search.
 fn nodes(agent: &str, input: &str) -> Vec<u64> {
     let text = printed(&format!("hex:size=7 --agent {agent}"), input);
     let count = |line: &str| line.split_once(" nodes ")?.1.split(' ').next()?.parse().ok();
-    text.lines().filter_map(count).collect()
+    last_infos(&text).into_iter().filter_map(count).collect()
 }
 
 /// Sends the part of each line before `|`, and expects a reply that starts with the rest.
@@ -96,7 +102,8 @@ fn limits_replace_the_budgets_that_the_agent_has() {
     assert_eq!(nodes("uct:playouts=50", "go\ngo nodes 70\ngo depth 3\ngo\n"), [50, 70, 50, 50]);
     let timed = "go movetime 0\ngo p1time -5 p2time 9\ngo p1time 50 p2time 50 p1inc 1 p2inc 1\n";
     assert_eq!(nodes("mcts:playouts=1e9", timed).len(), 3);
-    assert!(printed("ouri --agent alphabeta:depth=2", "go depth 5\n").starts_with("info depth 5 "));
+    let text = printed("ouri --agent alphabeta:depth=2", "go depth 5\n");
+    assert!(last_infos(&text)[0].starts_with("info depth 5 "));
 }
 
 #[test]

@@ -73,18 +73,24 @@ impl Decision {
         Decision { fault: Some(fault), ..Decision::new(best) }
     }
 
-    /// Up to `most` of the best moves, best first. The first is always the decision's own move, with
-    /// its value and line, even from an agent that lists none.
+    /// Up to `most` of the best moves, best first. The first is always the decision's own move, even
+    /// from an agent that lists none.
     pub fn candidates(&self, most: usize) -> Vec<Candidate> {
         let is_best = |candidate: &&Candidate| candidate.line[0] == self.best;
         let listed = self.top.iter().find(is_best);
+        // The decision's value belongs to the search's favourite, which advice or chance may pass over.
+        let has_value = self.proven.is_some() || self.top.first().as_ref().is_none_or(is_best);
         let first = Candidate {
             line: if self.line.first() == Some(&self.best) {
                 self.line.clone()
             } else {
                 vec![self.best]
             },
-            value: self.value,
+            value: if has_value {
+                self.value
+            } else {
+                listed.and_then(|candidate| candidate.value)
+            },
             proven: self.proven,
             visits: listed.and_then(|candidate| candidate.visits),
             depth: listed.and_then(|candidate| candidate.depth).or(self.depth),

@@ -126,9 +126,11 @@ impl<'a> Deepening<'a> {
                 Iteration { line: Some(line), ending: Ending::Finished } => lines.push(line),
                 Iteration { line: Some(line), ending } => {
                     // The last best step was searched first, so any step that is preferred to it is
-                    // better. The exception is when all the steps that were reached lose.
+                    // better. The exception is when all the steps that were reached lose. A later line
+                    // is only the best of some of the moves, which would pass for the next best of all.
                     let is_lost = is_decisive(line.score) && line.score < 0;
-                    lines.extend((!is_lost).then_some(Line { is_proven: false, ..line }));
+                    let is_kept = lines.is_empty() && !is_lost;
+                    lines.extend(is_kept.then_some(Line { is_proven: false, ..line }));
                     return (lines, ending);
                 }
             }
@@ -136,7 +138,9 @@ impl<'a> Deepening<'a> {
         (lines, Ending::Finished)
     }
 
-    /// The result, once all threads have stopped. The newest lines go before the others.
+    /// The result, once all threads have stopped. Lines from an unfinished iteration go before the
+    /// others. But scores from two depths cannot be ranked, so where several lines are wanted, only a
+    /// proof displaces those of a finished one.
     pub fn into_found(self) -> Found {
         let mut found = lock(&self.found).clone();
         let unfinished = std::mem::take(&mut *lock(&self.unfinished)).into_iter();
@@ -144,13 +148,17 @@ impl<'a> Deepening<'a> {
             true => lines
                 .first()
                 .is_some_and(|first| first.whole == found.lines[0].whole && first.is_proven),
-            false => lines.first().is_some_and(|first| first.depth > found.depth),
+            false => lines.first().is_some_and(|first| {
+                first.depth > found.depth && (found.lines.len() <= 1 || first.is_proven)
+            }),
         };
         if let Some(mut lines) = unfinished.filter(is_new).max_by_key(|it| (it[0].score, it.len()))
         {
             found.is_proven |= lines[0].is_proven;
             found.lines.retain(|old| lines.iter().all(|new| new.whole != old.whole));
             lines.append(&mut found.lines);
+            lines.truncate(self.wanted);
+            rank(&mut lines);
             found.lines = lines;
         }
         found

@@ -44,9 +44,11 @@ impl Reader<'_> {
 
     /// The move to play, with its line and value. It has no count of nodes.
     pub fn decision(&mut self, dice: &mut Dice) -> Decision {
-        let (tree, first) = (&self.shared.tree, self.first_step());
-        let line = self.line(first.as_slice(), dice);
+        // The proof is read first, since one that came later might not be of the move that is chosen.
+        let tree = &self.shared.tree;
         let proven = tree.node(ROOT).proof().map(|proof| proof.outcome(self.mover));
+        let first = self.first_step();
+        let line = self.line(first.as_slice(), dice);
         let mean = first.and_then(|child| tree.value(child)).or_else(|| tree.value(ROOT));
         let value = proven.map(|outcome| outcome.sign(self.mover).into()).or(mean);
         Decision { value, proven, ..Decision::new(line[0]) }.with_line(line)
@@ -103,9 +105,25 @@ impl Reader<'_> {
         Visits(found)
     }
 
-    /// Up to `most` visited moves: proven wins, then the others by their visits, then proven losses.
+    /// The root's steps that are whole moves and have no visits, in the order of their priors.
+    fn unvisited(&mut self) -> Vec<Visited> {
+        let tree = &self.shared.tree;
+        let unvisited = |child| {
+            let (node, nodes) = (tree.node(child), Nodes::from_iter([child]));
+            self.walker.restart();
+            let found = Visited { whole: node.step().into(), nodes, visits: 0, proof: None };
+            (node.visits == 0 && !self.walker.play(node.step())).then_some(found)
+        };
+        tree.node(ROOT).children().filter_map(unvisited).collect()
+    }
+
+    /// Up to `most` moves: proven wins, then the others by their visits, then proven losses. Moves
+    /// without visits are listed only if a network has ranked them.
     pub fn candidates(&mut self, most: usize, best: Move) -> Vec<Candidate> {
         let (tree, Visits(mut moves)) = (&self.shared.tree, self.visits());
+        if tree.layout.logits {
+            moves.extend(self.unvisited());
+        }
         let value = |visited: &Visited| tree.value(visited.nodes[visited.nodes.len() - 1]);
         let rank = |visited: &Visited| {
             let class = visited.proof.unwrap_or(Proof::Draw);

@@ -267,6 +267,9 @@ impl Mcts {
         let mut reader =
             Reader { shared: &self.shared, walker: &mut **walker, mover: self.root.mover };
         let mut found = reader.decision(&mut random.dice());
+        if top > 0 {
+            found.top = reader.candidates(top, found.best);
+        }
         // When the root is proven, sampling could only throw the proven result away.
         if is_sampled
             && found.proven.is_none()
@@ -278,9 +281,6 @@ impl Mcts {
         if wants_visits {
             (found.visits, found.policy) =
                 (reader.visits().into_counts(), reader.policy(found.best));
-        }
-        if top > 0 {
-            found.top = reader.candidates(top, found.best);
         }
         self.moves = techniques.reuse.then(|| state.moves().to_vec());
         Decision { nodes: simulations + self.root.simulations, ..found }

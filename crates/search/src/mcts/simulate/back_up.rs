@@ -52,11 +52,16 @@ impl Simulator {
         let leaf = self.last();
         tree.prove(leaf.node, Some(Proof::of(outcome, leaf.chooser)));
         for [parent, child] in self.path.array_windows().rev() {
-            let node = tree.node(parent.node);
-            let Some(proof) = tree.proof_from_children(&node) else { return };
-            let proof = Proof::of(proof.outcome(child.chooser), parent.chooser);
-            if !tree.prove_by_children(parent.node, &node, proof) {
-                return;
+            // Another thread may give the parent new children meanwhile, and it is then tried again.
+            loop {
+                let node = tree.node(parent.node);
+                let (None, Some(proof)) = (node.proof(), tree.proof_from_children(&node)) else {
+                    return;
+                };
+                let proof = Proof::of(proof.outcome(child.chooser), parent.chooser);
+                if tree.prove_by_children(parent.node, &node, proof) {
+                    break;
+                }
             }
         }
     }
