@@ -151,14 +151,14 @@ fn puct_visits_each_step_as_often_as_the_textbook_search() {
     }
 }
 
-/// PUCT with the default reduction for unvisited children, as a program would write it.
-struct OwnPuct;
+/// PUCT with a reduction for unvisited children, as a program would write it.
+struct OwnPuct(f32);
 
 impl Selection for OwnPuct {
     fn select(&self, parent: &Parent, children: &[Child], _: &mut Dice) -> usize {
         let tried: f32 =
             children.iter().filter(|child| child.visits > 0).map(|child| child.prior).sum();
-        let first_play = (parent.mean - 0.1 * tried.sqrt()).max(0.0);
+        let first_play = (parent.mean - self.0 * tried.sqrt()).max(0.0);
         highest(children.iter().map(|child| {
             let mean = if child.visits > 0 { child.mean } else { first_play };
             mean + 1.25 * (parent.visits as f32).sqrt() * child.prior / (1.0 + child.visits as f32)
@@ -169,16 +169,16 @@ impl Selection for OwnPuct {
 /// The built-in rule adds children only as it needs them, and scores several at a time.
 #[test]
 fn the_built_in_puct_searches_as_a_plain_rule_over_all_children_does() {
-    // Within a batch, a program's rule sees a new proof at once, and the built-in one only after the backup.
-    let ways = ["batch=1", "batch=8,solver=false"];
-    for (game, way) in GAMES.into_iter().flat_map(|game| ways.map(|way| (game, way))) {
-        let (setting, options) = (Setting::new(game, None, ""), format!("playouts=500,{way}"));
-        let quick = decide(&setting, &with(ARBITRARY), &options);
-        assert_eq!(
-            quick,
-            decide(&setting, &with(ARBITRARY).with_selection(OwnPuct), &options),
-            "{game}"
-        );
+    // A program's rule is not shown the children that are proven to lose, and so leaves their priors
+    // out of the reduction. That is the only difference, so proofs are tried without a reduction.
+    for (fpu, solver) in [(0.1, false), (0.0, true)] {
+        for (game, batch) in GAMES.into_iter().flat_map(|game| [(game, 1), (game, 8)]) {
+            let options = format!("playouts=500,batch={batch},fpu={fpu},solver={solver}");
+            let (setting, own) =
+                (Setting::new(game, None, ""), with(ARBITRARY).with_selection(OwnPuct(fpu)));
+            let quick = decide(&setting, &with(ARBITRARY), &options);
+            assert_eq!(quick, decide(&setting, &own, &options), "{game}, {options}");
+        }
     }
 }
 
