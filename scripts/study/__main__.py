@@ -8,6 +8,7 @@ the machine idle.
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import plots
@@ -22,7 +23,14 @@ PARTS: dict[str, Callable[[Bench], list[Row]]] = {
     "first-seat": tournaments.first_seat,
     "solved-boards": solved.kept_wins,
     "acceptance": tournaments.acceptance,
-    "threads": tournaments.threads,
+    **{
+        name: partial(tournaments.against_one_thread, name, agent)
+        for name, agent in [
+            ("threads-equal-time", "two"),
+            ("threads-equal-nodes", "eight"),
+            ("threads-twice-the-time", "twice"),
+        ]
+    },
     "best-against-uct": tournaments.best_against_uct,
 }
 

@@ -79,22 +79,15 @@ def acceptance(bench: Bench) -> list[Row]:
     return rows
 
 
-def threads(bench: Bench) -> list[Row]:
+def against_one_thread(name: str, agent: str, bench: Bench) -> list[Row]:
     """A game here may take two cores, so the program chooses how many are played at once."""
-    alone, rows = replace(bench, threads=None), []
-    for name, agent in [
-        ("equal-time", "two"),
-        ("twice-the-time", "twice"),
-        ("equal-nodes", "eight"),
-    ]:
-        run = alone.run(f"threads-{name}")
-        pace = {
-            (row["game"], row["agent"]): row["nodes_per_move"] / row["seconds_per_move"]
-            for row in run["ratings"]
-        }
-        for row in pairings(run, (agent, "one")):
-            rows.append(row | {"speed": pace[row["game"], agent] / pace[row["game"], "one"]})
-    return rows
+    run = replace(bench, threads=None).run(name)
+    pace = {
+        (row["game"], row["agent"]): row["nodes_per_move"] / row["seconds_per_move"]
+        for row in run["ratings"]
+    }
+    rows = pairings(run, (agent, "one"))
+    return [row | {"speed": pace[row["game"], agent] / pace[row["game"], "one"]} for row in rows]
 
 
 def first_seat(bench: Bench) -> list[Row]:
