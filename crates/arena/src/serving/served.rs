@@ -155,6 +155,7 @@ impl<'a> Served<'a> {
         let own = made.clock.map(|full| self.clocks[seat].unwrap_or(full));
         let mut turn = Turn::new(&mut self.random);
         (turn.stop, turn.clock) = (stop, limits.clock.or(own));
+        // A lone line is the decision itself, with the position's value, so it needs no list.
         (turn.top, turn.report) = (if self.top > 1 { self.top } else { 0 }, report);
         let decision = made.agent.choose(state, turn);
         if let Some(clock) = own {

@@ -19,9 +19,8 @@ pub(super) fn lines(
     let lines = candidates.zip(1..).map(|(candidate, number)| {
         let depth = candidate.depth.map(|depth| format!(" depth {depth}"));
         let rank = (top > 1).then(|| format!(" multipv {number}"));
-        // A lone line also stands for the position, so it has a score whichever move is played.
-        let value = if top == 1 { found.value } else { candidate.value };
-        let score = value.map(|value| format!(" score cp {}", (value * 1e3).round() as i32));
+        let score =
+            candidate.value.map(|value| format!(" score cp {}", (value * 1e3).round() as i32));
         let [depth, rank, score] = [depth, rank, score].map(Option::unwrap_or_default);
         let (time, nodes) = (time.as_millis(), found.nodes);
         let line = line_notation(state, &candidate.line).join(" ");
