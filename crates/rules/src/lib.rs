@@ -113,5 +113,5 @@ pub use help::Help;
 pub use history::{History, Trace};
 pub use key::{Key, Words};
 pub use seat::{Outcome, Seat, Stakes};
-pub use state::{Episode, GameState, State};
+pub use state::{BatchEnv, Episode, GameState, State, Transition};
 pub use step::{Move, Step};

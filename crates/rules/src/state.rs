@@ -1,17 +1,19 @@
 //! A game in progress, typed or with its type erased.
 
+mod batch_env;
 mod episode;
 
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
+pub use batch_env::{BatchEnv, Transition};
 pub use episode::Episode;
 
 use crate::encoding::Symmetry;
 use crate::error::{excerpt, nearest};
 use crate::{
     Diagram, Dice, Encoding, Game, History, InputError, Key, Move, Outcome, Seat, Shape, Square,
-    Stakes, moves,
+    Stakes, Step, moves,
 };
 
 /// A game in progress: its rules, where it began, the moves since, and where it stands.
@@ -175,6 +177,9 @@ pub trait State: Any + Send + Sync {
     /// The symmetries of the game's observations and actions, with the identity first.
     fn symmetries(&self) -> Vec<Symmetry>;
 
+    /// The actions that make up a move that is legal now.
+    fn actions(&self, legal: Move) -> Vec<usize>;
+
     /// A copy that gives observations and is played by actions.
     fn episode(&self) -> Box<dyn Episode>;
 
@@ -315,6 +320,16 @@ impl<G: Game> State for GameState<G> {
 
     fn symmetries(&self) -> Vec<Symmetry> {
         self.encoding().symmetries()
+    }
+
+    fn actions(&self, legal: Move) -> Vec<usize> {
+        let (mut position, mut history) = (self.position, self.history.clone());
+        let action = |&step: &Step| {
+            let action = self.encoding().action(&position, step);
+            self.game.play(&mut position, step, &mut history);
+            action
+        };
+        legal.steps().iter().map(action).collect()
     }
 
     fn episode(&self) -> Box<dyn Episode> {

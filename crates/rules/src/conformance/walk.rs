@@ -122,6 +122,10 @@ impl<G: Game> Walk for Typed<G> {
     fn planes(&self) -> Vec<f32> {
         let mut planes = vec![0.0; self.shape().observation_len()];
         self.encoding.observe(&self.position, &mut planes);
+        let mut dirty = vec![f32::MAX; planes.len()];
+        self.encoding.observe_over(&self.position, &mut dirty);
+        let is_same = dirty.iter().zip(&planes).all(|(a, b)| a.to_bits() == b.to_bits());
+        assert!(is_same, "`observe_over` and `observe` give different planes");
         planes
     }
 

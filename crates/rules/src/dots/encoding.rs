@@ -62,6 +62,10 @@ impl<B: Bits> Encoding<Position<B>> for Planes {
         lead.fill(position.lead() as f32 / LEAD_UNIT);
     }
 
+    fn observe_over(&self, position: &Position<B>, planes: &mut [f32]) {
+        self.observe(position, planes);
+    }
+
     #[inline]
     fn action(&self, _: &Position<B>, Step(line): Step) -> usize {
         self.lines.cell(line.into())

@@ -68,6 +68,13 @@ pub trait Encoding<P>: Send + Sync {
     /// the game. `planes` has [`Shape::observation_len`] values, and arrives zeroed.
     fn observe(&self, position: &P, planes: &mut [f32]);
 
+    /// The same, over whatever `planes` holds. An encoding that writes every value anyway can save
+    /// the clearing.
+    fn observe_over(&self, position: &P, planes: &mut [f32]) {
+        planes.fill(0.0);
+        self.observe(position, planes);
+    }
+
     /// The action of a legal step. No two legal steps of one position have the same action.
     fn action(&self, position: &P, step: Step) -> usize;
 

@@ -4,6 +4,7 @@
 //! last. Transposing any other board would change its shape, so there a plane says who moves.
 
 use super::{Cells, Hex, Position, Stone};
+use crate::bits::with_best_instructions;
 use crate::encoding::{Symmetry, split};
 use crate::{Encoding, Shape, Square, Step};
 
@@ -91,17 +92,25 @@ impl<B: Cells> Encoding<Position<B>> for Planes<B> {
 
     fn observe(&self, position: &Position<B>, planes: &mut [f32]) {
         let (area, transposes) = (self.shape.area(), self.transposes(position));
-        self.expand(position.stones(position.turn), transposes, 1.0, planes);
-        self.expand(position.stones(position.turn.other()), transposes, 1.0, &mut planes[area..]);
-        let [_, _, swap, sideways, ones] = split::<PLANES>(planes, self.shape.size());
         // The stones tell whose right it is: the mover's if there is one, and else the opponent's.
-        if self.game.before_swap(position) {
-            swap.fill(1.0);
-        }
-        if position.turn == Stone::White && !transposes {
-            sideways.fill(1.0);
-        }
-        ones.fill(1.0);
+        let may_swap = self.game.before_swap(position);
+        let is_sideways = position.turn == Stone::White && !transposes;
+        let [own, other] = [position.turn, position.turn.other()].map(|it| position.stones(it));
+        with_best_instructions(
+            #[inline(always)]
+            |_| {
+                self.expand(own, transposes, 1.0, planes);
+                self.expand(other, transposes, 1.0, &mut planes[area..]);
+                let [_, _, swap, sideways, ones] = split::<PLANES>(planes, self.shape.size());
+                swap.fill(may_swap.into());
+                sideways.fill(is_sideways.into());
+                ones.fill(1.0);
+            },
+        );
+    }
+
+    fn observe_over(&self, position: &Position<B>, planes: &mut [f32]) {
+        self.observe(position, planes);
     }
 
     fn action(&self, position: &Position<B>, step: Step) -> usize {

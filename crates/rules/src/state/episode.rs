@@ -57,6 +57,9 @@ pub trait Episode: Send + Sync {
     /// Whether the mover has begun a move and has more of its actions to take.
     fn mid_move(&self) -> bool;
 
+    /// The actions of that move so far.
+    fn begun(&self) -> Vec<usize>;
+
     /// The game after the last whole move, with all the [moves](State::moves) so far.
     fn state(&self) -> &dyn State;
 
@@ -109,8 +112,7 @@ impl<G: Game> Episode for Encoded<G> {
 
     fn observe(&self, planes: &mut [f32]) {
         assert_eq!(planes.len(), self.shape.observation_len(), "the planes are of another shape");
-        planes.fill(0.0);
-        self.encoding.observe(&self.position, planes);
+        self.encoding.observe_over(&self.position, planes);
     }
 
     fn legal_mask(&self, mask: &mut [bool]) {
@@ -148,6 +150,10 @@ impl<G: Game> Episode for Encoded<G> {
 
     fn mid_move(&self) -> bool {
         self.state.game.mid_move(&self.position)
+    }
+
+    fn begun(&self) -> Vec<usize> {
+        if self.mid_move() { self.state.actions(self.begun) } else { Vec::new() }
     }
 
     fn state(&self) -> &dyn State {
