@@ -68,7 +68,7 @@
 
 mod agent;
 mod alphabeta;
-mod batched;
+mod evaluator;
 mod facts;
 pub mod games;
 mod hardware;
@@ -83,12 +83,13 @@ pub mod threads;
 mod tree_search;
 
 pub use agent::{
-    Agent, Candidate, Clock, Decision, Fault, FaultKind, Footprint, Growth, Player, Random, Recipe,
-    Report, Turn,
+    Agent, Candidate, Clock, Decision, Fault, FaultKind, Footprint, Gathering, Growth, Player,
+    Random, Recipe, Report, Resumable, Turn,
 };
-pub use batched::BatchedSearch;
+
 pub use facts::{Analysis, Facts};
 pub use games::visitor::GameVisitor;
 pub use knowledge::{Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};
 pub use registry::{Loaded, Registry};
 pub use ruleset::Ruleset;
+pub use search_agent::BatchedSearch;

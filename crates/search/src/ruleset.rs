@@ -4,10 +4,10 @@ use std::any::Any;
 use std::sync::Arc;
 
 use torneio_rules::spec::{Options, Spec};
-use torneio_rules::{Game, GameState, InputError, State};
+use torneio_rules::{Game, GameState, InputError, State, excerpt};
 
 use crate::mcts::{Driver, Mcts, Parts};
-use crate::search_agent::Blueprint;
+use crate::search_agent::{BatchedSearch, Blueprint};
 use crate::solve::{self, Settings, Solver, SolverMaker, Theory};
 use crate::{Family, Knowledge, Recipe, RulesOnly, search_agent};
 
@@ -108,15 +108,11 @@ impl Ruleset {
     ///
     /// [`Registry::with_agent`]: crate::Registry::with_agent
     pub fn mcts(&self, parts: &Parts, options: &mut Options) -> Result<Recipe, InputError> {
-        self.mcts_blueprint((parts, Driver::Agent), options).map(Blueprint::into_recipe)
-    }
-
-    pub(crate) fn mcts_blueprint(
-        &self,
-        parts: (&Parts, Driver),
-        options: &mut Options,
-    ) -> MctsBlueprint {
-        self.compiled.mcts(parts, &self.make_solver, options)
+        let blueprint = self.compiled.mcts((parts, Driver::Agent), &self.make_solver, options)?;
+        Ok(match parts.evaluator.clone().filter(|evaluator| evaluator.wants_many_games()) {
+            Some(evaluator) => blueprint.into_gathered_recipe(evaluator, self.start().shape()),
+            None => blueprint.into_recipe(),
+        })
     }
 
     /// The recipe of `uct`.
@@ -139,6 +135,23 @@ impl Ruleset {
     /// The search that `best` stands for.
     pub(crate) fn strongest(&self) -> Family {
         self.compiled.strongest()
+    }
+}
+
+impl BatchedSearch {
+    /// A search with the options of `spec`, which are those of `mcts` with a network. Any evaluator
+    /// among the `parts` goes unused.
+    pub fn new(game: &Ruleset, spec: &str, parts: &Parts) -> Result<BatchedSearch, InputError> {
+        let parsed: Spec = spec.parse()?;
+        let read = || {
+            if parsed.name() != "mcts" {
+                return Err(InputError::new("only `mcts` can take its evaluations from outside"));
+            }
+            let (mut options, parts) = (Options::new(&parsed), (parts, Driver::Caller));
+            let blueprint = game.compiled.mcts(parts, &game.make_solver, &mut options)?;
+            options.finish().map(|_| BatchedSearch::of(blueprint.make()))
+        };
+        read().map_err(|error| error.at(format!("agent `{}`", excerpt(spec))))
     }
 }
 

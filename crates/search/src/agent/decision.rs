@@ -1,5 +1,7 @@
 //! What an agent answers.
 
+use std::time::Duration;
+
 use torneio_rules::{Move, Outcome, Seat, State, Step};
 
 use super::{Fault, FaultKind};
@@ -42,6 +44,9 @@ pub struct Decision {
     pub line: Vec<Move>,
     /// Set if the agent resigns or has failed. It then loses the game, and `best` is not played.
     pub fault: Option<Fault>,
+    /// How long the agent waited for something that other games were using. A referee does not count
+    /// that as its time.
+    pub waited: Duration,
 }
 
 impl Decision {
@@ -58,6 +63,7 @@ impl Decision {
             proven: None,
             line: Vec::new(),
             fault: None,
+            waited: Duration::ZERO,
         }
     }
 

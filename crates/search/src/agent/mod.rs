@@ -3,6 +3,7 @@
 mod clock;
 mod decision;
 mod fault;
+mod gathering;
 mod random;
 mod recipe;
 
@@ -14,6 +15,7 @@ use torneio_rules::{Game, GameState, State};
 pub use clock::Clock;
 pub use decision::{Candidate, Decision};
 pub use fault::{Fault, FaultKind};
+pub use gathering::{Gathering, Resumable};
 pub use random::Random;
 pub use recipe::{Footprint, Growth, Recipe};
 
@@ -144,6 +146,11 @@ pub trait Agent: Send {
 
     /// Gives back what it borrowed for the game. A referee calls it however the game ended.
     fn end_game(&mut self) {}
+
+    /// Its search, if that can pause for a [`Gathering`].
+    fn resumable(&mut self) -> Option<&mut dyn Resumable> {
+        None
+    }
 
     /// The bytes that it holds now in trees and tables, which a runner may free by dropping it.
     fn memory(&self) -> u64 {

@@ -3,9 +3,10 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use torneio_rules::{Game, State};
+use torneio_rules::{Game, Shape, State};
 
-use super::{Agent, Clock, Decision, Player, Turn};
+use super::{Agent, Clock, Decision, Gathering, Player, Turn};
+use crate::evaluator::Evaluator;
 
 /// The memory that an agent is expected to need, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,6 +63,7 @@ pub struct Recipe {
     is_trivial: bool,
     /// By [`Growth`].
     footprints: [Footprint; 2],
+    network: Option<(Arc<dyn Evaluator>, Shape)>,
 }
 
 impl Recipe {
@@ -76,6 +78,7 @@ impl Recipe {
             threads: 1,
             is_trivial: false,
             footprints: Default::default(),
+            network: None,
         }
     }
 
@@ -132,6 +135,16 @@ impl Recipe {
     /// [holds](Agent::memory) is known only once it has searched.
     pub fn footprint(&self, growth: Growth) -> Footprint {
         self.footprints[growth as usize]
+    }
+
+    /// Says that the agents are [resumable](Agent::resumable), and share this network.
+    pub(crate) fn gathered_for(self, evaluator: Arc<dyn Evaluator>, shape: Shape) -> Recipe {
+        Recipe { network: Some((evaluator, shape)), ..self }
+    }
+
+    /// An empty gathering, if the agents' network [wants many games](Evaluator::wants_many_games).
+    pub fn gathering(&self) -> Option<Gathering> {
+        self.network.clone().map(|(evaluator, shape)| Gathering::new(evaluator, shape))
     }
 
     /// Whether the agents are [trivial](Recipe::trivial).

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use torneio_rules::spec::{Bytes, Options};
 use torneio_rules::{Game, InputError, Shape, moves};
 
-use super::evaluator::Evaluator;
 use super::gumbel::{Gumbel, Sigma};
 use super::parts::Parts;
 use super::techniques::{Rule, Techniques, real};
 use super::tree::{Layout, MOST_CHILDREN};
+use crate::evaluator::Evaluator;
 use crate::network::Onnx;
 use crate::tree_search::limits::{self, BYTES_PER_NODE, Timing};
 use crate::{Footprint, Growth};

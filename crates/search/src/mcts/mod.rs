@@ -46,7 +46,7 @@ mod argmax;
 mod budget;
 mod choice;
 mod config;
-mod evaluator;
+
 mod gumbel;
 mod noise;
 mod parts;
@@ -61,9 +61,10 @@ mod ucb;
 mod view;
 mod worker;
 
+pub use crate::evaluator::{Batch, Evaluator};
 pub(crate) use budget::Budget;
 pub(crate) use config::{Config, DEFAULTS, Driver};
-pub use evaluator::{Batch, Evaluator};
+
 pub use parts::{Backup, Child, Parent, Parts, RootPolicy, Selection, highest};
 pub(crate) use search::Mcts;
 pub use tree::Proof;

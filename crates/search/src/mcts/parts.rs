@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use torneio_rules::{Dice, Step};
 
-use super::evaluator::Evaluator;
 use super::tree::Proof;
+use crate::evaluator::Evaluator;
 
 /// A node whose children are being compared. Values are for its mover, from 0 (lost) to 1 (won).
 #[derive(Clone, Copy, Debug)]
@@ -153,7 +153,7 @@ pub struct Parts {
     pub(super) selection: Option<Arc<dyn Selection>>,
     pub(super) root_policy: Option<Arc<dyn Fn() -> Box<dyn RootPolicy> + Send + Sync>>,
     pub(super) backup: Option<Arc<dyn Backup>>,
-    pub(super) evaluator: Option<Arc<dyn Evaluator>>,
+    pub(crate) evaluator: Option<Arc<dyn Evaluator>>,
 }
 
 impl Parts {

@@ -5,10 +5,10 @@ use torneio_rules::{Dice, InputError, Seat};
 use super::budget::Budget;
 use super::choice::Reader;
 use super::config::Config;
-use super::evaluator::Batch;
 use super::simulate::{Shared, Simulator, Walker};
 use super::tree::ROOT;
 use crate::Random;
+use crate::evaluator::Batch;
 use crate::tree_search::reports::Reports;
 
 /// Aligned so that two threads' workers share no cache line.

@@ -3,22 +3,26 @@
 //! A move comes from the game's [`Facts`](crate::Facts) if they know a best one, else from the exact
 //! solver if that finishes, and else from the search.
 
+mod batched;
 mod exact;
 mod foresight;
 
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use torneio_rules::spec::Options;
-use torneio_rules::{Game, GameState, InputError, State};
+use torneio_rules::{Game, GameState, InputError, Shape, State};
 
 use crate::alphabeta::{self, AlphaBeta};
-use crate::mcts::{self, Driver, Mcts, Parts};
+use crate::mcts::{self, Driver, Evaluator, Mcts, Parts};
 use crate::solve::SolverMaker;
 use crate::tree_search::TreeSearch;
 use crate::tree_search::limits::Timing;
 use crate::{Agent, Decision, Family, Footprint, Growth, Knowledge, Purpose, Recipe, Turn};
+pub use batched::BatchedSearch;
+use batched::Gathered;
 use exact::EndgameSolver;
-pub(crate) use foresight::{Foreknown, Foresight, Outlook};
+use foresight::{Foresight, Outlook};
 
 /// How to make the agents of one spec.
 pub(crate) struct Blueprint<S> {
@@ -54,10 +58,23 @@ impl<S: TreeSearch> Blueprint<S> {
     }
 
     pub fn into_recipe(self) -> Recipe {
+        self.into_recipe_of(|agent| agent)
+    }
+
+    fn into_recipe_of<A: Agent + 'static>(self, wrap: fn(SearchAgent<S>) -> A) -> Recipe {
         let Blueprint { make, timing, footprints } = self;
-        let recipe = timing.declare(Recipe::new(make));
+        let recipe = timing.declare(Recipe::new(move || wrap(make())));
         let with_search = recipe.with_footprint(|growth| footprints[growth as usize][0]);
         with_search.with_footprint(|growth| footprints[growth as usize][1])
+    }
+}
+
+impl Blueprint<Mcts> {
+    /// The recipe of agents whose leaves can be gathered for `evaluator`. A search that runs against
+    /// the clock cannot wait for other games, and neither can one with threads.
+    pub fn into_gathered_recipe(self, evaluator: Arc<dyn Evaluator>, shape: Shape) -> Recipe {
+        let recipe = self.into_recipe_of(|agent| Gathered(BatchedSearch::of(agent)));
+        if recipe.is_timed() { recipe } else { recipe.gathered_for(evaluator, shape) }
     }
 }
 
@@ -133,8 +150,8 @@ fn read_plain(options: &mut Options) -> Result<bool, InputError> {
 }
 
 pub(crate) struct SearchAgent<S> {
-    pub foresight: Box<dyn Foresight>,
-    pub search: S,
+    foresight: Box<dyn Foresight>,
+    search: S,
 }
 
 impl<S: TreeSearch> Agent for SearchAgent<S> {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use torneio_rules::{Dice, InputError, Seat, Trace};
 
 use super::{Leaf, Shared, Simulator, Visit, Walker};
-use crate::mcts::evaluator::Batch;
+use crate::evaluator::Batch;
 use crate::mcts::tree::{Column, Tree};
 
 /// A position whose evaluation has been asked for.

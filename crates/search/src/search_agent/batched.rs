@@ -2,13 +2,13 @@
 
 use std::sync::atomic::AtomicBool;
 
-use torneio_rules::spec::{Options, Spec};
-use torneio_rules::{InputError, Shape, State, excerpt};
+use torneio_rules::{InputError, Shape, State};
 
-use crate::mcts::{Batch, Budget, Driver, Mcts, Parts};
-use crate::search_agent::{Foreknown, Outlook, SearchAgent};
+use super::SearchAgent;
+use super::foresight::{Foreknown, Outlook};
+use crate::mcts::{Batch, Budget, Mcts};
 use crate::tree_search::limits::Deadline;
-use crate::{Agent, Decision, Random, Ruleset};
+use crate::{Agent, Decision, Fault, Random, Resumable, Turn};
 
 /// The agent `mcts` with a network, turned inside out: it hands its leaves to the caller, and waits
 /// for their evaluations. It plays the same games as the agent does with the same
@@ -54,6 +54,8 @@ enum Stage {
     /// The game's facts or its solver knew the move.
     Decided(Decision),
     Searching(Box<Progress>),
+    /// The network gave a bad answer in the search of this state.
+    Failed(Box<dyn State>),
 }
 
 struct Progress {
@@ -71,20 +73,8 @@ struct Progress {
 static NEVER: AtomicBool = AtomicBool::new(false);
 
 impl BatchedSearch {
-    /// A search with the options of `spec`, which are those of `mcts` with a network. Any evaluator
-    /// among the `parts` goes unused.
-    pub fn new(game: &Ruleset, spec: &str, parts: &Parts) -> Result<BatchedSearch, InputError> {
-        let parsed: Spec = spec.parse()?;
-        let read = || {
-            if parsed.name() != "mcts" {
-                return Err(InputError::new("only `mcts` can take its evaluations from outside"));
-            }
-            let mut options = Options::new(&parsed);
-            let blueprint = game.mcts_blueprint((parts, Driver::Caller), &mut options)?;
-            options.finish().map(|_| blueprint.make())
-        };
-        let agent = read().map_err(|error| error.at(format!("agent `{}`", excerpt(spec))))?;
-        Ok(BatchedSearch { agent, stage: Stage::Idle })
+    pub(crate) fn of(agent: SearchAgent<Mcts>) -> BatchedSearch {
+        BatchedSearch { agent, stage: Stage::Idle }
     }
 
     /// The shape of the positions in its batches.
@@ -156,7 +146,7 @@ impl BatchedSearch {
             && let Err(error) = search.answer(batch)
         {
             let error = search.place(error, &*progress.state);
-            self.stage = Stage::Idle;
+            self.stage = Stage::Failed(progress.state.fork());
             return Err(error);
         }
         Ok(())
@@ -177,5 +167,41 @@ impl BatchedSearch {
                 None
             }
         }
+    }
+}
+
+/// The agent `mcts` with an evaluator that wants many games.
+pub(super) struct Gathered(pub BatchedSearch);
+
+impl Agent for Gathered {
+    fn new_game(&mut self) {
+        self.0.new_game();
+    }
+
+    fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
+        self.0.agent.choose(state, turn)
+    }
+
+    fn resumable(&mut self) -> Option<&mut dyn Resumable> {
+        Some(self)
+    }
+
+    fn memory(&self) -> u64 {
+        self.0.agent.memory()
+    }
+}
+
+impl Resumable for Gathered {
+    fn begin(&mut self, state: &dyn State, random: &mut Random) {
+        self.0.begin(state, random);
+    }
+
+    fn resume(&mut self, answered: &Batch, next: &mut Batch, top: usize) -> Option<Decision> {
+        let Gathered(search) = self;
+        if let (Err(error), Stage::Failed(state)) = (search.back_up(answered), &search.stage) {
+            return Some(Decision::forfeit(&**state, Fault::fatal(error.to_string())));
+        }
+        search.select(next);
+        search.decision(top)
     }
 }

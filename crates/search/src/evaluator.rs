@@ -35,6 +35,12 @@ pub trait Evaluator: Send + Sync + 'static {
         logits: &mut [f32],
         values: &mut [f32],
     ) -> Result<(), InputError>;
+
+    /// Whether it is worth calling with the leaves of many games at once, as a network on a GPU is.
+    /// A tournament then [gathers](crate::Gathering) them, unless the search is timed or has threads.
+    fn wants_many_games(&self) -> bool {
+        false
+    }
 }
 
 /// Positions that wait for a network, and then its answers. The leaves of many
@@ -89,7 +95,7 @@ impl Batch {
 
     /// Adds a position, and returns its planes, which are all zero.
     #[inline]
-    pub(super) fn add(&mut self) -> &mut [f32] {
+    pub(crate) fn add(&mut self) -> &mut [f32] {
         let start = self.planes.len();
         self.planes.resize(start + self.shape.observation_len(), 0.0);
         self.values.push(f32::NAN);
@@ -99,7 +105,7 @@ impl Batch {
 
     /// The logits and the value of a position, once they are known to make sense. A logit may be
     /// minus infinity, as it is from a network that masks illegal actions itself.
-    pub(super) fn answer(&self, row: usize) -> Result<(&[f32], f32), InputError> {
+    pub(crate) fn answer(&self, row: usize) -> Result<(&[f32], f32), InputError> {
         /// A `tanh` in low precision can overshoot a little.
         const MOST_VALUE: f32 = 1.001;
         let Shape { actions, .. } = self.shape;
