@@ -16,11 +16,14 @@ import aalina
 import benzene
 import openspiel
 import own
+import package
 from sitting import ROOT, Rows, Sitting
 
 PARTS: dict[str, Callable[[Sitting], Rows]] = {
     "searches": own.searches,
     "openspiel": openspiel.compare,
+    "python-steps": package.steps,
+    "python-searches": package.searches,
     "aalina": aalina.compare,
     "growth": own.growth,
     "runner": own.runner,

@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use torneio_rules::InputError;
-use torneio_search::{Loaded, Recipe, Registry, Ruleset};
+use torneio_search::{Growth, Loaded, Recipe, Registry, Ruleset};
 
+use crate::Control;
 use crate::engines::{self, Pool};
-use crate::{Control, memory};
+use crate::memory::{self, Need};
 
 /// A registry of games and agents, with other programs among the agents: `ugi`, `gtp` and `uci`.
 /// It keeps those programs running between games, and ends them when it is dropped.
@@ -42,6 +43,12 @@ impl Arena {
     /// From now on, appends every line to and from other programs to this file.
     pub fn log_engines(&self, path: &Path) -> Result<(), InputError> {
         self.engines.log_to(path)
+    }
+
+    /// How many of a recipe's agents are sure to fit in the memory that is free, and at least one.
+    pub fn room_for(recipe: &Recipe) -> usize {
+        let each = recipe.footprint(Growth::Fastest).mapped.max(1);
+        (memory::left_beside(Need::default()) / each).max(1) as usize
     }
 
     /// Loads an agent, gives its warnings, and refuses one that cannot fit in memory.

@@ -33,6 +33,7 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | Play a run on other machines | [`remote`] |
 //! | Join the shards of a run | [`merge`] |
 //! | Make a folder's report again, or write its games in another format | [`report`], [`export`] |
 //! | Rate results from files, or from anywhere | [`import`], [`rating`], [`sprt`] |
@@ -59,6 +60,7 @@ mod openings;
 pub mod ouri_tables;
 mod play;
 pub mod rating;
+pub mod remote;
 pub mod report;
 mod results;
 mod run;
@@ -76,7 +78,7 @@ pub use arena::Arena;
 pub use control::{Control, Event, Progress};
 pub use design::Shard;
 pub use error::{Error, Result};
-pub use experiment::{Copied, DEFAULT_SEED, Experiment, Terms};
+pub use experiment::{Copied, DEFAULT_SEED, Experiment, Guest, Terms};
 pub use results::{InGame, MeanCost, Standings, Verdict};
 pub use run::RunOptions;
 pub use tournament::{Preview, Summary, Tournament, merge};

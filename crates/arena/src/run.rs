@@ -22,6 +22,19 @@ pub struct RunOptions {
     pub threads: Option<usize>,
     /// Resumes although this build's bench signature is not the run's.
     pub accept_signature: bool,
+    /// The games, over all threads, whose leaves are gathered for a network that
+    /// [wants many](torneio_search::mcts::Evaluator::wants_many_games). By default 64, or 16 for
+    /// each thread if that is more, as far as memory has room.
+    pub batch_games: Option<usize>,
+}
+
+impl RunOptions {
+    /// The games that each of so many threads has side by side, when `left` are to be played.
+    pub(crate) fn width(&self, threads: usize, room: &Room, left: u64) -> usize {
+        let wanted = self.batch_games.unwrap_or((16 * threads).max(64)) as u64;
+        (wanted.min(left).div_ceil(threads as u64).min(room.most() / threads as u64) as usize)
+            .max(1)
+    }
 }
 
 /// What a run's folder is called if the user does not say.

@@ -1,11 +1,15 @@
 //! Tournaments as another program runs them: several at once, each with its own control.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Barrier, Mutex};
 
 use torneio_arena::{Arena, Control, Error, Event, Experiment, RunOptions, Summary, Tournament};
-use torneio_rules::State;
-use torneio_search::{Agent, Decision, Recipe, Registry, Turn};
+use torneio_rules::spec::Options;
+use torneio_rules::{InputError, State};
+use torneio_search::mcts::{Evaluator, Parts};
+use torneio_search::{Agent, Decision, Recipe, Registry, Ruleset, Turn};
 
 /// A control, and the events that it has been given.
 fn listener() -> (Control, Arc<Mutex<Vec<Event>>>) {
@@ -109,4 +113,62 @@ fn errors_have_types() {
     assert!(matches!(play("scripted", 1), Err(Error::Agent(_))));
     control.stop();
     assert!(matches!(play("scripted", 1), Err(Error::Stopped)));
+}
+
+/// Its answers depend on the position alone. It notes its largest batch.
+struct Counting {
+    wants_many_games: bool,
+    largest: Arc<AtomicUsize>,
+}
+
+impl Evaluator for Counting {
+    fn evaluate(
+        &self,
+        planes: &[f32],
+        logits: &mut [f32],
+        values: &mut [f32],
+    ) -> Result<(), InputError> {
+        let rows = values.len();
+        self.largest.fetch_max(rows, Relaxed);
+        let (planes, logits) =
+            (planes.chunks(planes.len() / rows), logits.chunks_mut(logits.len() / rows));
+        for ((planes, logits), value) in planes.zip(logits).zip(values) {
+            let sum: f32 = planes.iter().zip(1u16..).map(|(cell, at)| cell * f32::from(at)).sum();
+            logits.iter_mut().zip(0u16..).for_each(|(it, at)| *it = (sum + f32::from(at)).sin());
+            *value = sum.cos();
+        }
+        Ok(())
+    }
+
+    fn wants_many_games(&self) -> bool {
+        self.wants_many_games
+    }
+}
+
+#[test]
+fn games_side_by_side_are_those_played_one_by_one() {
+    let folder = tempfile::tempdir().unwrap();
+    for game in ["amazons:size=5", "dots:size=3", "hex:size=5"] {
+        let [(plain, one), (gathered, many)] = [false, true].map(|wants_many_games| {
+            let largest = Arc::new(AtomicUsize::new(0));
+            let evaluator = Counting { wants_many_games, largest: Arc::clone(&largest) };
+            let parts = Parts::default().with_evaluator(evaluator);
+            let read = move |options: &mut Options, game: &Ruleset| game.mcts(&parts, options);
+            let arena = Arena::new(Registry::standard().with_agent("net", "", read));
+            let agents =
+                ["net:playouts=12,batch=2,noise=0.3", "net:playouts=8,root=gumbel", "random"];
+            let mut experiment = Experiment::of_match(game, &agents).unwrap();
+            (experiment.terms.pairs, experiment.terms.opening_plies) = (Some(4), Some(2));
+            let out = folder.path().join(format!("{}-{wants_many_games}", &game[..3]));
+            let options =
+                RunOptions { out: Some(out.clone()), threads: Some(2), ..RunOptions::default() };
+            let control = Control::silent();
+            Tournament::plan(&arena, &experiment, &control).unwrap().play(&options).unwrap();
+            let log = std::fs::read_to_string(out.join("games.csv")).unwrap();
+            let without_costs = |row: &str| row.rsplitn(7, ',').last().unwrap().to_owned();
+            (log.lines().map(without_costs).collect::<BTreeSet<_>>(), largest.load(Relaxed))
+        });
+        assert_eq!((plain.len(), one), (25, 2));
+        assert!(plain == gathered && many > 2, "{game}");
+    }
 }

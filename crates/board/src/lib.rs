@@ -47,6 +47,7 @@ pub mod record;
 mod session;
 pub mod solution;
 pub mod text;
+mod together;
 pub mod wording;
 
 pub use analysis::{Analysis, RankedMove};
@@ -56,3 +57,4 @@ pub use play::HumanGame;
 pub use position::Position;
 pub use record::Record;
 pub use session::{NoMove, Session};
+pub use together::analyze_together;

@@ -42,12 +42,24 @@ impl Position {
     ) -> Result<Position, InputError> {
         let from = from.map(str::trim);
         let game = registry.game(game, from)?;
-        let mut state = from.map_or_else(|| Ok(game.item.start()), |it| game.item.start_at(it))?;
+        let state = from.map_or_else(|| Ok(game.item.start()), |it| game.item.start_at(it))?;
+        let mut position = Position::after(game, state, moves)?;
+        position.record.position = from.map(str::to_owned);
+        Ok(position)
+    }
+
+    /// The position after `moves` have been played on from `state`, which is a state of `game`.
+    pub fn after(
+        game: Loaded<Ruleset>,
+        mut state: Box<dyn State>,
+        moves: &str,
+    ) -> Result<Position, InputError> {
         let moves = state.split_moves(&Vec::from_iter(moves.split_whitespace())).join(" ");
         state.play_text(&moves).map_err(|error| error.at("--moves"))?;
+        let origin = state.rewound().position_text();
         let record = Record {
             game: game.spec.full.clone(),
-            position: from.map(str::to_owned),
+            position: Some(origin).filter(|origin| *origin != game.item.start().position_text()),
             moves: notation(&*state),
             ..Record::default()
         };

@@ -1,7 +1,7 @@
 //! The command line. A command is a file with its `Args`, a variant of [`Command`], and an arm in
 //! [`Cli::run`].
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -66,8 +66,8 @@ enum Command {
 }
 
 impl Cli {
-    /// Carries out the command.
-    pub fn run(self, registry: Registry) -> Result<()> {
+    /// Carries out the command, which was given to `program`.
+    pub fn run(self, registry: Registry, program: &Path) -> Result<()> {
         let context = &Context::new(registry, self.json, self.force);
         if let Some(log) = &self.engine_log {
             context.guard(&[]).check_log(log)?;
@@ -95,7 +95,7 @@ impl Cli {
             Command::Table(args) => args.run(context),
             Command::Learn(args) => args.run(context),
             Command::Bench(args) => args.run(context),
-            Command::Completions(args) => args.run(context, Cli::command()),
+            Command::Completions(args) => args.run(context, Cli::command(), program),
         }
     }
 }

@@ -52,6 +52,8 @@ mod console;
 mod context;
 mod games;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -72,16 +74,24 @@ use crate::console::output;
 /// The status is 0 when done, 1 after a failure while running, 2 for bad input, 3 at a limit
 /// without the full answer, and 130 after Ctrl-C or SIGTERM.
 pub fn main(registry: search::Registry) -> ExitCode {
+    ExitCode::from(command(registry, std::env::args_os()))
+}
+
+/// As [`main`], with other arguments than the process's. The first is the program's name. It takes
+/// over the process's signals, and ends the process if the arguments cannot be read.
+pub fn command(registry: search::Registry, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = Vec::from_iter(arguments);
+    let program = PathBuf::from(arguments.first().cloned().unwrap_or_default());
     if std::env::var_os("TORNEIO_PORTABLE").is_some() {
         rules::bits::use_portable_instructions();
     }
-    let Err(error) = Cli::parse().run(registry) else { return ExitCode::SUCCESS };
+    let Err(error) = Cli::parse_from(arguments).run(registry, &program) else { return 0 };
     let is_bad_input = match error.downcast_ref() {
-        Some(arena::Error::Stopped) => return ExitCode::from(INTERRUPTED),
+        Some(arena::Error::Stopped) => return INTERRUPTED,
         Some(arena::Error::Input(_)) => true,
-        _ if error.is::<OutOfTime>() => return ExitCode::from(3),
+        _ if error.is::<OutOfTime>() => return 3,
         _ => error.is::<rules::InputError>(),
     };
     output::note(format_args!("error: {error:#}"));
-    ExitCode::from(if is_bad_input { 2 } else { 1 })
+    if is_bad_input { 2 } else { 1 }
 }

@@ -110,8 +110,9 @@ impl Program {
         let Shared { settings, files, pool, .. } = &*self.shared;
         files.check().map_err(|error| crash(error.to_string()))?;
         let launch = settings.launch.clone();
-        let process = Process::start(&launch.words, Arc::clone(&pool.transcript))
-            .map_err(|error| crash(error.to_string()))?;
+        let process =
+            Process::start(&launch.words, pool.copies.get(), Arc::clone(&pool.transcript))
+                .map_err(|error| crash(error.to_string()))?;
         let dialogue: Box<dyn Dialogue> = match launch.protocol {
             Protocol::Gtp => Box::new(Gtp::default()),
             Protocol::Ugi | Protocol::Uci => Box::new(Ugi::default()),

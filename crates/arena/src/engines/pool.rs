@@ -2,7 +2,7 @@
 //! than it once had games at the same time.
 
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::Dialogue;
@@ -10,6 +10,7 @@ use super::process::Process;
 use super::settings::Launch;
 use super::transcript::Transcript;
 use crate::lock;
+use crate::sources::Copies;
 use torneio_rules::InputError;
 
 const MOST_IDLE: usize = 256;
@@ -22,6 +23,8 @@ pub(crate) struct Pool {
     /// The longest unused comes first.
     idle: Mutex<Vec<Engine>>,
     pub(super) transcript: Arc<Transcript>,
+    /// The copies among which programs are started, if they are not started where we work.
+    pub copies: OnceLock<Copies>,
 }
 
 /// A running program that has been greeted.

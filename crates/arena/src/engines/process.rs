@@ -15,6 +15,7 @@ use super::crash;
 use super::group::Group;
 use super::transcript::Transcript;
 use crate::lock;
+use crate::sources::Copies;
 use torneio_rules::excerpt;
 use torneio_search::{Fault, FaultKind};
 
@@ -61,9 +62,14 @@ impl<'a> Wait<'a> {
 }
 
 impl Process {
-    pub fn start(words: &[String], transcript: Arc<Transcript>) -> io::Result<Process> {
+    pub fn start(
+        words: &[String],
+        copies: Option<&Copies>,
+        transcript: Arc<Transcript>,
+    ) -> io::Result<Process> {
         let (program, arguments) = words.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let mut command = Command::new(program);
+        let mut command =
+            copies.map_or_else(|| Ok(Command::new(program)), |it| it.command(program))?;
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut group = Group::spawn(&mut command)?;
         let child = &mut group.program;

@@ -31,14 +31,24 @@ const RUN_KEYS: [&str; 7] = ["games", "seed", "gauntlet", "anchor", "sprt", "fig
 impl Experiment {
     /// Reads an experiment from a TOML file.
     pub fn read(path: &Path) -> Result<Experiment, InputError> {
+        Experiment::read_file(path, true)
+    }
+
+    /// The same for a file that need have no agents, because the caller will [enter](Experiment::enter) some.
+    pub fn read_to_extend(path: &Path) -> Result<Experiment, InputError> {
+        Experiment::read_file(path, false)
+    }
+
+    fn read_file(path: &Path, needs_agents: bool) -> Result<Experiment, InputError> {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let experiment = Source::new(path, &text::read(path, LARGEST_FILE)?).experiment()?;
+        let experiment =
+            Source::new(path, &text::read(path, LARGEST_FILE)?).experiment(needs_agents)?;
         Ok(Experiment { name: Some(name), ..experiment })
     }
 }
 
 impl Source<'_> {
-    fn experiment(&self) -> Result<Experiment, InputError> {
+    fn experiment(&self, needs_agents: bool) -> Result<Experiment, InputError> {
         let table = DeTable::parse(self.text).map_err(|error| self.syntax(&error))?;
         let mut run = Experiment::default();
         for (key, value) in in_order(table.get_ref()) {
@@ -68,7 +78,7 @@ impl Source<'_> {
         }
         let missing = match &run {
             Experiment { games, .. } if games.is_empty() => r#"a game, as in games = ["ouri"]"#,
-            Experiment { agents, .. } if agents.is_empty() => {
+            Experiment { agents, .. } if agents.is_empty() && needs_agents => {
                 r#"an agent under [agents], such as baseline = "uct:playouts=1000""#
             }
             _ => return Ok(run),

@@ -2,6 +2,7 @@
 
 mod copy;
 mod file;
+mod guest;
 mod memory;
 mod plan;
 mod source;
@@ -10,13 +11,16 @@ mod sweep;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use copy::Copied;
-pub(crate) use plan::Plan;
+pub use guest::Guest;
+pub(crate) use plan::{Entrant, Plan, PlannedGame};
 
 use crate::design::{Label, MAX_PAIRS, Shard};
 use crate::error::within;
 use crate::sprt::Test;
+use torneio_board::text::composed;
 use torneio_rules::InputError;
 
 /// A tournament as it was asked for, with its sweeps expanded. It comes from a TOML file by
@@ -38,6 +42,8 @@ pub struct Experiment {
     pub(crate) name: Option<String>,
     pub(crate) games: Vec<Entry>,
     pub(crate) agents: Vec<Entry>,
+    /// How often each name has been [entered](Experiment::enter).
+    pub(crate) repeats: HashMap<String, u32>,
     /// What particular games have in place of the common terms and specs.
     pub(crate) overrides: Vec<Override>,
     /// The agents that meet all others. Without any, everyone meets everyone.
@@ -61,22 +67,37 @@ impl Experiment {
     /// A round robin in one game. A spec with a list, such as `uct:c=[0.5,1]`, stands for several.
     /// Each agent is named by its spec, with `#2`, `#3`… after a repeat; a lone agent plays itself.
     pub fn of_match(game: &str, specs: &[impl AsRef<str>]) -> Result<Experiment, InputError> {
-        let (mut agents, mut seen) = (Vec::new(), HashMap::new());
-        for spec in specs {
-            for mut agent in Entry::expand(None, spec.as_ref())? {
-                let count =
-                    *seen.entry(agent.label.name.clone()).and_modify(|n| *n += 1).or_insert(1);
-                if count > 1 {
-                    agent.label.name += &format!("#{count}");
-                    agent.label.family += &format!("#{count}");
-                }
-                agents.push(agent);
+        let mut experiment =
+            Experiment { games: Entry::expand(None, game)?, ..Experiment::default() };
+        specs.iter().try_for_each(|spec| experiment.enter(None, spec.as_ref(), None))?;
+        Ok(experiment)
+    }
+
+    /// Adds an agent: under a name, as a line under `[agents]` does, or else as
+    /// [`Experiment::of_match`] does. A `guest` reads the spec itself.
+    pub fn enter(
+        &mut self,
+        name: Option<&str>,
+        spec: &str,
+        guest: Option<Guest>,
+    ) -> Result<(), InputError> {
+        let guest = guest.map(Arc::new);
+        for mut agent in Entry::expand(name.map(composed).as_deref(), spec)? {
+            let count = self.repeats.entry(agent.label.name.clone()).or_default();
+            *count += 1;
+            if name.is_none() && *count > 1 {
+                agent.label.name += &format!("#{count}");
+                agent.label.family += &format!("#{count}");
             }
+            self.agents.push(Entry { guest: guest.clone(), ..agent });
         }
-        if agents.is_empty() {
-            return Err(InputError::new("a match needs an agent"));
-        }
-        Ok(Experiment { games: Entry::expand(None, game)?, agents, ..Experiment::default() })
+        Ok(())
+    }
+
+    /// Gives an agent this Elo, and rates the others from it.
+    pub fn set_anchor(&mut self, agent: &str, elo: f64) {
+        let name = composed(agent).into_owned();
+        self.anchor = Some((Mention { name, place: Place(None) }, elo));
     }
 
     /// Lets only the first agent, or the agents of the first sweep, meet the others.
@@ -176,4 +197,5 @@ pub(crate) struct Entry {
     pub label: Label,
     spec: String,
     place: Place,
+    guest: Option<Arc<Guest>>,
 }

@@ -1,6 +1,8 @@
 //! An experiment whose every spec has been loaded, and which is known to be playable.
 
-use super::{DEFAULT_SEED, Entry, Experiment, Mention, Override, Terms};
+use std::sync::Arc;
+
+use super::{DEFAULT_SEED, Entry, Experiment, Guest, Mention, Override, Terms};
 use crate::{Control, memory};
 use torneio_board::wording::grouped;
 
@@ -34,6 +36,14 @@ pub(crate) struct PlannedGame {
     pub agents: Vec<Loaded<Recipe>>,
     /// By agent: the files that it is made of.
     pub files: Vec<Watch>,
+    /// By agent: what its recipe was loaded from.
+    pub entrants: Vec<Entrant>,
+}
+
+/// An agent as it was given.
+pub(crate) struct Entrant {
+    pub spec: String,
+    pub guest: Option<Arc<Guest>>,
 }
 
 impl Experiment {
@@ -98,15 +108,21 @@ impl Experiment {
         let load_agent = |spec: &str| {
             load_from_copies(spec, &self.copied, |spec| registry.agent(spec, &rules.item))
         };
-        let load = |common: &Entry| {
-            let mut specs = own.iter().flat_map(|table| &table.agents);
-            let agent = specs.rfind(|own| own.label.name == common.label.name).unwrap_or(common);
-            let loaded = load_agent(&agent.spec);
+        let own_agents = || own.iter().flat_map(|table| &table.agents);
+        // A lone agent fills both places.
+        let entries: Vec<&Entry> = (self.agents.iter().cycle().take(self.agents.len().max(2)))
+            .map(|common| {
+                own_agents().rfind(|own| own.label.name == common.label.name).unwrap_or(common)
+            })
+            .collect();
+        let load = |agent: &&Entry| {
+            let loaded = match &agent.guest {
+                Some(guest) => guest.registry.agent(&agent.spec, &rules.item),
+                None => load_agent(&agent.spec),
+            };
             loaded.map_err(|error| agent.place.blame(error.at(format_args!("in {name}"))))
         };
-        // A lone agent fills both places.
-        let entrants = self.agents.iter().cycle().take(self.agents.len().max(2));
-        let agents: Vec<_> = entrants.map(load).collect::<Result<_, _>>()?;
+        let agents: Vec<_> = entries.iter().map(load).collect::<Result<_, _>>()?;
         let openings = openings(&rules, &terms, seed, load_agent, control)
             .map_err(|error| game.place.blame(error.at(name)))?;
         let described = GameDesign {
@@ -120,8 +136,12 @@ impl Experiment {
             openings: openings.design(),
             specs: agents.iter().map(|agent| agent.spec.full.clone()).collect(),
         };
-        let files = agents.iter().map(|agent| Watch::new(sources::of_spec(&agent.spec))).collect();
-        Ok((PlannedGame { rules, openings, agents, files }, described))
+        let entrant =
+            |entry: &Entry| Entrant { spec: entry.spec.clone(), guest: entry.guest.clone() };
+        Ok((
+            PlannedGame::new(rules, openings, agents, entries.into_iter().map(entrant).collect()),
+            described,
+        ))
     }
 
     /// A game, and what the results call it. A position may set a size that the spec leaves open.
@@ -149,6 +169,9 @@ impl Experiment {
 
     fn check_size(&self) -> Result<(), InputError> {
         let (games, agents) = (self.games.len(), self.agents.len());
+        if agents == 0 {
+            return Err(InputError::new("a match needs an agent"));
+        }
         Schedule::check_counts(games, agents)?;
         if games * agents <= MOST_RECIPES {
             return Ok(());
@@ -283,6 +306,28 @@ fn check_name(name: &str, earlier: &[Entry]) -> Result<(), InputError> {
     Err(InputError::new(format!("the agent's name `{}` {fault}", excerpt(name))))
 }
 
+impl PlannedGame {
+    pub fn new(
+        rules: Loaded<Ruleset>,
+        openings: Openings,
+        agents: Vec<Loaded<Recipe>>,
+        entrants: Vec<Entrant>,
+    ) -> PlannedGame {
+        let watch = |(agent, entrant): (&Loaded<Recipe>, &Entrant)| {
+            let mut files = sources::of_spec(&agent.spec);
+            files.extend(entrant.guest.iter().flat_map(|guest| guest.named_files()));
+            Watch::new(files)
+        };
+        let files = agents.iter().zip(&entrants).map(watch).collect();
+        PlannedGame { rules, openings, agents, files, entrants }
+    }
+
+    /// Whether the agent may read its files again at any time, and not only when it is loaded.
+    pub fn rereads_files(&self, agent: usize) -> bool {
+        sources::is_program(&self.agents[agent].spec) || self.entrants[agent].guest.is_some()
+    }
+}
+
 impl Plan {
     /// Reads the files that the agents, the games and the opening filters are made of.
     /// `name` says what to list a game under.
@@ -299,7 +344,13 @@ impl Plan {
             let mut common = sources::of_spec(&planned.rules.spec);
             common.extend(planned.openings.filter().into_iter().flat_map(of_agent));
             let names = design.agents.iter().map(|agent| agent.name.as_str());
-            let agents = names.zip(planned.agents.iter().map(of_agent));
+            let made_of = |(agent, entrant): (_, &Entrant)| {
+                let mut files = of_agent(agent);
+                let guest = entrant.guest.iter();
+                files.extend(guest.flat_map(|guest| guest.parts().chain(guest.named_files())));
+                files
+            };
+            let agents = names.zip(planned.agents.iter().zip(&planned.entrants).map(made_of));
             agents.chain([("", common)]).map(move |(agent, files)| ((name(game), agent), files))
         }))
     }
@@ -341,6 +392,12 @@ impl Plan {
         }
         self.schedule = Schedule::new(design)?;
         Ok(())
+    }
+
+    /// Whether any agent's network wants the leaves of many games at once.
+    pub fn has_gatherings(&self) -> bool {
+        let mut agents = self.games.iter().flat_map(|game| &game.agents);
+        agents.any(|agent| agent.item.gathering().is_some())
     }
 
     /// Whether any agent searches for a time.

@@ -34,7 +34,7 @@ impl Entry {
             };
             let family = family.unwrap_or(spec).to_owned();
             let label = Label { name, family, swept: swept.into_iter().collect() };
-            Entry { label, spec: text, place: Place::default() }
+            Entry { label, spec: text, place: Place::default(), guest: None }
         };
         Ok(combinations.into_iter().map(entry).collect())
     }

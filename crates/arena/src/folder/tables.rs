@@ -15,39 +15,59 @@ const ELO_COLUMNS: [&str; 12] = [
     "seconds_per_move", "nodes_per_move", "forfeits",
 ];
 
-fn swept_options<'a>(labels: impl Iterator<Item = &'a Label>) -> BTreeSet<&'a str> {
-    labels.flat_map(|label| label.swept.keys()).map(String::as_str).collect()
+/// The columns of `elo.csv` for the options that a design sweeps.
+pub(crate) struct Swept<'a> {
+    design: &'a Design,
+    /// The options of the agents, and those of the games.
+    options: [BTreeSet<&'a str>; 2],
+}
+
+impl<'a> Swept<'a> {
+    pub fn of(design: &'a Design) -> Swept<'a> {
+        let keys = |label: &'a Label| label.swept.keys().map(String::as_str);
+        let of_agents = design.agents.iter().flat_map(keys).collect();
+        let of_games = design.games.iter().flat_map(|game| keys(&game.label)).collect();
+        Swept { design, options: [of_agents, of_games] }
+    }
+
+    /// An option keeps its own name unless another column has that.
+    pub fn columns(&self) -> Vec<String> {
+        let column = |owner: &str, key: &str, taken: bool| match taken || ELO_COLUMNS.contains(&key)
+        {
+            true => format!("{owner}_{key}"),
+            false => key.to_owned(),
+        };
+        let [of_agents, of_games] = &self.options;
+        let of_games = of_games.iter().map(|key| column("game", key, of_agents.contains(key)));
+        of_agents.iter().map(|key| column("agent", key, false)).chain(of_games).collect()
+    }
+
+    /// A rating's value in each of the columns, where it has one.
+    pub fn cells(&self, InGame { game, line, .. }: &InGame<Rating>) -> Vec<Option<&'a str>> {
+        let design = self.design;
+        let game = design.game(game).map(|at| &design.games[at].label);
+        let labels = [design.agent(&line.agent).map(|at| &design.agents[at]), game];
+        let cells = self.options.iter().zip(labels).flat_map(|(keys, label)| {
+            keys.iter().map(move |&key| Some(label?.swept.get(key)?.as_str()))
+        });
+        cells.collect()
+    }
 }
 
 /// Without a `design` there are no costs and no swept options.
 pub(crate) fn elo(design: Option<&Design>, standings: &Standings) -> Result<Vec<u8>> {
-    let of_agents = swept_options(design.iter().flat_map(|design| &design.agents));
-    let of_games =
-        swept_options(design.iter().flat_map(|design| &design.games).map(|game| &game.label));
-    // An option keeps its own name unless another column has that.
-    let column = |owner: &str, key: &str, taken: bool| match taken || ELO_COLUMNS.contains(&key) {
-        true => format!("{owner}_{key}"),
-        false => key.to_owned(),
-    };
+    let swept = design.map(Swept::of);
     let mut header = ELO_COLUMNS.map(String::from).to_vec();
     header.truncate(header.len() - if design.is_some() { 0 } else { 3 });
-    header.extend(of_agents.iter().map(|key| column("agent", key, false)));
-    header.extend(of_games.iter().map(|key| column("game", key, of_agents.contains(key))));
+    header.extend(swept.iter().flat_map(Swept::columns));
 
     let mut csv = csv::Writer::from_writer(Vec::new());
     csv.write_record(header)?;
-    for InGame { game, line, cost } in &standings.ratings {
+    for rating @ InGame { game, line, cost } in &standings.ratings {
         let Rating { agent, elo, low, high, games, wins, draws, losses, .. } = line;
-        let labels = design.map_or([None; 2], |design| {
-            let game = design.game(game).map(|at| &design.games[at].label);
-            [design.agent(agent).map(|at| &design.agents[at]), game]
-        });
-        let swept = [&of_agents, &of_games].into_iter().zip(labels).flat_map(|(keys, label)| {
-            let value = move |key: &&str| label?.swept.get(*key);
-            // A negative number is no formula, and must stay a number.
-            keys.iter().map(value).map(|text| {
-                text.map(|t| if t.parse::<f64>().is_ok() { t.into() } else { escape(t) })
-            })
+        // A negative number is no formula, and must stay a number.
+        let swept = swept.iter().flat_map(|swept| swept.cells(rating)).map(|text| {
+            text.map(|text| if text.parse::<f64>().is_ok() { text.into() } else { escape(text) })
         });
         let costs =
             Vec::from_iter(cost.map(|it| (it.seconds_per_move, it.nodes_per_move, it.forfeits)));

@@ -85,6 +85,11 @@ pub(crate) fn require(what: impl Display, need: Need, advice: &str) -> Result<()
 
 /// Refuses an agent that cannot fit even alone, and warns of one that may not.
 pub(crate) fn check_agent(agent: &Loaded<Recipe>, control: &Control) -> Result<(), InputError> {
+    /// Asking the system takes longer than a search that needs no more than this.
+    const SMALL: u64 = 4 << 20;
+    if agent.item.threads() == 1 && agent.item.footprint(Growth::Fastest).mapped <= SMALL {
+        return Ok(());
+    }
     let what = format!("the agent `{}`", excerpt(&agent.spec.short));
     let threads = search_threads(agent.item.threads().into());
     let need = |growth| Need::from(agent.item.footprint(growth)) + threads;
@@ -165,6 +170,11 @@ impl Room {
         let memory = room(free.memory, shared.used, each.used, "memory");
         let space = room(free.space, shared.mapped, each.mapped, "memory under the `ulimit`");
         if space.most < memory.most { space } else { memory }
+    }
+
+    /// How many are sure to fit.
+    pub fn most(&self) -> u64 {
+        self.most
     }
 
     /// `wanted`, or with a warning as many as fit. `unit` is what each thread is to the user.

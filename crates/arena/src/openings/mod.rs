@@ -40,6 +40,8 @@ pub(crate) struct Openings {
     filter: Option<Filter>,
     /// If there are these, the other settings are not used.
     level: Option<LevelOpenings>,
+    /// Those that another process has drawn, by their numbers.
+    given: BTreeMap<u64, Opening>,
 }
 
 struct Filter {
@@ -73,6 +75,7 @@ impl Openings {
             book: None,
             filter: None,
             level: None,
+            given: BTreeMap::new(),
         }
     }
 
@@ -85,6 +88,15 @@ impl Openings {
     /// Says how a run has already begun the games of this opening.
     pub fn remember(&self, number: u64, moves: &str) {
         self.level.iter().for_each(|level| level.remember(number, moves));
+    }
+
+    /// Takes an opening that another process has drawn, in the notation of a [`Line`].
+    pub fn give(&mut self, number: u64, position: &str, moves: &str) -> Result<(), InputError> {
+        let mut state = origin(&self.rules, position)?;
+        state.play_text(moves)?;
+        self.given
+            .insert(number, Opening { position: position.into(), moves: state.moves().into() });
+        Ok(())
     }
 
     /// The time that has gone into finding level openings.
@@ -161,7 +173,9 @@ impl Openings {
 
     /// The game after this opening, which never ends it. `next` is the one that will be wanted next.
     pub fn get(&self, number: u64, next: u64) -> Result<Line, InputError> {
-        if let Some(level) = &self.level {
+        if let Some(opening) = self.given.get(&number) {
+            return Line::new(&self.rules, opening);
+        } else if let Some(level) = &self.level {
             let moves = level.get(number, next);
             return Line::new(&self.rules, &Opening { moves, ..Opening::default() });
         }

@@ -18,29 +18,52 @@ struct Kept {
     agent: Box<dyn Agent>,
 }
 
+/// An agent in a game, which hears of the game's end however that comes.
+pub(super) struct Seated(Option<Box<dyn Agent>>);
+
+impl Seated {
+    pub fn agent(&mut self) -> &mut dyn Agent {
+        self.0.as_deref_mut().expect("it leaves only when it is given back or dropped")
+    }
+
+    fn leave(&mut self) -> Option<Box<dyn Agent>> {
+        let mut agent = self.0.take()?;
+        agent.end_game();
+        Some(agent)
+    }
+}
+
+impl Drop for Seated {
+    fn drop(&mut self) {
+        self.leave();
+    }
+}
+
 impl AgentCache {
     /// The fixture's agents by seat, ready for a new game.
-    pub fn seat(&mut self, recipes: &[Loaded<Recipe>], fixture: Fixture) -> [&mut dyn Agent; 2] {
-        let roles = fixture.seats.map(|agent| (fixture.game, agent));
-        let found = roles.map(|role| self.take(role));
+    pub fn take(&mut self, recipes: &[Loaded<Recipe>], fixture: Fixture) -> [Seated; 2] {
+        let mut found = fixture.seats.map(|agent| self.find((fixture.game, agent)));
         // Old agents are dropped before new ones are made, so the peak is the idle limit and two more.
         self.dismiss_surplus();
-        let idle = self.kept.len();
-        for (role, found) in roles.into_iter().zip(found) {
-            let recipe = &recipes[role.1].item;
-            let make = || Kept { role, agent: recipe.make() };
-            self.kept.push(found.unwrap_or_else(make));
-        }
-        let seated = self.kept.get_disjoint_mut([idle, idle + 1]).expect("both were just pushed");
-        seated.map(|kept| -> &mut dyn Agent {
-            kept.agent.new_game();
-            &mut *kept.agent
+        [0, 1].map(|seat| {
+            let make = || recipes[fixture.seats[seat]].item.make();
+            let mut agent = found[seat].take().unwrap_or_else(make);
+            agent.new_game();
+            Seated(Some(agent))
         })
     }
 
-    fn take(&mut self, role: (usize, usize)) -> Option<Kept> {
+    /// Ends the agents' game, and keeps them for another.
+    pub fn give_back(&mut self, fixture: Fixture, agents: [Seated; 2]) {
+        for (place, mut seated) in fixture.seats.into_iter().zip(agents) {
+            self.kept
+                .extend(seated.leave().map(|agent| Kept { role: (fixture.game, place), agent }));
+        }
+    }
+
+    fn find(&mut self, role: (usize, usize)) -> Option<Box<dyn Agent>> {
         let place = self.kept.iter().rposition(|kept| kept.role == role)?;
-        Some(self.kept.remove(place))
+        Some(self.kept.remove(place).agent)
     }
 
     fn dismiss_surplus(&mut self) {

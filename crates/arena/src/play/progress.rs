@@ -13,23 +13,22 @@ pub(crate) struct Meter<'a> {
     began: Instant,
     resumed: u64,
     planned: u64,
-    threads: u32,
+
     has_told_of_openings: bool,
 }
 
-impl Meter<'_> {
+impl<'a> Meter<'a> {
     /// `may_stop` says that a sequential test can end the run before it has the `planned` games.
     pub fn start(
-        control: &Control,
+        control: &'a Control,
         [resumed, planned]: [u64; 2],
-        threads: usize,
+        place: &str,
         may_stop: bool,
-    ) -> Meter<'_> {
-        let (games, on) = (counted(planned - resumed, "game"), counted(threads as u64, "thread"));
+    ) -> Meter<'a> {
         let limit = if may_stop { "up to " } else { "" };
-        control.note(format_args!("Playing {limit}{games} on {on}"));
-        let (began, threads) = (Instant::now(), threads as u32);
-        Meter { control, began, resumed, planned, threads, has_told_of_openings: false }
+        control
+            .note(format_args!("Playing {limit}{} on {place}", counted(planned - resumed, "game")));
+        Meter { control, began: Instant::now(), resumed, planned, has_told_of_openings: false }
     }
 
     /// `llr` is where a sequential test stands. The time left is estimated from the mean pace since
@@ -47,12 +46,12 @@ impl Meter<'_> {
     }
 
     /// Says, once, if most of the threads' time has been `spent` on finding openings.
-    pub fn weigh_openings(&mut self, spent: Duration) {
+    pub fn weigh_openings(&mut self, spent: Duration, threads: usize) {
         const WORTH_TELLING: Duration = Duration::from_secs(3);
         let elapsed = self.began.elapsed();
         if !self.has_told_of_openings
             && elapsed > WORTH_TELLING
-            && 2 * spent > elapsed * self.threads
+            && 2 * spent > elapsed * threads as u32
         {
             self.has_told_of_openings = true;
             self.control.note(

@@ -1,20 +1,18 @@
-//! Plays one game between two agents, and says how it ended.
+//! Seats the agents of a fixture, and says how their game ended.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use crate::{Error, Result};
+use torneio_rules::{Key, Seat};
+use torneio_search::{Fault, Loaded, Random, Recipe};
 
 use super::Workers;
 use super::agent_cache::AgentCache;
-use super::pauses::Pauses;
+use super::bout::{Bout, Halt};
 use crate::design::Fixture;
 use crate::experiment::Plan;
-use crate::openings::Line;
-use crate::results::{Cost, Ending, Figures, Finished, Played};
-use crate::sources;
-use torneio_rules::{Key, Outcome, Seat, State};
-use torneio_search::{Agent, Clock, Fault, Loaded, Random, Recipe, Turn};
+use crate::results::{Finished, Played};
+use crate::{Error, Result, sources};
 
 /// Plays one thread's games.
 pub(crate) struct Referee<'a> {
@@ -40,91 +38,112 @@ impl<'a> Referee<'a> {
         recipes: &[Loaded<Recipe>],
         fixture: Fixture,
     ) -> Result<Option<Played>> {
-        loop {
-            let played = self.attempt(recipes, fixture, false)?;
-            if played.is_some() || self.workers.stop.load(Relaxed) {
-                return Ok(played);
+        let is_trivial = fixture.seats.iter().all(|&agent| recipes[agent].item.is_trivial());
+        while let Some(mut bout) = self.open(recipes, fixture)? {
+            let halt = match is_trivial && bout.figures.is_none() {
+                true => bout.advance_untimed(),
+                false => bout.advance(Instant::now),
+            };
+            if let Some(played) = self.close(bout, halt)? {
+                return Ok(Some(played));
             }
         }
+        Ok(None)
     }
 
     /// Gets the fixture's agents ready, which gives their warnings, and plays nothing.
     pub(super) fn rehearse(&mut self, fixture: Fixture) -> Result<()> {
-        self.attempt(&self.plan.games[fixture.game].agents, fixture, true).map(drop)
+        let bout = self.open(&self.plan.games[fixture.game].agents, fixture)?;
+        bout.map(|bout| self.close(bout, Halt::Void)).transpose().map(drop)
     }
 
-    /// Gives `None` if the game was stopped, or spoilt by a pause of the whole process.
-    fn attempt(
+    /// The game after its opening, with both agents ready, unless the stop flag is set.
+    pub(super) fn open(
         &mut self,
         recipes: &[Loaded<Recipe>],
         fixture: Fixture,
-        is_rehearsal: bool,
-    ) -> Result<Option<Played>> {
-        let (planned, Workers { stop, pauses, .. }) =
-            (&self.plan.games[fixture.game], self.workers);
-        let name = &self.plan.schedule.design().games[fixture.game].label.name;
-        let next = fixture.opening + self.plan.schedule.design().shard.map_or(1, |shard| shard.1);
-        let mut line =
-            planned.openings.get(fixture.opening, next).map_err(|error| error.at(name))?;
-        let mut seats = Seats {
+    ) -> Result<Option<Bout<'a>>> {
+        while !self.workers.stop.load(Relaxed) {
+            let mut bout = self.seat(recipes, fixture)?;
+            if self.prepare(&mut bout)? {
+                return Ok(Some(bout));
+            }
+            self.close(bout, Halt::Void)?;
+        }
+        Ok(None)
+    }
+
+    fn seat(&mut self, recipes: &[Loaded<Recipe>], fixture: Fixture) -> Result<Bout<'a>> {
+        let design = self.plan.schedule.design();
+        let next = fixture.opening + design.shard.map_or(1, |shard| shard.1);
+        let line = self.plan.games[fixture.game].openings.get(fixture.opening, next);
+        let is_program = |agent: usize| sources::is_program(&recipes[agent].spec);
+        Ok(Bout {
+            fixture,
+            line: line.map_err(|error| error.at(&design.games[fixture.game].label.name))?,
             streams: self.streams(fixture),
             clocks: fixture.seats.map(|agent| recipes[agent].item.clock()),
-            agents: self.agents.seat(recipes, fixture),
+            agents: self.agents.take(recipes, fixture),
             costs: Default::default(),
             fault: None,
-            figures: self.plan.schedule.design().figures.then(String::new),
-            keeps_lines: fixture.seats.map(|agent| {
-                self.plan.schedule.design().figures && sources::is_program(&recipes[agent].spec)
-            }),
-            pauses,
-            depends_on_time: fixture.seats.iter().any(|&agent| {
-                recipes[agent].item.is_timed() || sources::is_program(&recipes[agent].spec)
-            }),
-        };
-        let unfit = |seat: Seat, fault: &Fault| {
-            let agent = &self.plan.schedule.design().agents[fixture.seats[seat]].name;
-            Error::Agent(format!("agent `{agent}` in {name}: {fault}"))
-        };
+            warnings: Vec::new(),
+            figures: design.figures.then(String::new),
+            keeps_lines: fixture.seats.map(|agent| design.figures && is_program(agent)),
+            is_gathered: [false; 2],
+            workers: self.workers,
+            depends_on_time: (fixture.seats.iter())
+                .any(|&agent| recipes[agent].item.is_timed() || is_program(agent)),
+        })
+    }
+
+    /// Gets both agents ready. It gives false if that was stopped, or spoilt by a pause of the whole
+    /// process.
+    fn prepare(&self, bout: &mut Bout) -> Result<bool> {
+        let Workers { stop, pauses, control, .. } = self.workers;
         for seat in Seat::BOTH {
-            let began = seats.depends_on_time.then(Instant::now);
-            let ready = seats.prepare(seat, line.state(), stop);
+            let began = bout.depends_on_time.then(Instant::now);
+            let ready = bout.prepare(seat);
             let was_paused =
                 |began: Instant| pauses.within(began, began.elapsed()) > Some(Duration::ZERO);
             if stop.load(Relaxed)
-                || ready.is_err()
-                    && (self.workers.is_interrupted() || began.is_some_and(was_paused))
+                || ready.is_err() && (self.workers.heed_control() || began.is_some_and(was_paused))
             {
-                stop.fetch_or(self.workers.is_interrupted(), Relaxed);
-                return Ok(None);
+                return Ok(false);
             }
-            ready.map_err(|fault| unfit(seat, &fault))?;
+            ready.map_err(|fault| self.unfit(bout.fixture, seat, &fault))?;
         }
-        let mut warnings = seats.take_warnings();
-        self.workers.control.warn(&warnings);
-        if is_rehearsal {
-            return Ok(None);
-        }
-        let is_trivial = |agent: usize| recipes[agent].item.is_trivial();
-        let end = match fixture.seats.into_iter().all(is_trivial) && seats.figures.is_none() {
-            true => seats.finish_untimed(&mut line, stop),
-            false => seats.finish(&mut line, stop, Instant::now),
-        };
-        warnings.extend(seats.take_warnings());
-        if let Some((fault, seat)) =
-            seats.fault.as_ref().filter(|it| it.is_fatal).zip(line.state().to_move())
-        {
-            return Err(unfit(seat, fault));
-        }
+        bout.gather_warnings();
+        control.warn(&bout.warnings);
+        Ok(true)
+    }
 
+    /// Takes the agents back. It gives the game if that has come to its end.
+    pub(super) fn close(&mut self, mut bout: Bout, halt: Halt) -> Result<Option<Played>> {
+        bout.gather_warnings();
+        let Bout { fixture, line, agents, costs, fault, warnings, figures, .. } = bout;
+        self.agents.give_back(fixture, agents);
+        let Halt::Ended(outcome, ending) = halt else { return Ok(None) };
+        let fatal = fault.as_ref().filter(|fault| fault.is_fatal);
+        if let Some((fault, seat)) = fatal.zip(line.state().to_move()) {
+            // An agent may fail because the run is being stopped.
+            let is_stopped = self.workers.heed_control();
+            return if is_stopped { Ok(None) } else { Err(self.unfit(fixture, seat, fault)) };
+        }
         let (position, moves) = line.into_notation();
-        Ok(end.map(|(outcome, ending)| Played {
-            game: Finished { fixture, outcome, ending, costs: seats.costs },
+        Ok(Some(Played {
+            game: Finished { fixture, outcome, ending, costs },
             position,
             moves,
-            figures: seats.figures.take().unwrap_or_default(),
-            fault: seats.fault.take().map(Box::new),
+            figures: figures.unwrap_or_default(),
+            fault: fault.map(Box::new),
             warnings,
         }))
+    }
+
+    fn unfit(&self, fixture: Fixture, seat: Seat, fault: &Fault) -> Error {
+        let design = self.plan.schedule.design();
+        let (agent, game) = (&design.agents[fixture.seats[seat]], &design.games[fixture.game]);
+        Error::Agent(format!("agent `{}` in {}: {fault}", agent.name, game.label.name))
     }
 
     /// Each seat's random numbers. They follow from names, never from places in the plan, so a game
@@ -137,119 +156,13 @@ impl<'a> Referee<'a> {
     }
 }
 
-/// Everything that belongs to a seat during one game.
-struct Seats<'a> {
-    agents: [&'a mut dyn Agent; 2],
-    streams: [Random; 2],
-    clocks: [Option<Clock>; 2],
-    costs: [Cost; 2],
-    /// What the loser said, if it resigned or failed.
-    fault: Option<Fault>,
-    figures: Option<String>,
-    /// By seat: whether the figures keep its lines, as they do those of another program.
-    keeps_lines: [bool; 2],
-    pauses: &'a Pauses,
-    /// Whether a pause can change the moves. Other programs are not paused with us, and have
-    /// deadlines.
-    depends_on_time: bool,
-}
-
-impl Drop for Seats<'_> {
-    fn drop(&mut self) {
-        self.agents.iter_mut().for_each(|agent| agent.end_game());
-    }
-}
-
-impl Seats<'_> {
-    fn prepare(&mut self, seat: Seat, state: &dyn State, stop: &AtomicBool) -> Result<(), Fault> {
-        let mut turn = Turn::new(&mut self.streams[seat]);
-        turn.stop = stop;
-        self.agents[seat].prepare(state, turn)
-    }
-
-    fn take_warnings(&mut self) -> Vec<String> {
-        self.agents.iter_mut().flat_map(|agent| agent.take_warnings()).collect()
-    }
-
-    /// Reading the time costs as much as a trivial agent's move, so a game between two of those is
-    /// timed as a whole, and each move gets an equal share.
-    fn finish_untimed(&mut self, line: &mut Line, stop: &AtomicBool) -> Option<(Outcome, Ending)> {
-        let began = Instant::now();
-        let end = self.finish(line, stop, || began);
-        let whole = began.elapsed();
-        let spent =
-            (whole - self.pauses.within(began, whole).unwrap_or_default()).as_nanos() as u64;
-        let moves = self.costs[0].moves + self.costs[1].moves;
-        self.costs.iter_mut().for_each(|cost| cost.nanoseconds = spent * cost.moves / moves.max(1));
-        end
-    }
-
-    fn finish(
-        &mut self,
-        line: &mut Line,
-        stop: &AtomicBool,
-        now: impl Fn() -> Instant,
-    ) -> Option<(Outcome, Ending)> {
-        // One reading of the time serves the end of a move and the start of the next. The
-        // referee's own work between them, under a microsecond, is cheaper than a second reading.
-        let mut last_reading = now();
-        while let Some(seat) = line.state().to_move() {
-            let mut turn = Turn::new(&mut self.streams[seat]);
-            turn.wants_visits = self.figures.is_some();
-            (turn.stop, turn.clock) = (stop, self.clocks[seat]);
-            turn.other_clock = self.clocks[seat.other()];
-            let decision = self.agents[seat].choose(line.state(), turn);
-            let began = std::mem::replace(&mut last_reading, now());
-            // Under `finish_untimed` the time stands still, and a subtraction is worth saving.
-            let mut spent =
-                if last_reading == began { Duration::ZERO } else { last_reading - began };
-            if let Some(paused) = self.pauses.within(began, spent) {
-                if self.depends_on_time && !paused.is_zero() {
-                    return None;
-                }
-                (spent, last_reading) = (spent - paused, now());
-            }
-            // A search that was cut short may have chosen otherwise, even on the game's last move.
-            if stop.load(Relaxed) {
-                return None;
-            }
-            self.costs[seat].add(Cost {
-                moves: 1,
-                nodes: decision.nodes,
-                nanoseconds: spent.as_nanos() as u64,
-            });
-            if let Some(fault) = decision.fault {
-                let ending = fault.kind.into();
-                self.fault = Some(fault);
-                return Some((Outcome::Win(seat.other()), ending));
-            }
-            if let Some(clock) = &mut self.clocks[seat] {
-                match clock.after(spent) {
-                    Some(later) => *clock = later,
-                    None => return Some((Outcome::Win(seat.other()), Ending::Time)),
-                }
-            }
-            if !line.state().is_legal(decision.best) {
-                return Some((Outcome::Win(seat.other()), Ending::Illegal));
-            }
-            if let Some(cell) = &mut self.figures {
-                Figures::write(cell, line.state(), &decision, spent);
-                if self.keeps_lines[seat] {
-                    Figures::write_line(cell, line.state(), &decision.line);
-                }
-                last_reading = now();
-            }
-            line.play(decision.best);
-        }
-        line.state().outcome().map(|outcome| (outcome, Ending::Normal))
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::results::Ending;
     use crate::{Control, Experiment};
-    use torneio_search::{Decision, Registry};
+    use torneio_rules::{Outcome, State};
+    use torneio_search::{Agent, Decision, Registry, Turn};
 
     /// Plays on the cell that was taken last.
     struct Echo;

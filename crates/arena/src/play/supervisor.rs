@@ -9,7 +9,7 @@ use crate::{Control, Error, Result, lock};
 use crate::design::Fixture;
 use crate::experiment::Plan;
 use crate::results::{MOST_FAILURES, Played};
-use crate::sources;
+
 use torneio_rules::Seat;
 
 /// The vectors are by agent.
@@ -86,7 +86,7 @@ impl<'a> Supervisor<'a> {
             if game.costs[seat].moves > 0 {
                 let planned = &self.plan.games[game.fixture.game];
                 planned.files[agent].game_ended();
-                if sources::is_program(&planned.agents[agent].spec) {
+                if planned.rereads_files(agent) {
                     planned.files[agent].check_data()?;
                 }
             }

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::{Control, Error, Result};
 
@@ -34,6 +34,19 @@ impl<'a> Workers<'a> {
     /// Whether the caller has asked to stop.
     pub fn is_interrupted(&self) -> bool {
         self.control.is_stopped()
+    }
+
+    /// The time since `began`, without that for which the whole process stood still.
+    pub(super) fn time_since(&self, began: Instant) -> Duration {
+        let whole = began.elapsed();
+        whole - self.pauses.within(began, whole).unwrap_or_default()
+    }
+
+    /// Sets the stop flag if the caller has asked to stop, without waiting for the next tick.
+    pub(super) fn heed_control(&self) -> bool {
+        let is_interrupted = self.is_interrupted();
+        self.stop.fetch_or(is_interrupted, Relaxed);
+        is_interrupted
     }
 
     /// Begins the jobs in order, and waits for all. The calling thread gives `attend` each result,

@@ -1,5 +1,7 @@
 //! What is kept of a finished game.
 
+use serde::{Deserialize, Serialize};
+
 use crate::design::Fixture;
 use torneio_rules::{Key, Outcome, Seat};
 use torneio_search::{Fault, FaultKind};
@@ -84,7 +86,7 @@ impl Played {
 }
 
 /// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Ending {
     /// By the rules.
     Normal,
@@ -130,7 +132,7 @@ impl Ending {
 }
 
 /// What an agent spent. Whole numbers add up to the same in any order.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Cost {
     pub moves: u64,
     pub nodes: u64,

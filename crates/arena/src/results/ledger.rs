@@ -109,6 +109,11 @@ impl<'a> Ledger<'a> {
         self.finished
     }
 
+    /// Whether a sequential test may end the run.
+    pub fn is_sequential(&self) -> bool {
+        self.test.is_some()
+    }
+
     /// Where the sequential test stands, once it has a pair.
     pub fn llr(&self) -> Option<f64> {
         self.test.as_ref()?.path.last().copied()

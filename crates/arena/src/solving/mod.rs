@@ -30,6 +30,7 @@ use std::time::Duration;
 use torneio_board::solution::{Answer, Medium};
 use torneio_board::{Position, drawing};
 use torneio_rules::InputError;
+use torneio_rules::spec::{Bytes, OptionValue};
 use torneio_search::solve::{Method, Scope, Settings};
 
 use torneio_search::threads::SOLVER_STACK;
@@ -80,6 +81,9 @@ pub fn solve(
     guard: Guard,
     control: &Control,
 ) -> Result<Summary> {
+    if options.plain && options.tables.is_some() {
+        return Err(InputError::new("a plain solve uses no tables").into());
+    }
     let mut job = options.job(control)?;
     if options.tables.is_some() && !root.game.item.uses_tables() {
         let cause = format!("`{}` has no endgame tables", root.game.spec.short);
@@ -133,6 +137,17 @@ pub fn solve(
 }
 
 impl SolveOptions {
+    /// Reads a size such as `2GiB`. A bare `512` surely does not mean bytes, and a solve in so few
+    /// would never end.
+    pub fn read_memory(text: &str) -> Result<u64, String> {
+        match text.trim().parse::<f64>() {
+            Ok(bare) if bare < 1e6 => Err("it needs a unit, as in 512MB or 2GiB".to_owned()),
+            _ => {
+                Bytes::parse(text).map(|bytes| bytes.0).ok_or(format!("it must be {}", Bytes::FORM))
+            }
+        }
+    }
+
     /// Sizes the table, and takes the threads that fit beside it.
     fn job<'a>(&self, control: &'a Control) -> Result<Job<'a>, InputError> {
         // One thread waits for the search, and another may save the checkpoint. The last thread to

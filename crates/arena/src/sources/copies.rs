@@ -11,10 +11,13 @@
 //! Installed software, such as an interpreter, does not work away from its place, and is not copied.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
 
+use serde::{Deserialize, Serialize};
 use torneio_rules::InputError;
+use torneio_rules::spec::Spec;
 use torneio_search::Loaded;
 
 use super::file::{ABSOLUTE, Named, files_at, is_script};
@@ -29,6 +32,7 @@ const SYSTEM_FOLDERS: [&str; 8] =
     ["/bin", "/lib", "/etc", "/nix", "/usr/bin", "/usr/games", "/usr/lib", "/usr/share"];
 
 /// A folder that is being filled with copies.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Copies {
     /// The working folder for the job.
     pub directory: PathBuf,
@@ -49,7 +53,7 @@ impl Copies {
         let is_up = |part: &Component| *part == Component::ParentDir;
         let depth =
             files.iter().map(|file| Path::new(&file.name).components().filter(is_up).count());
-        let above = std::env::current_dir()?;
+        let above = env::current_dir()?;
         let names = Vec::from_iter(above.iter().skip(1));
         let depth = depth.max().unwrap_or(0);
         let mut directory = root;
@@ -60,6 +64,35 @@ impl Copies {
         let mut copies = Copies { directory, programs, absolute: BTreeSet::new() };
         files.iter().try_for_each(|file| copies.add(file, control))?;
         Ok(copies)
+    }
+
+    /// The spec with which an agent finds its copies, although this process works in another
+    /// folder. Another program must be started by [`Copies::command`].
+    pub fn respell(&self, text: &str) -> Result<String, InputError> {
+        let given: Spec = text.parse()?;
+        if given.get("cmd").is_some() {
+            return Ok(redirected(text, &Vec::from_iter(self.absolute.iter().cloned())));
+        }
+        let mut spec = given.clone();
+        for (key, value) in given.settings() {
+            let copy = self.place(Path::new(value));
+            if copy.exists() {
+                spec.set(key, copy.display());
+            }
+        }
+        Ok(spec.to_string())
+    }
+
+    /// A command that runs `program` among the copies.
+    pub fn command(&self, program: &str) -> io::Result<Command> {
+        let is_on_path = Path::new(program).components().count() == 1;
+        let mut command =
+            Command::new(if is_on_path { program.into() } else { self.directory.join(program) });
+        let others = env::var_os("PATH").unwrap_or_default();
+        let path =
+            env::join_paths([self.programs.clone()].into_iter().chain(env::split_paths(&others)));
+        command.current_dir(&self.directory).env("PATH", path.map_err(io::Error::other)?);
+        Ok(command)
     }
 
     fn add(&mut self, file: &Named, control: &Control) -> Result<()> {

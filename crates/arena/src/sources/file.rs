@@ -26,6 +26,8 @@ pub(crate) struct Named {
     pub is_declared: bool,
     /// Whether it begins a command, and so is looked for on the `PATH`.
     pub is_command: bool,
+    /// The digest of something that is in memory, and has no path.
+    pub digest: Option<String>,
 }
 
 impl Named {
@@ -37,7 +39,13 @@ impl Named {
             is_data,
             is_declared: false,
             is_command: false,
+            digest: None,
         }
+    }
+
+    /// A part of an agent that is no file. Its name is in brackets.
+    pub fn in_memory(part: &str, digest: &str) -> Named {
+        Named { digest: Some(digest.to_owned()), ..Named::new(&format!("({part})"), false) }
     }
 
     /// A file or a folder that the user says an agent reads.
@@ -59,7 +67,7 @@ pub(super) fn is_script(path: &Path) -> bool {
 }
 
 /// A file that does not exist counts as an empty text.
-pub(super) fn is_text(path: &Path) -> bool {
+pub(crate) fn is_text(path: &Path) -> bool {
     let mut head = Vec::new();
     if path.is_file() {
         _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut head));
@@ -70,7 +78,7 @@ pub(super) fn is_text(path: &Path) -> bool {
 /// The files that a path stands for, in order: itself, or those under a folder such as a saved
 /// network. A folder that holds the working directory or a run, or very many files, is a place to
 /// work in and no part of an agent.
-pub(super) fn files_at(path: &Path) -> Vec<PathBuf> {
+pub(crate) fn files_at(path: &Path) -> Vec<PathBuf> {
     const MOST_ENTRIES: usize = 2000;
     if !path.is_dir() {
         return Vec::from_iter(path.is_file().then(|| path.to_owned()));

@@ -9,11 +9,11 @@ mod watch;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub(crate) use copies::{Copies, load_from_copies};
-pub(crate) use file::Named;
+pub(crate) use file::{Named, files_at, is_text};
 pub(crate) use named::{is_program, of_program, of_spec};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -58,6 +58,9 @@ impl std::fmt::Display for Change<'_> {
                     excerpt(agent)
                 )
             }
+            (part, (_, agent)) if part.starts_with('(') && part.ends_with(')') => {
+                write!(f, "the {} of agent `{}`", &part[1..part.len() - 1], excerpt(agent))
+            }
             (file, (game, "")) => {
                 write!(f, "the file {file}, which the openings of `{game}` rest on,")
             }
@@ -72,12 +75,9 @@ impl Digests {
         let (mut digests, mut known) =
             (Digests::default(), HashMap::<PathBuf, Option<String>>::new());
         for ((game, agent), files) in owners {
-            for Named { name, path, .. } in files {
-                let Some(digest) =
-                    known.entry(path).or_insert_with_key(|path| digest_at(path)).clone()
-                else {
-                    continue;
-                };
+            for Named { name, path, digest, .. } in files {
+                let read = || known.entry(path).or_insert_with_key(|path| digest_at(path)).clone();
+                let Some(digest) = digest.or_else(read) else { continue };
                 digests.insert((game, agent), name, digest);
             }
         }
@@ -138,10 +138,14 @@ fn digest_at(path: &Path) -> Option<String> {
     (!list.is_empty()).then(|| format!("{:x}", Sha256::digest(list)))
 }
 
-/// A program can be allowed to run and not to be read. Its size is then all that is known of it.
 fn sha256(path: &Path) -> String {
+    sha256_of_head(path, u64::MAX)
+}
+
+/// A program can be allowed to run and not to be read. Its size is then all that is known of it.
+pub(crate) fn sha256_of_head(path: &Path, bytes: u64) -> String {
     let mut hasher = Sha256::new();
-    match File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)) {
+    match File::open(path).and_then(|file| io::copy(&mut file.take(bytes), &mut hasher)) {
         Ok(_) => format!("{:x}", hasher.finalize()),
         Err(_) => format!("unreadable, {} bytes", path.metadata().map_or(0, |found| found.len())),
     }

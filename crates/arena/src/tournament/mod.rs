@@ -9,11 +9,15 @@ use std::time::Instant;
 pub use preview::Preview;
 pub use summary::Summary;
 use torneio_board::wording::grouped;
+use torneio_rules::InputError;
 use torneio_search::Growth;
 
 use self::summary::conclude;
 use crate::design::{Design, Shard};
 use crate::folder::{Folder, Shards};
+use crate::memory::{self, Room};
+use crate::play::{Backlog, Supervisor};
+use crate::remote::{self, Executor};
 use crate::results::{Ledger, Played};
 use crate::run::{FolderName, Run, digest_name};
 use crate::{Arena, Control, Experiment, Result, RunOptions, play};
@@ -34,6 +38,14 @@ use crate::{Arena, Control, Experiment, Result, RunOptions, play};
 pub struct Tournament<'a> {
     run: Run<'a>,
     name: FolderName,
+    is_copy: bool,
+}
+
+/// Where a run's games are played.
+enum Venue<'a> {
+    Here(Room),
+    /// With the kit that its jobs need.
+    Elsewhere(&'a mut dyn Executor, Vec<u8>),
 }
 
 impl<'a> Tournament<'a> {
@@ -55,7 +67,11 @@ impl<'a> Tournament<'a> {
                 FolderName::OfSettings(digest_name(&named.games[0].spec, &named) + &part)
             }
         };
-        Ok(Tournament { run: Run { arena, control, plan }, name })
+        Ok(Tournament {
+            run: Run { arena, control, plan },
+            name,
+            is_copy: !experiment.copied.is_empty(),
+        })
     }
 
     /// Says what would be played, and writes nothing. If the options name a folder, it is checked
@@ -82,14 +98,39 @@ impl<'a> Tournament<'a> {
 
     /// Plays the games that the run's folder lacks, rates them all, and writes the tables and the
     /// report. A run that the control stops still does the last two, with the games that it has.
-    pub fn play(mut self, options: &RunOptions) -> Result<Summary> {
+    pub fn play(self, options: &RunOptions) -> Result<Summary> {
+        self.conduct(options, None)
+    }
+
+    /// As [`Tournament::play`], but the games are played by [other processes](crate::remote).
+    pub fn play_on(self, executor: &mut dyn Executor, options: &RunOptions) -> Result<Summary> {
+        if self.is_copy {
+            return Err(
+                InputError::new("the experiment is a copy; give an executor its original").into()
+            );
+        }
+        self.conduct(options, Some(executor))
+    }
+
+    fn conduct(
+        mut self,
+        options: &RunOptions,
+        executor: Option<&mut dyn Executor>,
+    ) -> Result<Summary> {
         let design = self.run.plan.schedule.design().clone();
         let (path, manifest) = self.run.locate(design, &self.name, options)?;
         let (run @ Run { arena, control, plan }, design) = (&self.run, &manifest.design);
         let schedule = &plan.schedule;
         // A sequential test seldom comes near its cap.
         let rated = if design.sprt.is_some() { 0 } else { schedule.len() };
-        let room = plan.room(Ledger::need(schedule, rated))?;
+        let ratings = Ledger::need(schedule, rated);
+        let venue = match executor {
+            Some(executor) => {
+                memory::require("rating the run", ratings, "play fewer games or pairings")?;
+                Venue::Elsewhere(executor, remote::pack(plan, &manifest, options, control)?)
+            }
+            None => Venue::Here(plan.room(ratings)?),
+        };
         let (folder, mut ledger) =
             (Folder::claim::<Design>(&path, control)?, Ledger::new(schedule));
         let log =
@@ -104,14 +145,20 @@ impl<'a> Tournament<'a> {
                 let [resumed, planned] = [resumed, schedule.len()].map(grouped);
                 control.note(format_args!("Resuming with {resumed} of {planned} games"));
             }
-            let (threads, crowding) = run.threads(options, &room, schedule.len() - resumed);
-            folder.keep_warnings(crowding.as_slice())?;
-            let store = |games: &[Played]| log.append(design, games);
-            let mut warnings = Vec::new();
+            let (left, supervisor) = (schedule.len() - resumed, &Supervisor::new(plan, control));
+            let (store, ledger) = (&|games: &[Played]| log.append(design, games), &mut ledger);
             let played = run.noting_outputs::<Design>(&folder, |at_tick| {
-                play::play(plan, &store, &mut ledger, threads, control, &mut warnings, at_tick)
+                let backlog = Backlog { plan, control, supervisor, store, ledger, at_tick };
+                match venue {
+                    Venue::Elsewhere(executor, kit) => remote::dispatch(backlog, executor, kit),
+                    Venue::Here(room) => {
+                        let (threads, crowding) = run.threads(options, &room, left);
+                        folder.keep_warnings(crowding.as_slice())?;
+                        play::play(backlog, threads, options.width(threads, &room, left))
+                    }
+                }
             });
-            played.and(folder.keep_warnings(&warnings))?;
+            played.and(folder.keep_warnings(&supervisor.warnings()))?;
         }
         let effort = (ledger.finished() - resumed, began.elapsed());
         conclude(arena, &folder, schedule, &ledger, effort, control)

@@ -8,6 +8,7 @@ use torneio_board::wording::{counted, grouped};
 
 use crate::design::{Schedule, Shard};
 use crate::folder::Folder;
+use crate::folder::tables::Swept;
 use crate::report::report_rated;
 use crate::results::{Ledger, Standings};
 use crate::{Arena, Control, Error, Result};
@@ -33,6 +34,9 @@ pub struct Summary {
     /// The ratings.
     #[serde(flatten)]
     pub standings: Standings,
+    /// For each of the ratings, the further columns of `elo.csv`: each swept option and its value.
+    #[serde(skip)]
+    pub swept: Vec<Vec<(String, Option<String>)>>,
     /// Whether the run needs no more games. If not, it was stopped, and can be resumed.
     #[serde(skip)]
     pub is_complete: bool,
@@ -56,7 +60,13 @@ pub(super) fn conclude(
     folder.write_tables(design, &standings)?;
     control.warn(&standings.warnings);
 
+    let swept = Swept::of(design);
+    let of_rating = |rating| {
+        let cells = swept.cells(rating).into_iter().map(|cell| cell.map(str::to_owned));
+        swept.columns().into_iter().zip(cells).collect()
+    };
     Ok(Summary {
+        swept: standings.ratings.iter().map(of_rating).collect(),
         report_error: report_rated(arena, folder.path(), &standings, control).err(),
         folder: folder.path().display().to_string(),
         shard: design.shard,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
+use torneio_board::wording::counted;
 use torneio_board::wording::grouped;
 use torneio_rules::{InputError, Seat};
 use torneio_search::{Loaded, Recipe};
@@ -136,7 +137,8 @@ impl<'a> Tuning<'a> {
         let (workers, supervisor) =
             (Workers::new(threads, control)?, Supervisor::new(plan, control));
         let (stop, planned) = (&workers.stop, self.design.pairs);
-        let progress = Meter::start(control, [2 * log.spsa().pairs(), 2 * planned], threads, false);
+        let place = counted(threads as u64, "thread");
+        let progress = Meter::start(control, [2 * log.spsa().pairs(), 2 * planned], &place, false);
         while log.spsa().pairs() < planned && !stop.load(Relaxed) {
             let spsa = log.spsa().clone();
             let batch: Vec<u64> = (spsa.pairs() + 1..=spsa.batch_end().min(planned)).collect();

@@ -20,6 +20,8 @@ pub(crate) use given::Given;
 pub(crate) use reader::read;
 pub(crate) use unchecked::Unchecked;
 
+use std::path::Path;
+
 use torneio_rules::{InputError, Move, Outcome, Seat, State};
 
 /// The first word of a text record, which its format's version follows.
@@ -78,6 +80,15 @@ impl Record {
     /// SGF. A game that has no form in SGF is refused.
     pub fn to_sgf(&self) -> Result<String, InputError> {
         games::write_sgf(self)
+    }
+
+    /// A text record, unless the ending of the file's name asks for SGF or OGN.
+    pub fn text_for(&self, path: &Path) -> Result<String, InputError> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("sgf") => self.to_sgf(),
+            Some("ogn") => self.to_ogn(),
+            _ => Ok(self.to_text()),
+        }
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct RunningArgs {
 impl RunningArgs {
     pub fn options(&self) -> RunOptions {
         let &RunningArgs { ref out, threads, accept_signature, .. } = self;
-        RunOptions { out: out.clone(), threads, accept_signature }
+        RunOptions { out: out.clone(), threads, accept_signature, ..RunOptions::default() }
     }
 }
 

@@ -1,7 +1,7 @@
 //! `torneio completions`.
 
-use std::path::PathBuf;
-use std::{env, fmt};
+use std::fmt;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -26,9 +26,9 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub fn run(self, context: &Context, mut command: clap::Command) -> Result<()> {
+    pub fn run(self, context: &Context, mut command: clap::Command, program: &Path) -> Result<()> {
         // A program that adds its own games has these commands under its own name.
-        let program = PathBuf::from(env::args_os().next().unwrap_or_default());
+
         let is_word = |name: &&str| name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
         let name = program.file_stem().and_then(|name| name.to_str()).filter(is_word);
         // The generator panics if a write fails, as one to a closed pipe does.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::arguments::PositionArgs;
-use crate::console::saving;
+
 use crate::context::Context;
 use torneio_arena::files::Kind;
 use torneio_board::drawing;
@@ -43,7 +43,7 @@ impl Args {
         if let Some(path) = &self.save {
             let mut record = position.record.clone();
             record.result = record.result.or(position.state.outcome());
-            files.push((guard.target(path, Kind::Record)?, saving::text_for(&record, path)?));
+            files.push((guard.target(path, Kind::Record)?, record.text_for(path)?));
         }
         files.into_iter().try_for_each(|(target, text)| target.write(text))?;
         let mut description = position.describe(!self.position.inputs().is_empty());

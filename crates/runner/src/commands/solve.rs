@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use torneio_arena::solving::{SolveOptions, solve};
-use torneio_rules::spec::{Bytes, OptionValue};
+use torneio_rules::spec::OptionValue;
 use torneio_search::solve::Method;
 
 use crate::arguments::{self, PositionArgs, one_of};
@@ -32,8 +32,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "T", value_parser = read::<Duration>)]
     time: Option<Duration>,
     /// The memory for the table, the caches and a proof [default: 1GiB, or what is free if that is less]
-    #[arg(long, value_name = "SIZE", value_parser = read_memory)]
-    memory: Option<Bytes>,
+    #[arg(long, value_name = "SIZE", value_parser = SolveOptions::read_memory)]
+    memory: Option<u64>,
     /// The threads that search together
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(value_parser = arguments::threads())]
@@ -67,14 +67,6 @@ fn read<T: OptionValue>(text: &str) -> Result<T, String> {
     T::parse(text).ok_or_else(|| format!("it must be {}", T::FORM))
 }
 
-/// `--memory 512` surely does not mean bytes, and a solve in so few would never end.
-fn read_memory(text: &str) -> Result<Bytes, String> {
-    match text.trim().parse::<f64>() {
-        Ok(bare) if bare < 1e6 => Err("it needs a unit, as in 512MB or 2GiB".to_owned()),
-        _ => read(text),
-    }
-}
-
 /// The solve reached its time limit without the full answer, and has already said what it had.
 #[derive(Debug, thiserror::Error)]
 #[error("out of time")]
@@ -95,7 +87,7 @@ impl Args {
             checkpoint,
             proof,
         } = self;
-        let (memory, threads) = (memory.map(|bytes| bytes.0), Some(threads));
+        let threads = Some(threads);
         let options = SolveOptions {
             all,
             time,

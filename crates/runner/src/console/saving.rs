@@ -1,4 +1,4 @@
-//! `save FILE` in a game, and the format that a file's name asks for.
+//! `save FILE` in a game.
 
 use std::path::{Path, PathBuf};
 
@@ -6,16 +6,6 @@ use anyhow::Result;
 
 use torneio_arena::files::{Guard, Kind};
 use torneio_board::record::Record;
-use torneio_rules::InputError;
-
-/// A text record, unless the name's ending asks for another format.
-pub(crate) fn text_for(record: &Record, path: &Path) -> Result<String, InputError> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("sgf") => record.to_sgf(),
-        Some("ogn") => record.to_ogn(),
-        _ => Ok(record.to_text()),
-    }
-}
 
 pub(crate) struct Saver<'a> {
     guard: Guard<'a>,
@@ -33,7 +23,7 @@ impl Saver<'_> {
     /// Writes the record. It replaces a single saved game, but the one
     /// that this game began from only by a continuation of it.
     pub fn save(&mut self, record: &Record, path: &Path) -> Result<()> {
-        let text = text_for(record, path)?;
+        let text = record.text_for(path)?;
         let mut guard = self.guard;
         guard.force |= path.canonicalize().is_ok_and(|path| self.saved.contains(&path));
         if record.moves.starts_with(&self.first_moves) {

@@ -55,8 +55,7 @@ fn commands(page: &str) -> Vec<Shown> {
 /// The files that a reader has: those of the checkout, and some of his own.
 fn furnish(folder: &Path) {
     copy(&checkout().join("experiments"), &folder.join("experiments"));
-    copy(&checkout().join("examples/python"), &folder.join("examples/python"));
-    fs::copy(folder.join("examples/python/agent.py"), folder.join("mine.py")).unwrap();
+    fs::copy(checkout().join("examples/ugi/agent.py"), folder.join("mine.py")).unwrap();
     let network = checkout().join("crates/search/tests/data/onnx/hex.onnx");
     fs::copy(network, folder.join("hex.onnx")).unwrap();
     let records = checkout().join("crates/runner/tests/data/records");
