@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use torneio_board::wording::grouped;
 use torneio_learn::{Generation, Learner};
-use torneio_rules::InputError;
+use torneio_rules::{InputError, excerpt};
 use torneio_search::threads::Threads;
 
 use crate::error::within;
@@ -25,13 +25,16 @@ use crate::files::{Guard, Kind};
 use crate::memory::{self, Need, Room, cores};
 use crate::{Control, DEFAULT_SEED, Result};
 
+const BUILT_IN: &str = "built-in";
+
 /// The bytes for the agents of one game.
 const TEACHERS: u64 = 32 << 20;
 
 /// How long to learn, and from what. The default is the plan of the built-in weights.
 #[derive(Clone, Debug, Default)]
 pub struct LearnOptions {
-    /// Begins from the weights in this file, and not from nothing.
+    /// Begins from the weights in this file, and not from nothing. The name `built-in` stands for those
+    /// that the program comes with.
     pub from: Option<PathBuf>,
     /// The rounds of playing and fitting, with those that the file has.
     pub generations: Option<u32>,
@@ -72,7 +75,11 @@ pub fn learn(
     within("generations", options.generations, 1..=100_000)?;
     within("games", options.games, 1..=20_000)?;
     let mut learner = Learner::new(game)?;
-    options.from.as_deref().map(|file| learner.start_from(file)).transpose()?;
+    match options.from.as_deref() {
+        Some(word) if word.as_os_str() == BUILT_IN => learner.start_from_built_in(),
+        Some(file) => learner.start_from(file)?,
+        None => {}
+    }
     let plan = &mut learner.plan;
     plan.generations = options.generations.unwrap_or(plan.generations);
     (plan.games, plan.seed) =
@@ -108,6 +115,10 @@ pub fn learn(
     while let Some(Generation { number, positions, loss, .. }) =
         learner.advance(Threads::new(threads), || control.is_stopped())
     {
+        if positions == 0 {
+            let cause = "every game was decided at once, so there is nothing to learn from";
+            return Err(InputError::new(cause).at(excerpt(game)).into());
+        }
         target.write(learner.weights().map(|weights| weights.to_bytes()).unwrap_or_default())?;
         (learned.generations, learned.loss) = (number, Some(loss));
         learned.positions += positions as u64;

@@ -37,6 +37,7 @@
 //! | Join the shards of a run | [`merge`] |
 //! | Make a folder's report again, or write its games in another format | [`report`], [`export`] |
 //! | Rate results from files, or from anywhere | [`import`], [`rating`], [`sprt`] |
+//! | Write training samples for a network | [`self_play`] |
 //! | Fit an agent's options, or learn a game's weights | [`tuning`], [`learning`] |
 //! | Solve a position with checkpoints, and check a proof | [`solving`] |
 //! | Build Ouri's endgame tables | [`ouri_tables`] |
@@ -64,6 +65,7 @@ pub mod remote;
 pub mod report;
 mod results;
 mod run;
+pub mod self_play;
 pub mod serving;
 mod sheet;
 pub mod solving;

@@ -10,10 +10,11 @@ use torneio_rules::Key;
 use crate::experiment::Plan;
 use crate::folder::{Folder, Manifest, RunDesign};
 use crate::memory::{Room, cores};
+use crate::play::Width;
 use crate::sources::Watch;
 use crate::{Arena, Control, Result, bench};
 
-/// Where and how a run is played. None of these changes its games.
+/// Where and how a run is played.  
 #[derive(Clone, Debug, Default)]
 pub struct RunOptions {
     /// The run's folder, in which the same run resumes. By default it is under `runs`.
@@ -22,18 +23,19 @@ pub struct RunOptions {
     pub threads: Option<usize>,
     /// Resumes although this build's bench signature is not the run's.
     pub accept_signature: bool,
-    /// The games, over all threads, whose leaves are gathered for a network that
-    /// [wants many](torneio_search::mcts::Evaluator::wants_many_games). By default 64, or 16 for
-    /// each thread if that is more, as far as memory has room.
+    /// The games, over all threads, whose leaves are gathered for each call of a network, as far as
+    /// memory has room. By default only a network that [wants many](torneio_search::mcts::Evaluator::wants_many_games)
+    /// gets any: 64, or 16 for each thread if that is more. This alone can change a game, if a
+    /// network's rounding depends on its batch.
     pub batch_games: Option<usize>,
 }
 
 impl RunOptions {
     /// The games that each of so many threads has side by side, when `left` are to be played.
-    pub(crate) fn width(&self, threads: usize, room: &Room, left: u64) -> usize {
+    pub(crate) fn width(&self, threads: usize, room: &Room, left: u64) -> Width {
         let wanted = self.batch_games.unwrap_or((16 * threads).max(64)) as u64;
-        (wanted.min(left).div_ceil(threads as u64).min(room.most() / threads as u64) as usize)
-            .max(1)
+        let games = wanted.min(left).div_ceil(threads as u64).min(room.most() / threads as u64);
+        Width { games: games.max(1) as usize, is_for_all_networks: self.batch_games.is_some() }
     }
 }
 

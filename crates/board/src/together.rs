@@ -34,7 +34,8 @@ pub fn analyze_together(
 ) -> Result<Vec<Analysis>, NoMove> {
     let mut found = Vec::new();
     let seed_after = |found: &[Analysis]| seed.wrapping_add(found.len() as u64);
-    let Some(mut gathering) = recipe.item.gathering() else {
+    let Some(mut gathering) = recipe.item.gathering().filter(|_| recipe.item.wants_many_games())
+    else {
         for position in positions {
             let mut session = Session::new(position, recipe, seed_after(&found));
             let analysis = session.analyze_live(top, stop, &|_| {})?;

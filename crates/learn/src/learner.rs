@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use torneio_rules::spec::Spec;
 use torneio_rules::{Dice, InputError, Key, excerpt};
-use torneio_search::Random;
 use torneio_search::network::{Lineage, Weights};
 use torneio_search::threads::Threads;
+use torneio_search::{Random, Registry, Ruleset};
 
 use crate::games::TASKS;
 use crate::model::Model;
@@ -65,6 +66,8 @@ pub struct Generation {
 /// ```
 pub struct Learner {
     task: &'static Task,
+    /// The size and rules to play, unless they are left to the task.
+    rules: Option<Ruleset>,
     /// The plan, which may be changed between generations.
     pub plan: Plan,
     /// The weights after the last whole generation.
@@ -82,17 +85,26 @@ impl Learner {
         TASKS.iter().map(|task| task.layout.name)
     }
 
-    /// A learner for one of [`Learner::names`], with the default plan for that name.
-    pub fn new(name: &str) -> Result<Learner, InputError> {
+    /// A learner for one of [`Learner::names`], with the default plan for that name. A bare name plays
+    /// a mixture of sizes and rules, and a spec such as `hex:size=13` plays only that game.
+    pub fn new(spec: &str) -> Result<Learner, InputError> {
+        let parsed: Spec = spec.parse()?;
+        let name = parsed.name();
         let Some(task) = TASKS.iter().find(|task| task.layout.name.eq_ignore_ascii_case(name))
         else {
             let (names, name) = (Vec::from_iter(Learner::names()).join(", "), excerpt(name));
             return Err(InputError::new(format!(
-                "only {names} have weights to learn, not `{name}`"
+                "only {names} have weights to learn, not `{name}`; `python -m torneio.train` learns a \
+                 network for any game"
             )));
         };
+        let rules = match (parsed.settings().next(), task.takes_options) {
+            (None, _) => None,
+            (Some(_), true) => Some(Registry::standard().game(spec, None)?.item),
+            (Some(_), false) => return Err(InputError::new(format!("`{name}` takes no options"))),
+        };
         let plan = Plan { generations: task.generations, games: task.games, seed: 1 };
-        Ok(Learner { task, plan, weights: None, model: None, replay_buffer: Vec::new() })
+        Ok(Learner { task, rules, plan, weights: None, model: None, replay_buffer: Vec::new() })
     }
 
     /// The file in the source tree to replace, if these weights are used only by building the
@@ -105,16 +117,29 @@ impl Learner {
     pub fn sample_memory(&self) -> u64 {
         let (games, window) = self.task.schedule.rounds(self.plan.games);
         let rounds = u64::from(self.plan.generations) * u64::from(self.plan.games.div_ceil(games));
-        self.task.sample_bytes * u64::from(games) * rounds.min(window as u64 + 1)
+        // The task's figure is for its own boards, of about 100 cells. A larger one has longer games, and
+        // more moves in each position.
+        let cells = self.rules.as_ref().map_or(0, |rules| rules.start().shape().area() as u64);
+        self.task.sample_bytes
+            * (cells * cells / 10_000).max(1)
+            * u64::from(games)
+            * rounds.min(window as u64 + 1)
     }
 
     /// Begins from the weights in a file, and not from nothing. The plan still has all its
     /// generations to go.
     pub fn start_from(&mut self, file: &Path) -> Result<(), InputError> {
-        let mut weights = Weights::open(self.task.layout, file)?;
+        Weights::open(self.task.layout, file).map(|weights| self.start_with(weights))
+    }
+
+    /// The same from the weights that the program comes with.
+    pub fn start_from_built_in(&mut self) {
+        self.start_with(Weights::built_in(self.task.layout));
+    }
+
+    fn start_with(&mut self, mut weights: Weights) {
         weights.lineage = weights.as_origin();
         (self.model, self.weights) = (None, Some(weights));
-        Ok(())
     }
 
     /// Goes on from a file that an earlier learner wrote, whose generations count towards the
@@ -156,7 +181,7 @@ impl Learner {
         let (mut weights, mut dice) = (self.weights.clone(), stream(u32::MAX).dice());
         let (mut positions, mut total_loss) = (0, 0.0);
         for first in (0..games.max(1)).step_by(round as usize) {
-            let self_play = (self.task.self_play)(weights.as_ref());
+            let self_play = (self.task.self_play)(weights.as_ref(), self.rules.as_ref());
             let play = |index| (!is_stopped()).then(|| self_play(&mut stream(index)));
             let indices = first..games.min(first.saturating_add(round));
             let played: Option<Vec<_>> = threads.map(indices, play).into_iter().collect();

@@ -1,7 +1,7 @@
 //! What a game must say for its weights to be learned.
 
-use torneio_search::Random;
 use torneio_search::network::{Layout, Weights};
+use torneio_search::{Random, Ruleset};
 
 use crate::model::Hyperparameters;
 use crate::sample::Sample;
@@ -12,6 +12,8 @@ pub(crate) type SelfPlay<'a> = Box<dyn Fn(&mut Random) -> Vec<Sample> + Sync + '
 /// One file of weights that can be learned, and how.
 pub(crate) struct Task {
     pub layout: &'static Layout,
+    /// Whether its name is that of a game, of which the user may choose a size and rules.
+    pub takes_options: bool,
     /// Where the built-in weights are in the source tree, if only rebuilding can replace them.
     /// Otherwise agents read a file through their option `weights`.
     pub compiled_in: Option<&'static str>,
@@ -22,8 +24,9 @@ pub(crate) struct Task {
     pub sample_bytes: u64,
     pub schedule: Schedule,
     pub hyperparameters: Hyperparameters,
-    /// Prepares to play with the weights so far. At the very start there are none.
-    pub self_play: fn(Option<&Weights>) -> SelfPlay<'_>,
+    /// Prepares to play with the weights so far, of which there are none at the very start. It plays
+    /// the given size and rules of its game, or else a mixture of its own.
+    pub self_play: for<'a> fn(Option<&'a Weights>, Option<&'a Ruleset>) -> SelfPlay<'a>,
 }
 
 /// How playing and fitting alternate.

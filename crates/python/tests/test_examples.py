@@ -12,8 +12,10 @@ import nbformat
 import numpy
 import pandas
 import pytest
+import torch
 import torneio
 import torneio.pettingzoo
+import torneio.train
 from conftest import CHECKOUT, command, games_of
 
 PUBLIC = [getattr(torneio, name) for name in torneio.__all__ if name != "__version__"]
@@ -23,7 +25,8 @@ MEMBERS = [
     for name, member in vars(kind).items()
     if not name.startswith("_")
 ]
-DOCUMENTED = [torneio, torneio.pettingzoo, *PUBLIC, *MEMBERS]
+TRAINER = [getattr(torneio.train, name) for name in torneio.train.__all__]
+DOCUMENTED = [torneio, torneio.pettingzoo, *TRAINER, *PUBLIC, *MEMBERS]
 
 
 def test_everything_public_has_a_docstring():
@@ -34,7 +37,7 @@ def test_everything_public_has_a_docstring():
     "item", [it for it in DOCUMENTED if ">>>" in it.__doc__], ids=lambda it: it.__name__
 )
 def test_a_docstrings_examples_hold(item):
-    names = {module.__name__: module for module in (torneio, numpy, pandas, pathlib)}
+    names = {module.__name__: module for module in (torneio, numpy, pandas, pathlib, torch)}
     examples = doctest.DocTestParser().get_doctest(item.__doc__, names, item.__name__, None, None)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted and not failed

@@ -9,7 +9,7 @@ use torneio_search::Registry;
 
 use crate::commands::{
     analyze, bench, check, completions, engine, export, init, learn, list, r#match, merge, perft,
-    play, rate, report, run, show, solve, sprt, tune,
+    play, rate, report, run, selfplay, show, solve, sprt, tune,
 };
 use crate::context::Context;
 use crate::games::{dots, ouri};
@@ -60,6 +60,7 @@ enum Command {
     Check(check::Args),
     Chains(dots::Args),
     Table(ouri::Args),
+    Selfplay(selfplay::Args),
     Learn(learn::Args),
     Bench(bench::Args),
     Completions(completions::Args),
@@ -93,6 +94,7 @@ impl Cli {
             Command::Check(args) => args.run(context),
             Command::Chains(args) => args.run(context),
             Command::Table(args) => args.run(context),
+            Command::Selfplay(args) => args.run(context),
             Command::Learn(args) => args.run(context),
             Command::Bench(args) => args.run(context),
             Command::Completions(args) => args.run(context, Cli::command(), program),

@@ -84,7 +84,7 @@ mod tree_search;
 
 pub use agent::{
     Agent, Candidate, Clock, Decision, Fault, FaultKind, Footprint, Gathering, Growth, Player,
-    Random, Recipe, Report, Resumable, Turn,
+    Random, Recipe, Report, Resumable, Source, Turn,
 };
 
 pub use facts::{Analysis, Facts};

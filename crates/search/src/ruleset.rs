@@ -109,10 +109,7 @@ impl Ruleset {
     /// [`Registry::with_agent`]: crate::Registry::with_agent
     pub fn mcts(&self, parts: &Parts, options: &mut Options) -> Result<Recipe, InputError> {
         let blueprint = self.compiled.mcts((parts, Driver::Agent), &self.make_solver, options)?;
-        Ok(match parts.evaluator.clone().filter(|evaluator| evaluator.wants_many_games()) {
-            Some(evaluator) => blueprint.into_gathered_recipe(evaluator, self.start().shape()),
-            None => blueprint.into_recipe(),
-        })
+        Ok(blueprint.into_gathered_recipe())
     }
 
     /// The recipe of `uct`.

@@ -26,6 +26,8 @@ const MOST_RECIPES: usize = 20_000;
 pub(crate) struct Plan {
     pub schedule: Schedule,
     pub games: Vec<PlannedGame>,
+    /// Whether each game keeps the [targets](crate::results::Target) of its moves.
+    pub keeps_targets: bool,
 }
 
 /// One of a plan's games, with all that is needed to play it.
@@ -86,7 +88,7 @@ impl Experiment {
         }
         let schedule = Schedule::new(design)?;
         control.warn(warnings);
-        Ok(Plan { schedule, games })
+        Ok(Plan { schedule, games, keeps_targets: false })
     }
 
     fn plan_game(
@@ -392,12 +394,6 @@ impl Plan {
         }
         self.schedule = Schedule::new(design)?;
         Ok(())
-    }
-
-    /// Whether any agent's network wants the leaves of many games at once.
-    pub fn has_gatherings(&self) -> bool {
-        let mut agents = self.games.iter().flat_map(|game| &game.agents);
-        agents.any(|agent| agent.item.gathering().is_some())
     }
 
     /// Whether any agent searches for a time.

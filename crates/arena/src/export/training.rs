@@ -29,11 +29,13 @@ struct Example<'a> {
 const DAMAGED: RowError = RowError::fault("has figures that do not fit its moves");
 
 pub(super) fn write(row: &Row, out: &mut Vec<u8>) -> Result<(), RowError> {
-    let figures = Figures::read(row.figures).ok_or(DAMAGED)?;
+    let mut figures = Figures::read(row.figures).ok_or(DAMAGED)?;
     let opening = opening_length(row, figures.len()).ok_or(DAMAGED)?;
     let (game, mut state) = (&row.game, row.origin()?);
     for (ply, &played) in row.moves.iter().enumerate() {
         let seat = state.to_move().ok_or(NOT_LEGAL)?;
+        let mut own = ply.checked_sub(opening).and_then(|chosen| figures.get_mut(chosen));
+        own.iter_mut().for_each(|figures| figures.reconcile(played));
         let example = Example {
             id: game.fixture.id(),
             game: &row.rules.spec.full,
@@ -46,7 +48,7 @@ pub(super) fn write(row: &Row, out: &mut Vec<u8>) -> Result<(), RowError> {
             result: game.outcome.sign(seat),
             ending: game.ending.name(),
             forfeit: row.is_forfeit(),
-            figures: ply.checked_sub(opening).and_then(|chosen| figures.get(chosen)),
+            figures: own.as_deref(),
         };
         state.play_text(played).or(Err(NOT_LEGAL))?;
         serde_json::to_writer(&mut *out, &example).expect("an example is plain data");

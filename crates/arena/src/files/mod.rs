@@ -17,8 +17,8 @@ pub use target::{Guard, Target};
 
 use crate::Control;
 
-/// The record that makes a folder that of a run, and the same for a tuning.
-pub(crate) const MANIFESTS: [&str; 2] = ["run.json", "tune.json"];
+/// The record that makes a folder that of a run, and the same for a tuning and for self-play.
+pub(crate) const MANIFESTS: [&str; 3] = ["run.json", "tune.json", "selfplay.json"];
 
 /// The file that [`lock`] leaves in a folder.
 pub(crate) const LOCK: &str = ".lock";

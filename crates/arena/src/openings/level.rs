@@ -177,6 +177,11 @@ fn random_line(rules: &Ruleset, plies: u32, random: &mut Random) -> Option<Box<d
     state.to_move().map(|_| state)
 }
 
+/// The random moves that are enough to make nearly all games differ.
+pub(super) fn usual_plies(rules: &Ruleset) -> u32 {
+    plies_for(rules, USUAL_LINES)
+}
+
 /// The random moves after which a game has taken one of so many `lines`, but no more than a third
 /// of the game. It is the median of a few random games.
 fn plies_for(rules: &Ruleset, lines: u64) -> u32 {

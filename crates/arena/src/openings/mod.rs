@@ -33,6 +33,8 @@ pub(crate) struct Openings {
     rules: Ruleset,
     identity: Key,
     plies: u64,
+    /// Whether the openings have every length up to `plies` in turn.
+    is_varied: bool,
     seed: u64,
     /// Where the openings begin, unless the book gives them positions.
     start: Opening,
@@ -70,6 +72,7 @@ impl Openings {
             rules: game.item.clone(),
             identity,
             plies,
+            is_varied: false,
             seed,
             start: Opening::default(),
             book: None,
@@ -77,6 +80,12 @@ impl Openings {
             level: None,
             given: BTreeMap::new(),
         }
+    }
+
+    /// Makes these random openings take every length in turn, from none up to that which gives
+    /// games their variety. A network then sees the first moves too.
+    pub fn vary_length(&mut self) {
+        (self.plies, self.is_varied) = (level::usual_plies(&self.rules).into(), true);
     }
 
     /// The default openings.
@@ -202,7 +211,12 @@ impl Openings {
             let begun = self.book.as_ref().map(|book| &book.lines[index % book.lines.len()]);
             let mut line = Line::new(&self.rules, begun.unwrap_or(&self.start)).ok()?;
             let mut dice = random.dice();
-            for _ in 0..self.plies {
+            let plies = if self.is_varied {
+                (number - 1 + u64::from(failures / 100)) % (self.plies + 1)
+            } else {
+                self.plies
+            };
+            for _ in 0..plies {
                 line.state().to_move()?;
                 line.play(line.state().random_move(&mut dice));
             }

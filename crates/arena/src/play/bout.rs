@@ -10,7 +10,7 @@ use super::Workers;
 use super::agent_cache::Seated;
 use crate::design::Fixture;
 use crate::openings::Line;
-use crate::results::{Cost, Ending, Figures};
+use crate::results::{Cost, Ending, Figures, Target};
 
 /// The arrays are by seat.
 pub(super) struct Bout<'a> {
@@ -24,6 +24,7 @@ pub(super) struct Bout<'a> {
     pub fault: Option<Fault>,
     pub warnings: Vec<String>,
     pub figures: Option<String>,
+    pub targets: Option<Vec<Target>>,
     /// Whether the figures keep its lines, as they do those of another program.
     pub keeps_lines: [bool; 2],
     /// Whether its searches are run by the caller, together with those of other games.
@@ -51,6 +52,11 @@ impl Bout<'_> {
         self.agents[seat].agent().prepare(self.line.state(), turn)
     }
 
+    /// Whether more is kept of a decision than its move.
+    pub fn is_recorded(&self) -> bool {
+        self.figures.is_some() || self.targets.is_some()
+    }
+
     pub fn gather_warnings(&mut self) {
         self.warnings.extend(self.agents.iter_mut().flat_map(|it| it.agent().take_warnings()));
     }
@@ -71,13 +77,13 @@ impl Bout<'_> {
         let Workers { stop, pauses, .. } = self.workers;
         // One reading of the time serves the end of a move and the start of the next. The
         // referee's own work between them, under a microsecond, is cheaper than a second reading.
-        let mut last_reading = now();
+        let (mut last_reading, is_recorded) = (now(), self.is_recorded());
         while let Some(seat) = self.line.state().to_move() {
             if self.is_gathered[seat] {
                 return Halt::Awaits(seat);
             }
             let mut turn = Turn::new(&mut self.streams[seat]);
-            turn.wants_visits = self.figures.is_some();
+            turn.wants_visits = is_recorded;
             (turn.stop, turn.clock) = (stop, self.clocks[seat]);
             turn.other_clock = self.clocks[seat.other()];
             let decision = self.agents[seat].agent().choose(self.line.state(), turn);
@@ -126,6 +132,10 @@ impl Bout<'_> {
             if self.keeps_lines[seat] {
                 Figures::write_line(cell, state, &decision.line);
             }
+        }
+        if let Some(targets) = &mut self.targets {
+            let Decision { source, policy, value, .. } = decision;
+            targets.push(Target { source, policy, value });
         }
         self.line.play(decision.best);
         None

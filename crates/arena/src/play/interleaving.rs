@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use torneio_rules::Seat;
-use torneio_search::{Decision, Fault, Gathering};
+use torneio_search::{Decision, Fault, Gathering, Recipe};
 
 use super::bout::{Bout, Halt};
 use super::{Referee, Supervisor, Workers};
@@ -15,20 +15,35 @@ use crate::experiment::Plan;
 use crate::results::Played;
 use crate::{Result, sources};
 
+/// How many games a thread has side by side, and whose.
+#[derive(Clone, Copy)]
+pub(crate) struct Width {
+    pub games: usize,
+    /// Whether the user asked for it. Otherwise a network is gathered only if it wants to be, because
+    /// its rounding may depend on its batch.
+    pub is_for_all_networks: bool,
+}
+
+impl Width {
+    fn gathering(self, recipe: &Recipe) -> Option<Gathering> {
+        (self.is_for_all_networks || recipe.wants_many_games()).then(|| recipe.gathering())?
+    }
+}
+
 /// Plays `fixtures`, with up to `width` side by side, until they or the run end. Each finished game
 /// goes to `keep`.
 pub(crate) fn play_fixtures(
     (plan, workers, supervisor): (&Plan, &Workers, &Supervisor),
-    width: usize,
+    width: Width,
     mut fixtures: impl Iterator<Item = Fixture>,
     mut keep: impl FnMut(Played) -> Result<()>,
 ) -> Result<()> {
     let (referee, (networks, waiting)) = (Referee::new(plan, workers), Default::default());
-    let mut games = Interleaving { plan, workers, referee, networks, waiting };
-    let has_gatherings = plan.has_gatherings();
+    let mut games = Interleaving { plan, workers, width, referee, networks, waiting };
+
     while !workers.stop.load(Relaxed) {
-        match (games.waiting.len() < width).then(|| fixtures.next()).flatten() {
-            Some(fixture) if has_gatherings && games.takes(fixture) => {
+        match (games.waiting.len() < width.games).then(|| fixtures.next()).flatten() {
+            Some(fixture) if games.takes(fixture) => {
                 games.begin(fixture, &mut keep)?;
             }
             Some(fixture) => {
@@ -47,6 +62,7 @@ type Keep<'a> = dyn FnMut(Played) -> Result<()> + 'a;
 struct Interleaving<'a> {
     plan: &'a Plan,
     workers: &'a Workers<'a>,
+    width: Width,
     referee: Referee<'a>,
     /// By the game and the agent.
     networks: BTreeMap<(usize, usize), Network>,
@@ -74,7 +90,7 @@ impl<'a> Interleaving<'a> {
     /// agent's limit, would keep that idle.
     fn takes(&self, fixture: Fixture) -> bool {
         let agents = fixture.seats.map(|agent| &self.plan.games[fixture.game].agents[agent]);
-        agents.iter().any(|agent| agent.item.gathering().is_some())
+        agents.iter().any(|agent| self.width.gathering(&agent.item).is_some())
             && (agents.iter())
                 .all(|agent| agent.item.instances().is_none() && !sources::is_program(&agent.spec))
     }
@@ -83,7 +99,7 @@ impl<'a> Interleaving<'a> {
         let recipes = &self.plan.games[fixture.game].agents;
         let Some(mut bout) = self.referee.open(recipes, fixture)? else { return Ok(()) };
         bout.is_gathered = fixture.seats.map(|agent| {
-            let Some(gathering) = recipes[agent].item.gathering() else { return false };
+            let Some(gathering) = self.width.gathering(&recipes[agent].item) else { return false };
             let network = Network { gathering, searches: 0, share: Ok(Duration::ZERO) };
             self.networks.entry((fixture.game, agent)).or_insert(network);
             true

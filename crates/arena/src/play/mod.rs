@@ -13,7 +13,7 @@ mod supervisor;
 mod workers;
 
 pub(crate) use collector::Collector;
-pub(crate) use interleaving::play_fixtures;
+pub(crate) use interleaving::{Width, play_fixtures};
 pub(crate) use progress::Meter;
 pub(crate) use queue::{Backlog, play};
 pub(crate) use referee::Referee;

@@ -9,7 +9,7 @@ use torneio_board::wording::counted;
 
 use super::collector::Store;
 use super::rehearsal::rehearse;
-use super::{Collector, Meter, Supervisor, Workers, play_fixtures};
+use super::{Collector, Meter, Supervisor, Width, Workers, play_fixtures};
 use crate::experiment::Plan;
 use crate::results::{Ledger, Played};
 use crate::{Control, Result};
@@ -28,7 +28,7 @@ pub(crate) struct Backlog<'a, 'plan> {
 
 /// Plays until the ledger is complete or the control stops the run. Each thread has up to `width`
 /// games side by side.
-pub(crate) fn play(backlog: Backlog, threads: usize, width: usize) -> Result<()> {
+pub(crate) fn play(backlog: Backlog, threads: usize, width: Width) -> Result<()> {
     let Backlog { plan, control, supervisor, store, ledger, at_tick } = backlog;
     for (game, planned) in plan.games.iter().enumerate() {
         let known = ledger.openings(game).iter();

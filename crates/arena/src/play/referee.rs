@@ -40,7 +40,7 @@ impl<'a> Referee<'a> {
     ) -> Result<Option<Played>> {
         let is_trivial = fixture.seats.iter().all(|&agent| recipes[agent].item.is_trivial());
         while let Some(mut bout) = self.open(recipes, fixture)? {
-            let halt = match is_trivial && bout.figures.is_none() {
+            let halt = match is_trivial && !bout.is_recorded() {
                 true => bout.advance_untimed(),
                 false => bout.advance(Instant::now),
             };
@@ -88,6 +88,7 @@ impl<'a> Referee<'a> {
             fault: None,
             warnings: Vec::new(),
             figures: design.figures.then(String::new),
+            targets: self.plan.keeps_targets.then(Vec::new),
             keeps_lines: fixture.seats.map(|agent| design.figures && is_program(agent)),
             is_gathered: [false; 2],
             workers: self.workers,
@@ -120,7 +121,7 @@ impl<'a> Referee<'a> {
     /// Takes the agents back. It gives the game if that has come to its end.
     pub(super) fn close(&mut self, mut bout: Bout, halt: Halt) -> Result<Option<Played>> {
         bout.gather_warnings();
-        let Bout { fixture, line, agents, costs, fault, warnings, figures, .. } = bout;
+        let Bout { fixture, line, agents, costs, fault, warnings, figures, targets, .. } = bout;
         self.agents.give_back(fixture, agents);
         let Halt::Ended(outcome, ending) = halt else { return Ok(None) };
         let fatal = fault.as_ref().filter(|fault| fault.is_fatal);
@@ -137,6 +138,7 @@ impl<'a> Referee<'a> {
             figures: figures.unwrap_or_default(),
             fault: fault.map(Box::new),
             warnings,
+            targets: targets.unwrap_or_default(),
         }))
     }
 

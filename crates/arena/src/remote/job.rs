@@ -54,7 +54,7 @@ pub(super) struct GameResult {
 }
 
 impl From<Played> for GameResult {
-    fn from(Played { game, position, moves, figures, fault, warnings }: Played) -> GameResult {
+    fn from(Played { game, position, moves, figures, fault, warnings, .. }: Played) -> GameResult {
         let Finished { fixture, outcome, ending, costs } = game;
         let (place, result) = (fixture.index, result::text(outcome).to_owned());
         let fault = fault.map(|fault| (fault.reason, fault.error_output));
@@ -77,7 +77,7 @@ impl GameResult {
             fault
         });
         let game = Finished { fixture, outcome, ending, costs };
-        Ok(Played { game, position, moves, figures, fault, warnings })
+        Ok(Played { game, position, moves, figures, fault, warnings, targets: Vec::new() })
     }
 }
 

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::design::Fixture;
-use torneio_rules::{Key, Outcome, Seat};
-use torneio_search::{Fault, FaultKind};
+use torneio_rules::{Key, Outcome, Seat, Step};
+use torneio_search::{Fault, FaultKind, Source};
 
 /// An agent that fails so many games in a row stops the run.
 pub(crate) const MOST_FAILURES: u32 = 10;
@@ -64,6 +64,15 @@ pub(crate) struct Played {
     pub fault: Option<Box<Fault>>,
     /// What the agents had to say of themselves, such as that they overrun their time.
     pub warnings: Vec<String>,
+    /// One for each move after the opening, if the plan keeps them.
+    pub targets: Vec<Target>,
+}
+
+/// What a network can learn from a [decision](torneio_search::Decision).
+pub(crate) struct Target {
+    pub source: Source,
+    pub policy: Vec<Vec<(Step, f32)>>,
+    pub value: Option<f64>,
 }
 
 impl Played {
@@ -71,7 +80,15 @@ impl Played {
     pub fn stored(game: Finished, course: Course) -> Played {
         let [position, moves, figures] =
             [course.position, course.moves, course.figures].map(str::to_owned);
-        Played { game, position, moves, figures, fault: None, warnings: Vec::new() }
+        Played {
+            game,
+            position,
+            moves,
+            figures,
+            fault: None,
+            warnings: Vec::new(),
+            targets: Vec::new(),
+        }
     }
 
     pub fn course(&self) -> Course<'_> {

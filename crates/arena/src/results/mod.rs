@@ -7,7 +7,7 @@ mod sequential;
 mod standings;
 
 pub(crate) use figures::Figures;
-pub(crate) use finished::{Cost, Course, Ending, Finished, MOST_FAILURES, Played};
+pub(crate) use finished::{Cost, Course, Ending, Finished, MOST_FAILURES, Played, Target};
 pub(crate) use ledger::{Ledger, is_baseline};
 pub use sequential::Verdict;
 pub(crate) use standings::estimate;

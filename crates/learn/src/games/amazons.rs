@@ -15,30 +15,40 @@ use crate::task::{Schedule, Task};
 
 pub(super) static TASK: Task = Task {
     layout: &LAYOUT,
+    takes_options: true,
     compiled_in: None,
     generations: 8,
     games: 2300,
     sample_bytes: 56 << 10,
     schedule: Schedule::Replay { window: 4 },
     hyperparameters: Hyperparameters::DEFAULT,
-    self_play: |weights| {
-        Box::new(move |random| match random.dice().below(16) {
-            0 => play::<u128>(10, weights, random),
-            side @ 5..=7 => play::<u64>(side, weights, random),
-            _ => play::<u64>(8, weights, random),
+    self_play: |weights, given| {
+        Box::new(move |random| match (given, random.dice().below(16)) {
+            (Some(rules), _) => match rules.game::<Amazons<u64>>() {
+                Some(game) => play(game, weights, random),
+                None => {
+                    play::<u128>(rules.game().expect("it is a game of Amazons"), weights, random)
+                }
+            },
+            (None, 0) => play::<u128>(&square(10), weights, random),
+            (None, side @ 5..=7) => play::<u64>(&square(side), weights, random),
+            (None, _) => play::<u64>(&square(8), weights, random),
         })
     },
 };
 
-fn play<B: Grid>(side: u32, weights: Option<&Weights>, random: &mut Random) -> Vec<Sample> {
-    let game = Amazons::<B>::new(Size::new(side, side)).expect("the size fits");
+fn square<B: Grid>(side: u32) -> Amazons<B> {
+    Amazons::new(Size::new(side, side)).expect("the size fits")
+}
+
+fn play<B: Grid>(game: &Amazons<B>, weights: Option<&Weights>, random: &mut Random) -> Vec<Sample> {
     let mut knowledge = weights.map(AmazonsKnowledge::with_weights).unwrap_or_default();
     let spec = format!("mcts:playouts=60,exact=false,network={}", weights.is_some());
-    let mut agent = teacher(&game, knowledge.clone(), &spec);
+    let mut agent = teacher(game, knowledge.clone(), &spec);
     let (mut dice, mut mid_move) = (random.dice(), Vec::new());
-    let mut samples = value_samples(&game, &mut *agent, random, |position, example| {
-        describe(&game, position, example);
-        mid_move.extend(after_a_slide(&game, &mut knowledge, position, &mut dice));
+    let mut samples = value_samples(game, &mut *agent, random, |position, example| {
+        describe(game, position, example);
+        mid_move.extend(after_a_slide(game, &mut knowledge, position, &mut dice));
     });
     samples.append(&mut mid_move);
     samples

@@ -17,6 +17,7 @@ use crate::task::{Schedule, Task};
 
 pub(super) static TASK: Task = Task {
     layout: &LAYOUT,
+    takes_options: false,
     compiled_in: Some("crates/search/src/games/amazons/ordering.bin"),
     generations: 3,
     games: 200,
@@ -30,7 +31,7 @@ pub(super) static TASK: Task = Task {
         decay: 0.0,
         largest: 100.0,
     },
-    self_play: |weights| {
+    self_play: |weights, _| {
         // Without its own search of endgames, the solver counts every node of a proof.
         let none = Weights::new(&LAYOUT, Vec::new());
         let theory = AmazonsTheory::with_endgames(0).ordered_by(weights.unwrap_or(&none));

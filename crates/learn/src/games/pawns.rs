@@ -5,6 +5,7 @@
 
 use torneio_rules::pawns::{Pawns, Position};
 use torneio_rules::{Dice, Game, History, Size};
+use torneio_search::Ruleset;
 use torneio_search::games::pawns::PawnsTheory;
 use torneio_search::games::pawns::network::{Evaluator, LAYOUT, describe};
 use torneio_search::network::Weights;
@@ -16,6 +17,7 @@ use crate::task::{Schedule, Task};
 
 pub(super) static TASK: Task = Task {
     layout: &LAYOUT,
+    takes_options: true,
     compiled_in: Some("crates/search/src/games/pawns/weights.bin"),
     generations: 100,
     games: 20_000,
@@ -28,9 +30,9 @@ pub(super) static TASK: Task = Task {
         decay: 0.0,
         largest: 3.5,
     },
-    self_play: |weights| {
+    self_play: |weights, given| {
         let evaluator = Evaluator::new(weights.unwrap_or(&Weights::new(&LAYOUT, Vec::new())));
-        Box::new(move |random| play(evaluator.clone(), &mut random.dice()))
+        Box::new(move |random| play(evaluator.clone(), given, &mut random.dice()))
     },
 };
 
@@ -81,9 +83,11 @@ impl Prediction {
     }
 }
 
-fn play(mut evaluator: Evaluator, dice: &mut Dice) -> Vec<Sample> {
+fn play(mut evaluator: Evaluator, given: Option<&Ruleset>, dice: &mut Dice) -> Vec<Sample> {
     let boards = BOARDS.map(|(files, ranks, share)| vec![Size::new(files, ranks); share]).concat();
-    let game = Pawns::new(boards[dice.below(boards.len() as u32) as usize]).expect("the size fits");
+    let drawn =
+        Pawns::new(boards[dice.below(boards.len() as u32) as usize]).expect("the size fits");
+    let game = given.and_then(Ruleset::game).cloned().unwrap_or(drawn);
     let (mut position, mut theory) = (game.start(), PawnsTheory::default());
     let (mut samples, mut children) = (Vec::new(), Vec::new());
     loop {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{GameState, State};
-use crate::{Encoding, Game, InputError, Move, Outcome, Seat, Shape, actions};
+use crate::{Encoding, Game, InputError, Move, Outcome, Seat, Shape, Step, actions};
 
 /// A game in progress as tensors, whichever game it is. [`State::episode`] makes one.
 ///
@@ -41,6 +41,9 @@ pub trait Episode: Send + Sync {
     /// # Panics
     /// If `mask` does not have [`Shape::actions`] values.
     fn legal_mask(&self, mask: &mut [bool]);
+
+    /// The action of a step, if that is legal now.
+    fn action(&self, step: Step) -> Option<usize>;
 
     /// Plays an action, which may be part of a move. An illegal one changes nothing.
     fn apply(&mut self, action: usize) -> Result<(), InputError>;
@@ -117,6 +120,11 @@ impl<G: Game> Episode for Encoded<G> {
 
     fn legal_mask(&self, mask: &mut [bool]) {
         actions::mask(&self.state.game, &*self.encoding, &self.position, mask);
+    }
+
+    fn action(&self, step: Step) -> Option<usize> {
+        let is_legal = self.outcome().is_none() && self.state.game.has_step(&self.position, step);
+        is_legal.then(|| self.encoding.action(&self.position, step))
     }
 
     fn apply(&mut self, action: usize) -> Result<(), InputError> {

@@ -13,6 +13,11 @@ pub(crate) fn threads() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=1024)
 }
 
+/// Reads a number of games to play side by side.
+pub(crate) fn batch_games() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=65_536)
+}
+
 /// Reads one of some values, each of which is given with its name and its help.
 pub(crate) fn one_of<T: Copy + Send + Sync + 'static>(
     choices: &'static [(T, &'static str, &'static str)],

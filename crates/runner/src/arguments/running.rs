@@ -35,6 +35,10 @@ impl RunningArgs {
 pub(crate) struct TournamentArgs {
     #[command(flatten)]
     running: RunningArgs,
+    /// Gather the leaves of so many games for each call of a network. It is faster, but the
+    /// network's rounding may then change a game
+    #[arg(long, value_name = "N", value_parser = super::batch_games())]
+    batch_games: Option<usize>,
     /// Play only part I of N, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -48,7 +52,7 @@ impl TournamentArgs {
     pub fn play(self, context: &Context, mut experiment: Experiment) -> Result<()> {
         (experiment.figures, experiment.shard) = (experiment.figures || self.figures, self.shard);
         let tournament = Tournament::plan(&context.arena, &experiment, &context.control)?;
-        let options = self.running.options();
+        let options = RunOptions { batch_games: self.batch_games, ..self.running.options() };
         if self.running.dry_run {
             return context.print(&tournament.preview(&options)?);
         }

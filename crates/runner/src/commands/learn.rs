@@ -13,19 +13,20 @@ use crate::context::Context;
 const EXAMPLES: &str = "\
 Examples:
   torneio learn ouri --out ouri.weights
+  torneio learn hex:size=13 --from built-in --out hex13.weights
   torneio learn hex --from hex.weights --generations 4 --seed 2 --out hex.weights";
 
 /// Learn the weights of a game's agents or solver by self-play
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    #[arg(help = format!("What to learn: {}", Vec::from_iter(Learner::names()).join(", ")))]
+    #[arg(help = format!("What to learn: {}. A spec such as `hex:size=13` plays only that game", Vec::from_iter(Learner::names()).join(", ")))]
     game: String,
     /// The file of weights, written after each generation. If it exists, learning goes on from it;
     /// --force starts again
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Begin from these weights [default: from nothing]
+    /// Begin from these weights, or from the `built-in` ones [default: from nothing]
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Rounds of playing and fitting, with those that the file has [default: as for the built-in weights]

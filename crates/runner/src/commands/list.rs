@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::context::Context;
 use torneio_board::wording::table;
 use torneio_rules::spec::Spec;
-use torneio_rules::{InputError, Shape, spec};
+use torneio_rules::{InputError, Shape, State, spec};
 use torneio_search::Loaded;
 
 const EXAMPLES: &str = "\
@@ -39,6 +39,14 @@ struct Listing {
 struct Tensors {
     observation_shape: [usize; 3],
     num_actions: usize,
+    symmetries: Vec<Symmetry>,
+}
+
+/// As in [`torneio_rules::encoding::Symmetry`].
+#[derive(Serialize)]
+struct Symmetry {
+    planes: Vec<u32>,
+    actions: Vec<u32>,
 }
 
 #[derive(Serialize)]
@@ -77,14 +85,22 @@ impl Args {
             games: games.into_iter().map(game).collect(),
             agents_in,
             agents: registry.agents().map(agent).collect(),
-            tensors: is_one_game.then(|| Tensors::new(rules.start().shape())),
+            tensors: is_one_game.then(|| Tensors::new(&*rules.start())),
         })
     }
 }
 
 impl Tensors {
-    fn new(Shape { planes, height, width, actions }: Shape) -> Tensors {
-        Tensors { observation_shape: [planes, height, width], num_actions: actions }
+    fn new(start: &dyn State) -> Tensors {
+        let Shape { planes, height, width, actions } = start.shape();
+        let symmetries = start.symmetries().into_iter();
+        Tensors {
+            observation_shape: [planes, height, width],
+            num_actions: actions,
+            symmetries: symmetries
+                .map(|it| Symmetry { planes: it.planes, actions: it.actions })
+                .collect(),
+        }
     }
 }
 
@@ -126,9 +142,10 @@ impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "GAMES\n")?;
         self.games.iter().try_for_each(|game| writeln!(f, "{game}"))?;
-        if let Some(Tensors { observation_shape, num_actions }) = &self.tensors {
+        if let Some(Tensors { observation_shape, num_actions, symmetries }) = &self.tensors {
             writeln!(f, "TENSORS in {}\n", self.agents_in)?;
-            writeln!(f, "observation_shape: {observation_shape:?}\nnum_actions: {num_actions}\n")?;
+            writeln!(f, "observation_shape: {observation_shape:?}\nnum_actions: {num_actions}")?;
+            writeln!(f, "symmetries: {}\n", symmetries.len())?;
         }
         writeln!(f, "AGENTS, with their defaults in {}\n", self.agents_in)?;
         self.agents.iter().try_for_each(|agent| writeln!(f, "{agent}"))?;

@@ -16,6 +16,7 @@ pub(crate) mod play;
 pub(crate) mod rate;
 pub(crate) mod report;
 pub(crate) mod run;
+pub(crate) mod selfplay;
 pub(crate) mod show;
 pub(crate) mod solve;
 pub(crate) mod sprt;

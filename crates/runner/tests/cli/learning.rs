@@ -69,3 +69,21 @@ fn what_cannot_be_learned_or_read_is_refused() {
         desk.refuses("analyze ouri --agent best:weights=w", &["damaged"]);
     }
 }
+
+#[test]
+fn any_size_or_rule_set_is_learned_and_from_the_built_in_weights() {
+    let desk = Desk::new();
+    let learn = |game: &str, from: &str| {
+        let learned =
+            desk.json(&format!("learn {game} --generations 1 --games 2 --out w --force{from}"));
+        assert!(learned["positions"].as_u64() > Some(0), "{game}");
+        desk.files("")["w"].clone()
+    };
+    for game in ["hex:size=7", "amazons:size=9x4", "ouri:rules=abapa", "pawns:size=5x7"] {
+        assert_ne!(learn(game, ""), learn(game, " --from built-in"), "{game}");
+    }
+    assert_ne!(learn("amazons:size=5", ""), learn("amazons:size=6", ""));
+    desk.refuses("learn hex:size=99 --out x", &["size"]);
+    desk.refuses("learn hex:size=2 --games 2 --out x", &["nothing to learn"]);
+    desk.refuses("learn amazons-ordering:size=5 --out x", &["takes no options"]);
+}

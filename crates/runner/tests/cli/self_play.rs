@@ -82,3 +82,30 @@ fn no_temperature_draws_a_proven_loss() {
         assert!(found["best"] == "a7" && found["proven"].is_null(), "{found}");
     }
 }
+
+#[test]
+fn an_export_says_what_chose_each_move_and_has_no_visits_that_point_elsewhere() {
+    let desk = Desk::new();
+    desk.text("match hex:size=5 mcts:playouts=100 --opening-plies 0 --pairs 3 --figures --out run");
+    let examples = desk.examples("run");
+    let sources = BTreeSet::from_iter(examples.iter().map(|it| it["source"].as_str().unwrap()));
+    assert_eq!(sources, ["proof", "rule", "search"].into());
+    for example in &examples {
+        let visits = example["visits"].as_object().unwrap();
+        let has_move = visits.contains_key(example["move"].as_str().unwrap());
+        assert!(
+            if example["source"] == "search" { has_move } else { visits.is_empty() },
+            "{example}"
+        );
+    }
+}
+
+#[test]
+fn a_temperature_overrules_the_rule_for_the_first_move() {
+    let desk = Desk::new();
+    desk.text(
+        "match hex:size=5 mcts:playouts=100,temperature=1 --opening-plies 0 --pairs 5 --out run",
+    );
+    let first_moves = moves(&desk, "run").into_iter().map(|game| game[..2].to_owned());
+    assert!(BTreeSet::from_iter(first_moves).len() > 2);
+}

@@ -22,6 +22,7 @@ pub fn scaled(words: &[String], is_dry: bool, folder: &Path) -> Vec<String> {
     match command {
         "run" => shorten_experiment(&folder.join(&words[1])),
         "match" | "tune" => line.set("--pairs", "1"),
+        "selfplay" => line.set("--games", "2"),
         "learn" => ["--generations", "--games"].into_iter().for_each(|flag| line.set(flag, "1")),
         "table" if line.get("--seeds").is_some_and(|n| n.parse::<u32>().unwrap() > MOST_SEEDS) => {
             line.set("--seeds", &MOST_SEEDS.to_string());

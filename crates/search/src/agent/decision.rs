@@ -24,9 +24,12 @@ use super::{Fault, FaultKind};
 pub struct Decision {
     /// The move to play.
     pub best: Move,
+    /// What chose it.
+    pub source: Source,
     /// Positions searched, or simulations run.
     pub nodes: u64,
     /// If the turn [wants](crate::Turn::wants_visits) them: the visits of each whole move that has any.
+    /// There are none if a proof or a rule chose the move, since they would point elsewhere.
     pub visits: Vec<(Move, u32)>,
     /// Likewise, the search's policy at each step of `best`: the steps that it gives a chance, with
     /// chances that add up to 1. They follow the visits, or are Gumbel search's improved policy.
@@ -49,11 +52,41 @@ pub struct Decision {
     pub waited: Duration,
 }
 
+/// What chose a decision's move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Source {
+    /// The agent's search, or whatever else it does.
+    Search,
+    /// Chance, by the search's visits and a temperature. The value is still that of the best move.
+    Temperature,
+    /// A proof that the move wins, or draws where nothing wins.
+    Proof,
+    /// A rule of thumb of the game's knowledge, which overruled the search.
+    Rule,
+}
+
+impl Source {
+    /// All of them.
+    pub const ALL: [Source; 4] = [Source::Search, Source::Temperature, Source::Proof, Source::Rule];
+
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Source::Search => "search",
+            Source::Temperature => "temperature",
+            Source::Proof => "proof",
+            Source::Rule => "rule",
+        }
+    }
+}
+
 impl Decision {
     /// A move with nothing known about it.
     pub fn new(best: Move) -> Decision {
         Decision {
             best,
+            source: Source::Search,
             nodes: 0,
             visits: Vec::new(),
             policy: Vec::new(),

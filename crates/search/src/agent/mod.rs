@@ -13,7 +13,7 @@ use std::sync::atomic::AtomicBool;
 use torneio_rules::{Game, GameState, State};
 
 pub use clock::Clock;
-pub use decision::{Candidate, Decision};
+pub use decision::{Candidate, Decision, Source};
 pub use fault::{Fault, FaultKind};
 pub use gathering::{Gathering, Resumable};
 pub use random::Random;

@@ -142,7 +142,12 @@ impl Recipe {
         Recipe { network: Some((evaluator, shape)), ..self }
     }
 
-    /// An empty gathering, if the agents' network [wants many games](Evaluator::wants_many_games).
+    /// Whether the agents can be gathered, and their network [wants that](Evaluator::wants_many_games).
+    pub fn wants_many_games(&self) -> bool {
+        self.network.as_ref().is_some_and(|(evaluator, _)| evaluator.wants_many_games())
+    }
+
+    /// An empty gathering, if the agents have a network and can wait for it.
     pub fn gathering(&self) -> Option<Gathering> {
         self.network.clone().map(|(evaluator, shape)| Gathering::new(evaluator, shape))
     }

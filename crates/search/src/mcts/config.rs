@@ -238,6 +238,11 @@ impl Config {
         Ok((rule, (noise > 0.0 && !is_gumbel).then_some(Dirichlet { share: noise, concentration })))
     }
 
+    /// The search's own network.
+    pub fn evaluator(&self) -> Option<Arc<dyn Evaluator>> {
+        self.parts.evaluator.clone()
+    }
+
     /// What the tree must keep for these options.
     pub(super) fn layout(&self) -> Layout {
         let Config { techniques, parts, .. } = self;

@@ -153,7 +153,7 @@ pub struct Parts {
     pub(super) selection: Option<Arc<dyn Selection>>,
     pub(super) root_policy: Option<Arc<dyn Fn() -> Box<dyn RootPolicy> + Send + Sync>>,
     pub(super) backup: Option<Arc<dyn Backup>>,
-    pub(crate) evaluator: Option<Arc<dyn Evaluator>>,
+    pub(super) evaluator: Option<Arc<dyn Evaluator>>,
 }
 
 impl Parts {

@@ -20,7 +20,7 @@ use crate::evaluator::Batch;
 use crate::tree_search::TreeSearch;
 use crate::tree_search::limits::{Deadline, part_of};
 use crate::tree_search::reports::Reports;
-use crate::{Decision, Fault, Growth, Knowledge, Random, Turn};
+use crate::{Decision, Fault, Growth, Knowledge, Random, Source, Turn};
 
 pub(crate) struct Mcts {
     config: Config,
@@ -274,9 +274,11 @@ impl Mcts {
         if is_sampled
             && found.proven.is_none()
             && let Some(drawn) = reader.visits().draw(temperature, &mut random.dice())
-            && drawn != found.best
         {
-            found = found.with_line(vec![drawn]);
+            found.source = Source::Temperature;
+            if drawn != found.best {
+                found = found.with_line(vec![drawn]);
+            }
         }
         if wants_visits {
             (found.visits, found.policy) =

@@ -170,7 +170,7 @@ impl BatchedSearch {
     }
 }
 
-/// The agent `mcts` with an evaluator that wants many games.
+/// The agent `mcts` with a network.
 pub(super) struct Gathered(pub BatchedSearch);
 
 impl Agent for Gathered {

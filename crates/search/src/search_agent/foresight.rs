@@ -3,11 +3,11 @@
 use std::marker::PhantomData;
 use std::sync::atomic::AtomicBool;
 
-use torneio_rules::{Game, GameState, Outcome, Seat, State};
+use torneio_rules::{Game, GameState, Move, Outcome, Seat, State};
 
 use super::exact::EndgameSolver;
 use crate::tree_search::limits::{Deadline, Timing};
-use crate::{Clock, Decision, Facts, Knowledge};
+use crate::{Clock, Decision, Facts, Knowledge, Source};
 
 /// A game's knowledge and solver, with their types erased.
 pub(crate) trait Foresight: Send {
@@ -80,7 +80,7 @@ impl<G: Game, K: Knowledge<G>> Foresight for Typed<G, K> {
         let mut deadline = self.timing.deadline(clock, stop, moves_left);
         let known = self.knowledge.as_mut().and_then(|known| known.facts().best_move(state));
         if let Some((best, outcome)) = known {
-            return Outlook::Decided(Decision::new(best).proved(outcome, mover));
+            return solved(best, outcome, mover);
         }
         let advice = self.knowledge.as_mut().and_then(|known| checked(known.decide(state)?, state));
         if !G::MULTI_STEP && game.step_count(root) == 1 {
@@ -88,11 +88,9 @@ impl<G: Game, K: Knowledge<G>> Foresight for Typed<G, K> {
         }
         let solver = self.solver.as_mut();
         match solver.and_then(|solver| solver.attempt(state, moves_left, &deadline, stop)) {
-            Some((outcome, Some(best))) => {
-                Outlook::Decided(Decision::new(best).proved(outcome, mover))
-            }
-            solved => {
-                let lost = solved.map(|(outcome, _)| outcome);
+            Some((outcome, Some(best))) => solved(best, outcome, mover),
+            unsolved => {
+                let lost = unsolved.map(|(outcome, _)| outcome);
                 Outlook::Open(deadline, Foreknown { mover, advice, lost })
             }
         }
@@ -115,14 +113,25 @@ fn checked(advice: Decision, state: &dyn State) -> Option<Decision> {
     state.is_legal(best).then(|| Decision { line, value, ..Decision::new(best) })
 }
 
+/// The decision of the game's facts or of the solver.
+fn solved(best: Move, outcome: Outcome, mover: Seat) -> Outlook<'static> {
+    Outlook::Decided(
+        Decision { source: Source::Proof, ..Decision::new(best) }.proved(outcome, mover),
+    )
+}
+
 /// The advised move replaces the one that the search `found`, unless the search has proved that its
-/// own wins or draws.
+/// own wins or draws, or has been asked to draw one by chance.
 fn with_advice(found: Decision, advice: Option<Decision>, mover: Seat) -> Decision {
-    let Some(Decision { best, line, value, .. }) = advice else { return found };
-    let policy = if best == found.best { found.policy.clone() } else { Vec::new() };
-    match found.proven {
-        None => Decision { best, line, policy, value: value.or(found.value), ..found },
-        Some(outcome) if outcome.sign(mover) < 0 => Decision { best, line, policy, ..found },
-        Some(_) => found,
+    if found.proven.is_some_and(|outcome| outcome.sign(mover) >= 0) {
+        return Decision { source: Source::Proof, visits: Vec::new(), ..found };
     }
+    let Some(Decision { best, line, value, .. }) =
+        advice.filter(|_| found.source != Source::Temperature)
+    else {
+        return found;
+    };
+    let value = if found.proven.is_some() { found.value } else { value.or(found.value) };
+    let (source, visits, policy) = (Source::Rule, Vec::new(), Vec::new());
+    Decision { best, line, value, source, visits, policy, ..found }
 }

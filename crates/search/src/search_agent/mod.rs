@@ -30,6 +30,7 @@ pub(crate) struct Blueprint<S> {
     timing: Timing,
     /// By [`Growth`], the memory of the search and of the solver.
     footprints: [[Footprint; 2]; 2],
+    network: Option<(Arc<dyn Evaluator>, Shape)>,
 }
 
 impl<S: TreeSearch> Blueprint<S> {
@@ -50,7 +51,7 @@ impl<S: TreeSearch> Blueprint<S> {
                 foresight::Typed::<G, K> { timing, knowledge, solver, game: PhantomData };
             SearchAgent { foresight: Box::new(foresight), search: search() }
         };
-        Blueprint { make: Box::new(make), timing, footprints }
+        Blueprint { make: Box::new(make), timing, footprints, network: None }
     }
 
     pub fn make(&self) -> SearchAgent<S> {
@@ -62,7 +63,7 @@ impl<S: TreeSearch> Blueprint<S> {
     }
 
     fn into_recipe_of<A: Agent + 'static>(self, wrap: fn(SearchAgent<S>) -> A) -> Recipe {
-        let Blueprint { make, timing, footprints } = self;
+        let Blueprint { make, timing, footprints, .. } = self;
         let recipe = timing.declare(Recipe::new(move || wrap(make())));
         let with_search = recipe.with_footprint(|growth| footprints[growth as usize][0]);
         with_search.with_footprint(|growth| footprints[growth as usize][1])
@@ -70,9 +71,10 @@ impl<S: TreeSearch> Blueprint<S> {
 }
 
 impl Blueprint<Mcts> {
-    /// The recipe of agents whose leaves can be gathered for `evaluator`. A search that runs against
-    /// the clock cannot wait for other games, and neither can one with threads.
-    pub fn into_gathered_recipe(self, evaluator: Arc<dyn Evaluator>, shape: Shape) -> Recipe {
+    /// The recipe of agents whose leaves can be gathered, if they have a network. A search that runs
+    /// against the clock cannot wait for other games, and neither can one with threads.
+    pub fn into_gathered_recipe(mut self) -> Recipe {
+        let Some((evaluator, shape)) = self.network.take() else { return self.into_recipe() };
         let recipe = self.into_recipe_of(|agent| Gathered(BatchedSearch::of(agent)));
         if recipe.is_timed() { recipe } else { recipe.gathered_for(evaluator, shape) }
     }
@@ -122,7 +124,11 @@ fn of_mcts<G: Game, K: Knowledge<G>>(
 ) -> Blueprint<Mcts> {
     let search = Mcts::maker(config.clone(), game, known.0.clone());
     let limits = (config.timing, config.playouts);
-    Blueprint::new(limits, known, |growth| config.footprint(game, growth), search)
+    let network = config.evaluator().map(|evaluator| (evaluator, game.encoding().shape()));
+    Blueprint {
+        network,
+        ..Blueprint::new(limits, known, |growth| config.footprint(game, growth), search)
+    }
 }
 
 /// `alphabeta`.
