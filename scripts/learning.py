@@ -45,7 +45,8 @@ def duel(game: str, agent: str, playouts: int, out: Path) -> Any:
 
 def kept_wins(game: str, agent: str, count: int = 200) -> float:
     """The share of won positions, a few random moves from the start, that its move keeps won."""
-    rng, kept = random.Random(SEED), []
+    rng = random.Random(SEED)
+    kept: list[bool] = []
     while len(kept) < count:
         state = torneio.Game(game).new_state()
         for _ in range(rng.randrange(6, 16)):

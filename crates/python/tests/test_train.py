@@ -18,9 +18,10 @@ from torneio.train import ResidualNet, Settings, _ladder, _network, train
 from torneio.train._fitting import Fitter
 from torneio.train._folder import read_checkpoint
 from torneio.train._game import GameTensors
+from torneio.train._integers import to_resnet
 from torneio.train._replay import Replay, read_round, value_targets
 
-TINY = Settings(blocks=1, channels=8, playouts=4, batch=16)
+TINY = Settings(blocks=1, channels=16, playouts=4, batch=16)
 COMMAND = [sys.executable, "-m", "torneio.train"]
 
 
@@ -41,6 +42,34 @@ def test_the_file_says_what_the_network_says_in_every_game(spec):
         by_module.best,
         pytest.approx(by_module.value, abs=1e-3),
     )
+
+
+@pytest.mark.parametrize("spec", ["amazons:size=5x4", "dots:size=2x3", "geometric", "hex:size=5"])
+@pytest.mark.parametrize("gain", [0.3, 3])
+def test_integers_say_what_floats_say(spec, gain):
+    """With one simulation, Gumbel search's policy is the network's own."""
+    game = GameTensors.of(spec, Program())
+    torch.manual_seed(1)
+    network = _network.default_network(game, Settings(blocks=4, channels=16))
+    for block in network.blocks:
+        torch.nn.init.normal_(block.second.weight, std=0.1 * gain)
+    planes = torch.from_numpy(torneio.BatchEnv(spec, 2).reset().observation)
+    Path("net.resnet").write_bytes(to_resnet(network, planes))
+    json_of(
+        "selfplay",
+        spec,
+        "--agent=mcts:net=net.resnet,root=gumbel,noise=1,playouts=1",
+        "--games=1",
+        "--out=out",
+    )
+    (rows,) = (np.load(file) for file in Path("out").glob("*.npz"))
+    with torch.no_grad():
+        logits, values = network(torch.from_numpy(rows["planes"]))
+    policy = logits.masked_fill(~torch.from_numpy(rows["mask"]), -1e9).softmax(1).numpy()
+    assert np.abs(policy - rows["policy"]).max() < 0.005 < np.ptp(policy[0][rows["mask"][0]]) * 10
+    # A move's later steps have the value of its first.
+    firsts = np.flatnonzero(np.diff(rows["to_move"], prepend=-1))
+    assert np.abs(values[:, 0].numpy() - rows["value"])[firsts].max() < 0.005
 
 
 def test_value_targets_blend_later_values_from_the_movers_side():
@@ -112,13 +141,14 @@ def test_a_training_is_extended_and_carried_to_another_size():
         Path("small/best.onnx").read_bytes()
         == Path(f"small/networks/generation-{best[-1]}.onnx").read_bytes()
     )
-    assert torneio.analyze("hex:size=5", "mcts:net=small/best.onnx,playouts=2").nodes == 2
+    for file in ("best.onnx", "best.resnet"):
+        assert torneio.analyze("hex:size=5", f"mcts:net=small/{file},playouts=2").nodes == 2
 
     with pytest.raises(ValueError, match="it is a training of `hex:size=3"):
         train("hex:size=4", "small", settings=TINY)
     with pytest.raises(ValueError, match="another network"):
         train("hex:size=4", "wide", start_from="small")
-    still = Settings(blocks=1, channels=8, playouts=4, rate=1e-6)
+    still = Settings(blocks=1, channels=16, playouts=4, rate=1e-6)
     train("hex:size=4", "large", time=0.1, start_from="small", settings=still, progress=False)
     small, large = (read_checkpoint(Path(it))["fitter"]["average"] for it in ("small", "large"))
     assert all(torch.allclose(small[name], large[name], atol=1e-3) for name in small)

@@ -385,9 +385,9 @@ impl Plan {
         had_them: impl Fn(&GameDesign) -> bool,
     ) -> Result<(), InputError> {
         let mut design = self.schedule.design().clone();
-        design.keep_former_openings(had_them);
+        design.keep_former_openings(&had_them);
         for (planned, game) in self.games.iter_mut().zip(&design.games) {
-            if planned.openings.design() != game.openings {
+            if had_them(game) && planned.openings.design() != game.openings {
                 planned.openings =
                     Openings::random(&planned.rules, game.openings.plies, design.seed);
             }

@@ -37,15 +37,15 @@ class Program:
 
 
 def self_play_elsewhere(
-    program: Program, arguments: list[object], files: dict[str, bytes]
+    program: Program, arguments: list[str], files: dict[str, bytes]
 ) -> tuple[dict[str, bytes], float]:
-    """Runs `selfplay` on one thread among `files`. Gives its samples by name, and its seconds."""
+    """Runs `selfplay`  among `files`. Gives its samples by name, and its seconds."""
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for name, contents in files.items():
             (folder / name).write_bytes(contents)
-        program.call("selfplay", *arguments, "--threads=1", "--out=samples", folder=folder)
+        program.call("selfplay", *arguments, "--out=samples", folder=folder)
         samples = {file.name: file.read_bytes() for file in folder.glob("samples/*.npz")}
     return samples, time.monotonic() - began
 

@@ -11,7 +11,7 @@ use super::parts::Parts;
 use super::techniques::{Rule, Techniques, real};
 use super::tree::{Layout, MOST_CHILDREN};
 use crate::evaluator::Evaluator;
-use crate::network::Onnx;
+use crate::network::{Onnx, ResNet};
 use crate::tree_search::limits::{self, BYTES_PER_NODE, Timing};
 use crate::{Footprint, Growth};
 
@@ -177,12 +177,19 @@ impl Config {
         options: &mut Options,
         shape: impl FnOnce() -> Shape,
     ) -> Result<(), InputError> {
-        let help = "An ONNX file, whose policy and value replace the game's knowledge";
+        let help = "An ONNX or .resnet file, whose policy and value replace the game's knowledge";
         let Some(file) = options.optional::<String>("net", help)? else { return Ok(()) };
-        let network = Onnx::load(Path::new(&file), shape())?;
-        network.files().iter().for_each(|file| options.depend_on(file));
-        self.file = Some((file, network.bytes()));
-        self.parts.evaluator = Some(Arc::new(network));
+        let (path, shape) = (Path::new(&file), shape());
+        let (bytes, evaluator): (_, Arc<dyn Evaluator>) =
+            match ResNet::load(path, shape).transpose()? {
+                Some(network) => (network.bytes(), Arc::new(network)),
+                None => {
+                    let network = Onnx::load(path, shape)?;
+                    network.files().iter().for_each(|file| options.depend_on(file));
+                    (network.bytes(), Arc::new(network))
+                }
+            };
+        (self.file, self.parts.evaluator) = (Some((file, bytes)), Some(evaluator));
         Ok(())
     }
 

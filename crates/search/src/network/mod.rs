@@ -24,11 +24,13 @@
 //! ```
 
 mod onnx;
+mod resnet;
 mod runtime;
 mod vector;
 mod weights;
 
 pub(crate) use onnx::Onnx;
+pub(crate) use resnet::ResNet;
 pub(crate) use runtime::{Accumulator, DEEP_LAYERS, DeepNetwork, SHALLOW_LAYERS, ShallowNetwork};
 pub(crate) use vector::Vector;
 pub use weights::{Layer, Layout, Lineage, Weights};

@@ -12,8 +12,8 @@ if not (find_spec("torch") and find_spec("onnx")):
     raise ModuleNotFoundError("training needs PyTorch and ONNX: pip install torch onnx")
 
 from torneio.train._ladder import Generation
-from torneio.train._loop import train
 from torneio.train._network import ResidualNet
 from torneio.train._settings import Settings
+from torneio.train._train import train
 
 __all__ = ["Generation", "ResidualNet", "Settings", "train"]

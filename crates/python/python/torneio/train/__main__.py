@@ -120,6 +120,8 @@ def main() -> int:
         f"{network} is generation {best.generation} of {len(curve)}, and {table} has their ratings."
     )
     print(f"It plays as mcts:net={network},playouts=200")
+    if os.path.exists(quick := os.path.join(given["out"], "best.resnet")):
+        print(f"{quick} is the same in integers, and several times as fast.")
     return 0
 
 

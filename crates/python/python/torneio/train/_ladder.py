@@ -7,8 +7,8 @@ import time
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from torneio._program import Program
 from torneio.train._folder import Folder
+from torneio.train._plan import Plan, Playable, thread_options
 
 _PLAYOUTS = 32
 # The first has the networks' own budget, and is the zero of the scale. The second is a rung between
@@ -49,16 +49,21 @@ class Ladder:
         return next((it for it in reversed(self.generations) if it.became_best), None)
 
     def admit(
-        self, new: Generation, network: bytes, seconds: float, venue: "Venue"
+        self, new: Generation, files: Playable, seconds: float, plan: Plan, folder: Folder
     ) -> dict[str, Any] | None:
         """Plays for about `seconds`, and rates all again. Gives its pairing with the former best."""
-        venue.folder.write(_file(new), network)
-        best, began = self.best, time.monotonic()
-        opponents = {name: _BASELINES[name] for name in self.baselines}
-        opponents |= {_name(best): _spec(best)} if best else {}
+        for ending, contents in files.items():
+            folder.write(_file(new, ending), contents)
+        best, began, ending = self.best, time.monotonic(), next(iter(files))
+        specs = {
+            _name(it): f"mcts:net={_file(it, ending)},playouts={_PLAYOUTS}"
+            for it in (new, best)
+            if it
+        }
+        specs |= {name: _BASELINES[name] for name in self.baselines}
         pairs = int(seconds / self.seconds_a_pair) if self.seconds_a_pair else 0
         pairs = min(max(pairs, _FEWEST_PAIRS), _MOST_PAIRS)
-        played = venue.play(new, opponents, pairs, is_gauntlet=best is not None)
+        played = _play(plan, folder, new, specs, pairs, ending)
         self.seconds_a_pair = (time.monotonic() - began) / pairs
 
         own = {it["opponent"]: it for it in played["pairings"] if it["agent"] == _name(new)}
@@ -66,21 +71,20 @@ class Ladder:
         duel = own[_name(best)] if best else None
         new.became_best = duel is None or _is_sure_win(duel)
         self.generations.append(new)
-        ratings = {it["agent"]: it for it in venue.rate(self.generations)}
-        for generation in self.generations:
-            found = ratings[_name(generation)]
-            generation.elo, generation.low, generation.high = (
-                found["elo"],
-                found["low"],
-                found["high"],
-            )
+        rated = plan.program.call(
+            "rate", *map(_run, self.generations), "--anchor=uct=0", folder=folder.path
+        )
+        ratings = {it["agent"]: (it["elo"], it["low"], it["high"]) for it in rated["ratings"]}
+        for row in self.generations:
+            row.elo, row.low, row.high = ratings[_name(row)]
         return duel
 
     def publish(self, folder: Folder) -> None:
-        """Writes `best.onnx` and `curve.csv`."""
+        """Writes `curve.csv`, and the best generation's files as `best.onnx` and `best.resnet`."""
         if self.best is None:
             return
-        folder.write("best.onnx", (folder.path / _file(self.best)).read_bytes())
+        for file in folder.path.glob(_file(self.best, "*")):
+            folder.write(f"best{file.suffix}", file.read_bytes())
         text = io.StringIO()
         table = csv.DictWriter(
             text, [column.name for column in fields(Generation)], lineterminator="\n"
@@ -90,37 +94,19 @@ class Ladder:
         folder.write("curve.csv", text.getvalue().encode())
 
 
-@dataclass(frozen=True)
-class Venue:
-    """Where and how the ladder's games are played."""
-
-    program: Program
-    folder: Folder
-    game: str
-    seed: int
-    options: list[str]
-
-    def play(
-        self, new: Generation, opponents: dict[str, str], pairs: int, is_gauntlet: bool
-    ) -> Any:
-        # A text in JSON is one in TOML too.
-        lines = [f"games = [{json.dumps(self.game)}]", f"pairs = {pairs}"]
-        lines += [f"seed = {(self.seed + new.generation) % 2**63}"]
-        lines += [f'gauntlet = "{_name(new)}"'] if is_gauntlet else []
-        agents = {_name(new): _spec(new), **opponents}
-        lines += ["[agents]", *(f'{name} = "{spec}"' for name, spec in agents.items())]
-        with self.folder.making(_run(new)) as out:
-            experiment = out.with_name("experiment.toml")
-            experiment.write_text("\n".join(lines), encoding="utf-8")
-            return self.program.call(
-                "run", experiment, "--out", out, *self.options, folder=self.folder.path
-            )
-
-    def rate(self, generations: list[Generation]) -> Any:
-        runs = map(_run, generations)
-        return self.program.call("rate", *runs, "--anchor=uct=0", folder=self.folder.path)[
-            "ratings"
-        ]
+def _play(
+    plan: Plan, folder: Folder, new: Generation, agents: dict[str, str], pairs: int, ending: str
+) -> Any:
+    """The first generation's tournament is a round robin, which places the baselines too."""
+    # A text in JSON is one in TOML too.
+    lines = [f"games = [{json.dumps(plan.game.spec)}]", f"pairs = {pairs}"]
+    lines += [f"seed = {plan.seed + new.generation}"]
+    lines += [f'gauntlet = "{_name(new)}"'] if new.generation > 1 else []
+    lines += ["[agents]", *(f'{name} = "{spec}"' for name, spec in agents.items())]
+    with folder.making(_run(new)) as out:
+        experiment, options = out.with_name("experiment.toml"), thread_options(plan.cores, ending)
+        experiment.write_text("\n".join(lines), encoding="utf-8")
+        return plan.program.call("run", experiment, "--out", out, *options, folder=folder.path)
 
 
 def _is_sure_win(duel: dict[str, Any]) -> bool:
@@ -132,13 +118,9 @@ def _name(generation: Generation) -> str:
     return f"generation-{generation.generation}"
 
 
-def _file(generation: Generation) -> str:
-    return f"networks/{_name(generation)}.onnx"
+def _file(generation: Generation, ending: str) -> str:
+    return f"networks/{_name(generation)}.{ending}"
 
 
 def _run(generation: Generation) -> str:
     return f"ratings/{_name(generation)}"
-
-
-def _spec(generation: Generation) -> str:
-    return f"mcts:net={_file(generation)},playouts={_PLAYOUTS}"

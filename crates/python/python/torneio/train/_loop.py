@@ -4,116 +4,27 @@ A *round* is some games of self-play by the latest network, and the steps of tra
 for. A *generation* is a network that has been kept and rated. Both grow longer as the training does.
 """
 
-import os
 import shutil
 import time as clock
-from concurrent.futures import Executor
-from contextlib import closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from torch import nn
 
 from torneio._listener import Listener
-from torneio._native import Game
-from torneio._program import Program, cpu_seconds, self_play_elsewhere
-from torneio.train import _network
+from torneio._program import cpu_seconds
 from torneio.train._fitting import Fitter
 from torneio.train._folder import Folder, read_checkpoint
-from torneio.train._game import GameTensors
-from torneio.train._ladder import Generation, Ladder, Venue
+from torneio.train._integers import has_integer_form, to_resnet
+from torneio.train._ladder import Generation, Ladder
+from torneio.train._network import ResidualNet, to_onnx
+from torneio.train._plan import Plan, Playable
 from torneio.train._replay import Replay, read_round
-from torneio.train._settings import Settings, seconds_of
+from torneio.train._self_play import self_play
 
-# The games whose leaves share a call of the network, on each thread.
-_BATCH_GAMES = 16
-
-
-def train(
-    game: str | Game,
-    out: str | os.PathLike[str],
-    *,
-    time: float | str = "30m",
-    network: nn.Module | None = None,
-    settings: Settings | None = None,
-    start_from: str | os.PathLike[str] | None = None,
-    teacher: str | None = None,
-    teacher_games: int = 1000,
-    program: str | os.PathLike[str] | None = None,
-    seed: int = 1,
-    threads: int | None = None,
-    executor: Executor | None = None,
-    jobs: int = 8,
-    progress: bool = True,
-) -> list[Generation]:
-    """Learns a game by self-play in the folder `out`, or goes on there. Gives the learning curve.
-
-    - `time` is that of the whole training, with what earlier calls have spent.
-    - `network` is your own module from planes to logits and values. It is trained in place.
-    - `start_from` is another training's folder, perhaps of a smaller board, whose weights begin this.
-    - `teacher` is the spec of an agent that plays the first `teacher_games` games.
-    - `program` is your own binary, for a game that it alone has.
-    - `executor` plays each round's games as so many `jobs`, of one core each.
-    """
-    budget, settings = seconds_of(time), settings or Settings()
-    counts = {
-        "seed": (seed, 0),
-        "threads": (threads, 1),
-        "jobs": (jobs, 1),
-        "teacher_games": (teacher_games, 1),
-    }
-    for name, (count, least) in counts.items():
-        if count is not None and not least <= count < 2**62:
-            raise ValueError(f"`{name}` must be {least} or more, not {count}")
-    found = shutil.which(program) if program else None
-    if program and not found:
-        raise ValueError(f"{program}: there is no such program")
-    caller = Program(found and os.path.abspath(found))
-    tensors = GameTensors.of(str(game), caller)
-    if teacher:
-        caller.call("match", tensors.spec, teacher, "--dry-run")
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
-        network = _network.default_network(tensors, settings) if network is None else network
-    _network.check(network, tensors)
-    plan = _Plan(
-        tensors, caller, settings, budget, seed, threads, teacher, teacher_games, executor, jobs
-    )
-
-    former_threads = torch.get_num_threads()
-    with Folder.claim(Path(out)) as folder, closing(Listener(progress)) as listener:
-        try:
-            torch.set_num_threads(threads or former_threads)
-            training = _Training(plan, folder, Fitter(network), listener)
-            training.open(None if start_from is None else Path(start_from))
-            training.run()
-        finally:
-            torch.set_num_threads(former_threads)
-    return training.ladder.generations
-
-
-@dataclass(frozen=True)
-class _Plan:
-    game: GameTensors
-    program: Program
-    settings: Settings
-    seconds: float
-    seed: int
-    threads: int | None
-    teacher: str | None
-    teacher_games: int
-    executor: Executor | None
-    jobs: int
-
-    @property
-    def cores(self) -> int:
-        has_affinity = hasattr(os, "sched_getaffinity")
-        return self.threads or (
-            len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
-        )
+_SCALING_ROWS = 256
 
 
 @dataclass
@@ -131,8 +42,8 @@ class _Totals:
     rated_at: float = 0.0
 
 
-class _Training:
-    def __init__(self, plan: _Plan, folder: Folder, fitter: Fitter, listener: Listener) -> None:
+class Training:
+    def __init__(self, plan: Plan, folder: Folder, fitter: Fitter, listener: Listener) -> None:
         self.plan, self.folder, self.fitter, self.listener = plan, folder, fitter, listener
         self.totals, self.ladder = _Totals(), Ladder()
         self.replay = Replay(plan.game, plan.settings.window)
@@ -183,7 +94,10 @@ class _Training:
         teaching = plan.teacher_games - totals.games if plan.teacher else 0
         games = min(games, teaching) if teaching > 0 else games
         with self.folder.making(_round_folder(number)) as out:
-            self._self_play(plan.teacher if teaching > 0 else None, games, number, out)
+            player = (
+                plan.teacher if plan.teacher and teaching > 0 else self._playable(with_onnx=False)
+            )
+            totals.cpu_seconds += self_play(plan, player, games, number, out)
             samples = read_round(out, plan.settings.td_lambda)
         if not len(samples.value):
             raise ValueError("the games gave no samples: they were all forfeited")
@@ -211,47 +125,16 @@ class _Training:
             f"{_in_words(totals.seconds)} of {_in_words(plan.seconds)}, {summary}",
         )
 
-    def _self_play(self, teacher: str | None, games: int, number: int, out: Path) -> None:
-        plan, playouts = self.plan, self.plan.settings.playouts
-        considered = min(max(playouts // 4, 2), 16)
-        own = (
-            f"mcts:net=latest.onnx,root=gumbel,noise=1,playouts={playouts},considered={considered}"
-        )
-        seed = int(np.random.default_rng([plan.seed, number]).integers(2**63))
-        arguments: list[object] = [
-            plan.game.spec,
-            f"--agent={teacher or own}",
-            f"--games={games}",
-            f"--seed={seed}",
-        ]
-        files = {} if teacher else {"latest.onnx": _network.to_onnx(self.fitter.average, plan.game)}
-        if plan.executor is None:
-            for name, contents in files.items():
-                out.with_name(name).write_bytes(contents)
-            # A teacher's spec may name files from the user's own folder.
-            folder = None if teacher else out.parent
-            plan.program.call("selfplay", *arguments, "--out", out, *self._options(), folder=folder)
-            return
-        shards = [
-            [f"--shard={part + 1}/{plan.jobs}", f"--batch-games={_BATCH_GAMES}"]
-            for part in range(plan.jobs)
-        ]
-        futures = [
-            plan.executor.submit(self_play_elsewhere, plan.program, [*arguments, *shard], files)
-            for shard in shards
-        ]
-        out.mkdir()
-        try:
-            for samples, seconds in (future.result() for future in futures):
-                for name, contents in samples.items():
-                    (out / name).write_bytes(contents)
-                self.totals.cpu_seconds += seconds
-        finally:
-            for future in futures:
-                future.cancel()
-
-    def _options(self) -> list[str]:
-        return [f"--threads={self.plan.cores}", f"--batch-games={_BATCH_GAMES * self.plan.cores}"]
+    def _playable(self, with_onnx: bool) -> Playable:
+        """The files of the network that plays. Its form in integers needs samples to be scaled on."""
+        network, files = self.fitter.average, {}
+        if isinstance(network, ResidualNet) and has_integer_form(network) and self.replay.rounds:
+            (samples,) = self.replay.batches(1, _SCALING_ROWS, np.random.default_rng(0))
+            planes = torch.from_numpy(samples.planes).float().to(self.fitter.device)
+            files["resnet"] = to_resnet(network, planes)
+        if with_onnx or not files:
+            files["onnx"] = to_onnx(network, self.plan.game)
+        return files
 
     def _rate(self, seconds: float, is_last: bool) -> None:
         totals, plan, former = self.totals, self.plan, self.ladder.best
@@ -259,10 +142,7 @@ class _Training:
         new = Generation(
             len(self.ladder.generations) + 1, next(hours), next(hours), totals.games, totals.samples
         )
-        venue = Venue(plan.program, self.folder, plan.game.spec, plan.seed, self._options())
-        duel = self.ladder.admit(
-            new, _network.to_onnx(self.fitter.average, plan.game), seconds, venue
-        )
+        duel = self.ladder.admit(new, self._playable(with_onnx=True), seconds, plan, self.folder)
         self._count_time()
         # A training that has had its last rating is finished, even with a few seconds to spare.
         totals.seconds = max(totals.seconds, plan.seconds if is_last else 0)

@@ -33,7 +33,7 @@ class ResidualNet(nn.Module):
     ) -> None:
         super().__init__()
         self.stem = nn.Conv2d(planes, channels, 3, padding=1)
-        self.blocks = nn.Sequential(*(_Block(channels, at % 2 == 1) for at in range(blocks)))
+        self.blocks = nn.Sequential(*(Block(channels, at % 2 == 1) for at in range(blocks)))
         self.cells = nn.Conv2d(channels, action_planes, 1)
         self.summary = nn.Linear(2 * channels, 2 * channels)
         self.others = nn.Linear(2 * channels, other_actions) if other_actions else None
@@ -41,13 +41,13 @@ class ResidualNet(nn.Module):
 
     def forward(self, planes: Tensor) -> tuple[Tensor, Tensor]:
         board = self.blocks(self.stem(planes).relu())
-        logits, summary = self.cells(board).flatten(1), self.summary(_pooled(board)).relu()
+        logits, summary = self.cells(board).flatten(1), self.summary(pooled(board)).relu()
         if self.others is not None:
             logits = torch.cat([logits, self.others(summary)], 1)
         return logits, self.value(summary).tanh()
 
 
-class _Block(nn.Module):
+class Block(nn.Module):
     """Two convolutions. With `pools`, a summary of the whole board shifts each channel between them."""
 
     def __init__(self, channels: int, pools: bool) -> None:
@@ -58,14 +58,17 @@ class _Block(nn.Module):
         # A block that begins as the identity trains without normalisation, which costs time on a CPU.
         nn.init.zeros_(self.second.weight)
 
-    def forward(self, board: Tensor) -> Tensor:
-        inner = self.first(board)
+    def inner(self, board: Tensor) -> Tensor:
+        inner: Tensor = self.first(board)
         if self.shift is not None:
-            inner = inner + self.shift(_pooled(board))[:, :, None, None]
-        return torch.relu(board + self.second(inner.relu()))
+            inner = inner + self.shift(pooled(board))[:, :, None, None]
+        return inner.relu()
+
+    def forward(self, board: Tensor) -> Tensor:
+        return torch.relu(board + self.second(self.inner(board)))
 
 
-def _pooled(board: Tensor) -> Tensor:
+def pooled(board: Tensor) -> Tensor:
     return torch.cat([board.mean((2, 3)), board.amax((2, 3))], 1)
 
 
@@ -79,7 +82,7 @@ class _DenseNet(nn.Module):
         (planes, height, width), units = shape, 4 * channels
         self.board: nn.Module = nn.Identity()
         if height * width >= _SMALLEST_BOARD:
-            stem, body = nn.Conv2d(planes, channels, 3, padding=1), _Block(channels, pools=False)
+            stem, body = nn.Conv2d(planes, channels, 3, padding=1), Block(channels, pools=False)
             planes = channels // 4
             self.board = nn.Sequential(stem, nn.ReLU(), body, nn.Conv2d(channels, planes, 1))
         self.stem = nn.Linear(planes * height * width, units)

@@ -55,7 +55,7 @@ def value_targets(samples: Any, td_lambda: float) -> NDArray[np.float32]:
         if has_value[row]:
             later = values[row] + td_lambda * (later - values[row])
         targets[row] = later
-    return np.array(targets, np.float32) * sign
+    return np.array(np.array(targets) * sign, np.float32)
 
 
 class Replay:
