@@ -1,6 +1,7 @@
 """The trainer, and PyTorch modules as evaluators. Strength is measured by `scripts/learning.py`."""
 
 import csv
+import shutil
 import signal
 import subprocess
 import sys
@@ -105,10 +106,9 @@ def test_the_window_keeps_its_share():
     replay = Replay(GameTensors.of("hex:size=2", Program()), 0.5)
     json_of("selfplay", "hex:size=2", "--agent=random", "--games=2", "--out=round")
     samples = read_round(Path("round"), 1)
-    dropped = [
-        old for at in range(1, 11) for old in replay.add(at, samples, at * len(samples.value))
-    ]
-    assert (dropped, list(replay.rounds)) == ([1, 2, 3, 4, 5], [6, 7, 8, 9, 10])
+    for number in range(1, 11):
+        replay.add(number, samples, number * len(samples.value))
+    assert list(replay.rounds) == [6, 7, 8, 9, 10]
 
 
 @pytest.mark.parametrize(
@@ -146,12 +146,26 @@ def test_a_training_is_extended_and_carried_to_another_size():
 
     with pytest.raises(ValueError, match="it is a training of `hex:size=3"):
         train("hex:size=4", "small", settings=TINY)
+    with pytest.raises(ValueError, match="it began from nothing"):
+        train("hex:size=3", "small", settings=TINY, start_from="small")
     with pytest.raises(ValueError, match="another network"):
         train("hex:size=4", "wide", start_from="small")
     still = Settings(blocks=1, channels=16, playouts=4, rate=1e-6)
     train("hex:size=4", "large", time=0.1, start_from="small", settings=still, progress=False)
     small, large = (read_checkpoint(Path(it))["fitter"]["average"] for it in ("small", "large"))
     assert all(torch.allclose(small[name], large[name], atol=1e-3) for name in small)
+
+
+def test_a_training_goes_on_without_its_samples(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(_ladder.Ladder, "admit", interrupt)
+        train("hex:size=3", "out", settings=TINY)
+    shutil.rmtree("out/samples")
+    assert len(train("hex:size=3", "out", time=0.1, settings=TINY)) == 1
+    assert Path("out/best.resnet").exists()
 
 
 def test_the_command_takes_a_module_and_goes_on_after_a_kill():

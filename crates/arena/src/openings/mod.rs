@@ -33,7 +33,7 @@ pub(crate) struct Openings {
     rules: Ruleset,
     identity: Key,
     plies: u64,
-    /// Whether the openings have every length up to `plies` in turn.
+    /// Whether the openings have every length up to `plies`.
     is_varied: bool,
     seed: u64,
     /// Where the openings begin, unless the book gives them positions.
@@ -82,7 +82,7 @@ impl Openings {
         }
     }
 
-    /// Makes these random openings take every length in turn, from none up to that which gives
+    /// Makes these random openings take every length, from none up to that which gives
     /// games their variety. A network then sees the first moves too.
     pub fn vary_length(&mut self) {
         (self.plies, self.is_varied) = (level::usual_plies(&self.rules).into(), true);
@@ -202,6 +202,15 @@ impl Openings {
         Ok(line)
     }
 
+    /// The random moves of an opening. Where they vary, a length of n comes n + 1 times as often as
+    /// none, because short openings are few and soon repeat.
+    fn length(&self, number: u64) -> u64 {
+        let mut lengths = (0..=self.plies).flat_map(|shortest| shortest..=self.plies);
+        let round = (self.plies + 1) * (self.plies + 2) / 2;
+        let varied = self.is_varied.then(|| lengths.nth(((number - 1) % round) as usize));
+        varied.flatten().unwrap_or(self.plies)
+    }
+
     /// With a book, a hundred failed draws move on to the next line: its own may never succeed.
     fn draw(&self, number: u64, draws: u32) -> Result<Line, InputError> {
         let mut random = Random::new(self.seed, Key::stable(&(self.identity, number)));
@@ -211,12 +220,7 @@ impl Openings {
             let begun = self.book.as_ref().map(|book| &book.lines[index % book.lines.len()]);
             let mut line = Line::new(&self.rules, begun.unwrap_or(&self.start)).ok()?;
             let mut dice = random.dice();
-            let plies = if self.is_varied {
-                (number - 1 + u64::from(failures / 100)) % (self.plies + 1)
-            } else {
-                self.plies
-            };
-            for _ in 0..plies {
+            for _ in 0..self.length(number + u64::from(failures / 100)) {
                 line.state().to_move()?;
                 line.play(line.state().random_move(&mut dice));
             }

@@ -48,7 +48,7 @@ pub struct SelfPlay {
     pub agent: String,
     /// The number of games, over all shards.
     pub games: u64,
-    /// Begins every game with so many random moves. By default the games take every number in turn,
+    /// Begins every game with so many random moves. By default the games take every number
     /// from none to a few.
     pub opening_plies: Option<u64>,
     /// The seed of the openings and of the agent's random numbers.

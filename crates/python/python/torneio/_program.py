@@ -28,6 +28,8 @@ class Program:
             command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
         )
         if done.returncode == 0:
+            if not done.stdout.startswith(b"{"):
+                raise ValueError(f"{start[0]}: it is not a program that calls `torneio::main`")
             return json.loads(done.stdout)
         if done.returncode == 130:
             raise KeyboardInterrupt

@@ -93,7 +93,14 @@ def own_network(place: str, game: str, program: str | None) -> nn.Module:
         named = [it for it in parameters if it.kind not in (it.VAR_POSITIONAL, it.VAR_KEYWORD)]
         tensors = GameTensors.of(game, Program(program and shutil.which(program)))
         takes_sizes = any(it.default is it.empty for it in named)
-        found = found(tensors.observation_shape, tensors.num_actions) if takes_sizes else found()
+        sizes = (tensors.observation_shape, tensors.num_actions) if takes_sizes else ()
+        try:
+            inspect.signature(found).bind(*sizes)
+        except TypeError:
+            raise ValueError(
+                f"{file}: `{name}` must take (observation_shape, num_actions), or nothing"
+            ) from None
+        found = found(*sizes)
     if not isinstance(found, nn.Module):
         raise ValueError(f"{file}: `{name}` is not a PyTorch module, and makes none")  # noqa: TRY004
     return found

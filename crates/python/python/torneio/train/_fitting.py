@@ -57,6 +57,8 @@ class Fitter:
     def _losses(self, batch: Batch) -> Tensor:
         planes, mask, policy, value = (torch.from_numpy(it).to(self.device) for it in batch)
         logits, guess = self.network(planes.float())
+        if guess.detach().abs().max() > 1:
+            raise ValueError("the network's value must be from -1 to 1, as `tanh` gives")
         chances = logits.masked_fill(~mask, -1e9).log_softmax(1)
         # The value is read as a chance of winning. The factor keeps a saturated `tanh` finite.
         wins, target = 0.5 + 0.49995 * guess.reshape(-1), 0.5 + 0.5 * value

@@ -19,7 +19,7 @@ import torch
 
 CHECKPOINT = "training.pt"
 _FORMAT = 1
-_LOCK, _SCRATCH = ".lock", ".scratch-"
+_LOCK, _SCRATCH = ".lock", ".torneio-scratch-"
 
 
 class Folder:

@@ -19,6 +19,7 @@ _OUTGROWN = 0.95
 # A generation replaces the best only if it is the stronger with this likelihood.
 _SURE = 0.95
 _FEWEST_PAIRS, _MOST_PAIRS = 16, 2000
+_RUNGS = (1, 8)
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Ladder:
     generations: list[Generation] = field(default_factory=list)
     baselines: list[str] = field(default_factory=lambda: list(_BASELINES))
     """Those that are still worth meeting."""
+    runs: list[str] = field(default_factory=list)
     seconds_a_pair: float | None = None
 
     @property
@@ -55,29 +57,37 @@ class Ladder:
         for ending, contents in files.items():
             folder.write(_file(new, ending), contents)
         best, began, ending = self.best, time.monotonic(), next(iter(files))
-        specs = {
-            _name(it): f"mcts:net={_file(it, ending)},playouts={_PLAYOUTS}"
-            for it in (new, best)
-            if it
-        }
+        venue = _Venue(plan, folder, ending, plan.seed + new.generation)
+        specs = {_name(it): _spec(it, ending, _PLAYOUTS) for it in (new, best) if it}
         specs |= {name: _BASELINES[name] for name in self.baselines}
         pairs = int(seconds / self.seconds_a_pair) if self.seconds_a_pair else 0
         pairs = min(max(pairs, _FEWEST_PAIRS), _MOST_PAIRS)
-        played = _play(plan, folder, new, specs, pairs, ending)
+        # The first tournament is a round robin, which places the baselines too.
+        played = venue.play(_name(new), specs, [_name(new)] if best else [], pairs)
         self.seconds_a_pair = (time.monotonic() - began) / pairs
+        self.generations.append(new)
+        self._rate(_name(new), venue)
+        if new.elo is None and new.low is not None:
+            # It has won every game, which would leave all later generations with only a bound. With
+            # fewer simulations, it is a rung between itself and its opponents.
+            rungs = {f"{_name(new)}-at-{count}": _spec(new, ending, count) for count in _RUNGS}
+            venue.play(f"{_name(new)}-rungs", specs | rungs, list(rungs), 2 * _FEWEST_PAIRS)
+            self._rate(f"{_name(new)}-rungs", venue)
 
         own = {it["opponent"]: it for it in played["pairings"] if it["agent"] == _name(new)}
         self.baselines = [name for name in self.baselines if own[name]["score"] <= _OUTGROWN]
         duel = own[_name(best)] if best else None
         new.became_best = duel is None or _is_sure_win(duel)
-        self.generations.append(new)
-        rated = plan.program.call(
-            "rate", *map(_run, self.generations), "--anchor=uct=0", folder=folder.path
+        return duel
+
+    def _rate(self, new_run: str, venue: "_Venue") -> None:
+        self.runs.append(f"ratings/{new_run}")
+        rated = venue.plan.program.call(
+            "rate", *self.runs, "--anchor=uct=0", folder=venue.folder.path
         )
         ratings = {it["agent"]: (it["elo"], it["low"], it["high"]) for it in rated["ratings"]}
         for row in self.generations:
             row.elo, row.low, row.high = ratings[_name(row)]
-        return duel
 
     def publish(self, folder: Folder) -> None:
         """Writes `curve.csv`, and the best generation's files as `best.onnx` and `best.resnet`."""
@@ -94,19 +104,32 @@ class Ladder:
         folder.write("curve.csv", text.getvalue().encode())
 
 
-def _play(
-    plan: Plan, folder: Folder, new: Generation, agents: dict[str, str], pairs: int, ending: str
-) -> Any:
-    """The first generation's tournament is a round robin, which places the baselines too."""
-    # A text in JSON is one in TOML too.
-    lines = [f"games = [{json.dumps(plan.game.spec)}]", f"pairs = {pairs}"]
-    lines += [f"seed = {plan.seed + new.generation}"]
-    lines += [f'gauntlet = "{_name(new)}"'] if new.generation > 1 else []
-    lines += ["[agents]", *(f'{name} = "{spec}"' for name, spec in agents.items())]
-    with folder.making(_run(new)) as out:
-        experiment, options = out.with_name("experiment.toml"), thread_options(plan.cores, ending)
-        experiment.write_text("\n".join(lines), encoding="utf-8")
-        return plan.program.call("run", experiment, "--out", out, *options, folder=folder.path)
+@dataclass(frozen=True)
+class _Venue:
+    """Where and how one generation's games are played."""
+
+    plan: Plan
+    folder: Folder
+    ending: str
+    seed: int
+
+    def play(self, run: str, agents: dict[str, str], gauntlet: list[str], pairs: int) -> Any:
+        # Texts and lists in JSON are such in TOML too.
+        settings = {
+            "games": [self.plan.game.spec],
+            "pairs": pairs,
+            "seed": self.seed,
+            "gauntlet": gauntlet,
+        }
+        lines = [f"{key} = {json.dumps(value)}" for key, value in settings.items()]
+        lines += ["[agents]", *(f'{name} = "{spec}"' for name, spec in agents.items())]
+        options = thread_options(self.plan.cores, self.ending)
+        with self.folder.making(f"ratings/{run}") as out:
+            experiment = out.with_name("experiment.toml")
+            experiment.write_text("\n".join(lines), encoding="utf-8")
+            return self.plan.program.call(
+                "run", experiment, "--out", out, *options, folder=self.folder.path
+            )
 
 
 def _is_sure_win(duel: dict[str, Any]) -> bool:
@@ -122,5 +145,5 @@ def _file(generation: Generation, ending: str) -> str:
     return f"networks/{_name(generation)}.{ending}"
 
 
-def _run(generation: Generation) -> str:
-    return f"ratings/{_name(generation)}"
+def _spec(generation: Generation, ending: str, playouts: int) -> str:
+    return f"mcts:net={_file(generation, ending)},playouts={playouts}"

@@ -40,6 +40,8 @@ class _Totals:
     """Of playing and of fitting, in the last round."""
     rated_rounds: int = 0
     rated_at: float = 0.0
+    has_origin: bool = False
+    """Whether it began with another training's weights."""
 
 
 class Training:
@@ -53,7 +55,7 @@ class Training:
         """Goes on from the folder's checkpoint, or writes the first."""
         if checkpoint := read_checkpoint(self.folder.path):
             try:
-                self._restore(checkpoint)
+                self._restore(checkpoint, start_from is not None)
             except ValueError as error:
                 raise ValueError(f"{self.folder.path}: {error}") from None
         elif start_from is not None:
@@ -61,6 +63,7 @@ class Training:
                 raise ValueError(f"{start_from}: it is not a training's folder")
             try:
                 self.fitter.take_weights(origin["fitter"]["average"])
+                self.totals.has_origin = True
             except ValueError as error:
                 raise ValueError(f"{start_from}: {error}") from None
         self._save()
@@ -82,7 +85,8 @@ class Training:
                 not self.ladder.generations
                 or min(max(totals.rated_at / 3, 10), 1800) <= gap < 2 * left
             )
-            if totals.rated_rounds < totals.rounds and (is_due or left <= 0):
+            # A network is scaled on samples before it is rated, and the user may have deleted them.
+            if totals.rated_rounds < totals.rounds and self.replay.rounds and (is_due or left <= 0):
                 self._rate(rating_seconds, is_last=left <= 0)
             else:
                 self._play_round(min(max(totals.seconds / 25, 2), 120, max(left * (1 - share), 1)))
@@ -103,7 +107,7 @@ class Training:
             raise ValueError("the games gave no samples: they were all forfeited")
         totals.rounds, totals.games = number, totals.games + games
         totals.samples += len(samples.value)
-        dropped = self.replay.add(number, samples, totals.samples)
+        self.replay.add(number, samples, totals.samples)
 
         steps = max(round(plan.settings.reuse * len(samples.value) / plan.settings.batch), 1)
         batches = self.replay.batches(
@@ -115,8 +119,9 @@ class Training:
             None if 0 < teaching <= games else (clock.monotonic() - began) / games
         )
         self._save()
-        for old in dropped:
-            shutil.rmtree(self.folder.path / _round_folder(old), ignore_errors=True)
+        kept = {self.folder.path / _round_folder(number) for number in self.replay.rounds}
+        for old in set(self.folder.path.glob("samples/round-" + "[0-9]" * 6)) - kept:
+            shutil.rmtree(old, ignore_errors=True)
         summary = (
             f"{totals.games:,} games, policy loss {policy_loss:.3f}, value loss {value_loss:.3f}"
         )
@@ -169,7 +174,9 @@ class Training:
         }
         self.folder.save({"game": self.plan.game.spec, "rounds": list(self.replay.rounds), **parts})
 
-    def _restore(self, checkpoint: dict[str, Any]) -> None:
+    def _restore(self, checkpoint: dict[str, Any], wants_origin: bool) -> None:
+        if wants_origin and not checkpoint["totals"]["has_origin"]:
+            raise ValueError("it began from nothing; leave out --from, or give --out a new folder")
         if checkpoint["game"] != self.plan.game.spec:
             raise ValueError(
                 f"it is a training of `{checkpoint['game']}`; give --out another folder, and --from this one"

@@ -65,18 +65,16 @@ class Replay:
         self._game, self._share = game, share
         self.rounds: dict[int, Batch] = {}
 
-    def add(self, number: int, samples: Batch, all_rows: int) -> list[int]:
-        """Takes the latest round. Gives the numbers of those that have left the window."""
-        self.rounds[number], dropped = samples, []
+    def add(self, number: int, samples: Batch, all_rows: int) -> None:
+        """Takes the latest round, and drops those that have left the window."""
+        self.rounds[number] = samples
         while len(self.rounds) > 1:
             later = list(self.rounds.values())[1:]
             has_enough = sum(len(it.value) for it in later) >= self._share * all_rows
             size = sum(array.nbytes for it in self.rounds.values() for array in it)
             if not (size > _MOST_BYTES or has_enough and len(later) >= _FEWEST_ROUNDS):
                 break
-            dropped.append(next(iter(self.rounds)))
-            del self.rounds[dropped[-1]]
-        return dropped
+            del self.rounds[next(iter(self.rounds))]
 
     def batches(self, count: int, size: int, random: np.random.Generator) -> Iterator[Batch]:
         """Rows drawn evenly from the window, each batch under some of the game's symmetries."""

@@ -18,7 +18,7 @@ class Settings:
     playouts: int = _setting(16, 2, 100_000, "Simulations for each move of self-play")
     reuse: float = _setting(4, 0.1, 100, "How often each sample is trained on, on average")
     window: float = _setting(0.3, 0.01, 1, "The share of all samples so far that are kept")
-    batch: int = _setting(256, 8, 65_536, "Samples in a step of training")
+    batch: int = _setting(64, 8, 65_536, "Samples in a step of training")
     rate: float = _setting(0.004, 1e-6, 1, "The learning rate")
     td_lambda: float = _setting(0.8, 0, 1, "The value's target: 0 is the search's, 1 the outcome")
     rating_share: float = _setting(0.15, 0.01, 0.9, "The share of the time for rating generations")

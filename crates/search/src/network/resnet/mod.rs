@@ -92,7 +92,8 @@ impl ResNet {
 
         let place =
             |cell: usize| (cell / shape.width + 1) * (shape.width + 1) + cell % shape.width + 1;
-        let tile = |first: usize| std::array::from_fn(|at| place((first + at).min(shape.area() - 1)));
+        let tile =
+            |first: usize| std::array::from_fn(|at| place((first + at).min(shape.area() - 1)));
         let places = (0..shape.area()).step_by(TILE).map(tile).collect();
         let bytes = bytes.len() as u64;
         Ok(ResNet { sizes, shape, stem, blocks, cells, summary, others, value, places, bytes })
