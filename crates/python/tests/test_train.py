@@ -1,6 +1,7 @@
 """The trainer, and PyTorch modules as evaluators. Strength is measured by `scripts/learning.py`."""
 
 import csv
+import os
 import shutil
 import signal
 import subprocess
@@ -13,7 +14,7 @@ import numpy as np
 import pytest
 import torch
 import torneio
-from conftest import json_of
+from conftest import CHECKOUT, json_of
 from torneio._program import Program
 from torneio.train import ResidualNet, Settings, _ladder, _network, train
 from torneio.train._fitting import Fitter
@@ -154,6 +155,16 @@ def test_a_training_is_extended_and_carried_to_another_size():
     train("hex:size=4", "large", time=0.1, start_from="small", settings=still, progress=False)
     small, large = (read_checkpoint(Path(it))["fitter"]["average"] for it in ("small", "large"))
     assert all(torch.allclose(small[name], large[name], atol=1e-3) for name in small)
+
+
+def test_a_game_of_the_users_own_binary_is_learned():
+    """`cargo test --workspace` builds it."""
+    program = CHECKOUT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "semaforo"
+    assert train("semaforo", "out", time=0.1, settings=TINY, program=program)[0].samples > 0
+    found = Program(str(program)).call(
+        "analyze", "semaforo", "--agent=mcts:net=out/best.onnx,playouts=5"
+    )
+    assert found["nodes"] == 5
 
 
 def test_a_training_goes_on_without_its_samples(monkeypatch):
