@@ -151,10 +151,24 @@ def test_a_training_is_extended_and_carried_to_another_size():
         train("hex:size=3", "small", settings=TINY, start_from="small")
     with pytest.raises(ValueError, match="another network"):
         train("hex:size=4", "wide", start_from="small")
-    still = Settings(blocks=1, channels=16, playouts=4, rate=1e-6)
+    still = Settings(blocks=2, channels=16, playouts=4, rate=1e-6)
     train("hex:size=4", "large", time=0.1, start_from="small", settings=still, progress=False)
     small, large = (read_checkpoint(Path(it))["fitter"]["average"] for it in ("small", "large"))
     assert all(torch.allclose(small[name], large[name], atol=1e-3) for name in small)
+    assert all(it.abs().max() < 1e-3 for name, it in large.items() if "blocks.1.second" in name)
+
+
+def test_a_network_with_feature_planes_is_given_them():
+    train("amazons:size=5", "out", time=0.1, features=True, settings=TINY, progress=False)
+    found = [
+        torneio.analyze("amazons:size=6", f"mcts:net=out/best.{ending},playouts=1").value
+        for ending in ("onnx", "resnet")
+    ]
+    assert found[0] == pytest.approx(found[1], abs=0.01)
+    with pytest.raises(ValueError, match="`features`"):
+        train("amazons:size=5", "out", settings=TINY)
+    with pytest.raises(ValueError, match="no feature planes"):
+        train("ouri", "other", features=True)
 
 
 def test_a_game_of_the_users_own_binary_is_learned():

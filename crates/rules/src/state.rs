@@ -59,6 +59,12 @@ impl<G: Game> GameState<G> {
         GameState { game, origin, position: origin, history, moves, encoding }
     }
 
+    /// The same game, whose tensors are those of `encoding` in place of the game's own.
+    #[must_use]
+    pub fn with_encoding(self, encoding: Arc<dyn Encoding<G::Position>>) -> Self {
+        GameState { encoding: OnceLock::from(encoding), ..self }
+    }
+
     /// The rules.
     pub fn game(&self) -> &G {
         &self.game

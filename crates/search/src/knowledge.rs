@@ -1,10 +1,13 @@
 //! Advice for the playing searches: evaluations, move ordering and rollouts.
 
+use std::sync::Arc;
+
 use torneio_rules::spec::Options;
-use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
+use torneio_rules::{Dice, Encoding, Game, GameState, History, InputError, Outcome, Step, Trace};
 
 use crate::facts::NoFacts;
-use crate::{Decision, Facts};
+use crate::feature_planes::WithFeatures;
+use crate::{Decision, Facts, FeaturePlanes};
 
 /// One of the two searches that use knowledge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,6 +175,12 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
         None
     }
 
+    /// Planes for networks to read beside the game's own. `selfplay --features` writes them, and
+    /// `mcts:net=` gives them to a network that takes that many planes.
+    fn feature_planes(&self, _game: &G) -> Option<Arc<dyn FeaturePlanes<G::Position>>> {
+        None
+    }
+
     /// What is certain in this game. A type that also implements [`Facts`] returns `self`.
     #[inline]
     fn facts(&mut self) -> &mut impl Facts<G> {
@@ -241,6 +250,18 @@ pub(crate) fn evaluate_step<G: Game>(
         }
     };
     StepValue { score, end }
+}
+
+/// The game's encoding. With `features` it has the knowledge's feature planes too, if there are any.
+pub(crate) fn encoding<G: Game>(
+    game: &G,
+    knowledge: &impl Knowledge<G>,
+    features: bool,
+) -> Arc<dyn Encoding<G::Position>> {
+    match features.then(|| knowledge.feature_planes(game)).flatten() {
+        Some(features) => Arc::new(WithFeatures::new(game.encoding(), features)),
+        None => game.encoding().into(),
+    }
 }
 
 /// The last two steps of a game.

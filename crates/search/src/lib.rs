@@ -60,6 +60,7 @@
 //! | A generic agent at full speed | [`Player`], [`GameVisitor`] | [`Ruleset::visit`] |
 //! | A game | [`Game`](torneio_rules::Game) | [`Ruleset::new`], [`Registry::with_game`] |
 //! | An evaluation, a policy or rollouts | [`Knowledge`] | [`Ruleset::with_knowledge`] |
+//! | Planes from which a network learns sooner | [`FeaturePlanes`] | [`Knowledge::feature_planes`] |
 //! | Exact endgames for the agents | [`Facts`] | [`Knowledge::facts`] |
 //! | A selection rule, a root policy, a backup or a network | A trait of [`mcts`] | [`Ruleset::mcts`] |
 //! | Symmetry and pruning for the solver | [`solve::Theory`] | [`Ruleset::with_theory`] |
@@ -70,6 +71,7 @@ mod agent;
 mod alphabeta;
 mod evaluator;
 mod facts;
+mod feature_planes;
 pub mod games;
 mod hardware;
 mod knowledge;
@@ -88,6 +90,7 @@ pub use agent::{
 };
 
 pub use facts::{Analysis, Facts};
+pub use feature_planes::FeaturePlanes;
 pub use games::visitor::GameVisitor;
 pub use knowledge::{Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};
 pub use registry::{Loaded, Registry};

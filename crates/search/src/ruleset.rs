@@ -9,7 +9,7 @@ use torneio_rules::{Game, GameState, InputError, State, excerpt};
 use crate::mcts::{Driver, Mcts, Parts};
 use crate::search_agent::{BatchedSearch, Blueprint};
 use crate::solve::{self, Settings, Solver, SolverMaker, Theory};
-use crate::{Family, Knowledge, Recipe, RulesOnly, search_agent};
+use crate::{Family, Knowledge, Recipe, RulesOnly, knowledge, search_agent};
 
 /// A game of one size and options, ready to be played and searched.
 ///
@@ -103,6 +103,12 @@ impl Ruleset {
         self.compiled.start_at(text)
     }
 
+    /// A game at its start whose observations have the [feature planes](crate::FeaturePlanes) too, if
+    /// the game has any.
+    pub fn start_with_features(&self) -> Option<Box<dyn State>> {
+        self.compiled.start_with_features()
+    }
+
     /// The recipe of `mcts` with some of its `parts` replaced, for [`Registry::with_agent`]. It reads
     /// all the options of `mcts` that still apply. The [module `mcts`](crate::mcts) has an example.
     ///
@@ -159,6 +165,7 @@ trait Compiled: Send + Sync {
     fn game(&self) -> &dyn Any;
     fn companion(&self) -> Option<(&'static str, &'static str)>;
     fn start(&self) -> Box<dyn State>;
+    fn start_with_features(&self) -> Option<Box<dyn State>>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
     fn strongest(&self) -> Family;
     fn uct(&self, options: &mut Options) -> MctsBlueprint;
@@ -182,6 +189,12 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
 
     fn start(&self) -> Box<dyn State> {
         Box::new(GameState::new(self.game.clone()))
+    }
+
+    fn start_with_features(&self) -> Option<Box<dyn State>> {
+        self.knowledge.feature_planes(&self.game)?;
+        let encoding = knowledge::encoding(&self.game, &self.knowledge, true);
+        Some(Box::new(GameState::new(self.game.clone()).with_encoding(encoding)))
     }
 
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError> {

@@ -28,6 +28,8 @@ pub(crate) struct Plan {
     pub games: Vec<PlannedGame>,
     /// Whether each game keeps the [targets](crate::results::Target) of its moves.
     pub keeps_targets: bool,
+    /// In self-play, how sure of a loss an agent must be to give up.
+    pub resign: Option<f64>,
 }
 
 /// One of a plan's games, with all that is needed to play it.
@@ -88,7 +90,7 @@ impl Experiment {
         }
         let schedule = Schedule::new(design)?;
         control.warn(warnings);
-        Ok(Plan { schedule, games, keeps_targets: false })
+        Ok(Plan { schedule, games, keeps_targets: false, resign: None })
     }
 
     fn plan_game(

@@ -8,6 +8,7 @@ use torneio_search::{Clock, Decision, Fault, Random, Turn};
 
 use super::Workers;
 use super::agent_cache::Seated;
+use super::resignation::Resignation;
 use crate::design::Fixture;
 use crate::openings::Line;
 use crate::results::{Cost, Ending, Figures, Target};
@@ -25,6 +26,7 @@ pub(super) struct Bout<'a> {
     pub warnings: Vec<String>,
     pub figures: Option<String>,
     pub targets: Option<Vec<Target>>,
+    pub resignation: Option<Resignation>,
     /// Whether the figures keep its lines, as they do those of another program.
     pub keeps_lines: [bool; 2],
     /// Whether its searches are run by the caller, together with those of other games.
@@ -135,6 +137,9 @@ impl Bout<'_> {
         }
         if let Some(targets) = &mut self.targets {
             let Decision { source, policy, value, .. } = decision;
+            if self.resignation.as_mut().is_some_and(|rule| rule.is_due(seat, value)) {
+                return loss(Ending::Resign);
+            }
             targets.push(Target { source, policy, value });
         }
         self.line.play(decision.best);

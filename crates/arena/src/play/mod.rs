@@ -9,6 +9,7 @@ mod progress;
 mod queue;
 mod referee;
 mod rehearsal;
+mod resignation;
 mod supervisor;
 mod workers;
 

@@ -9,6 +9,7 @@ use torneio_search::{Fault, Loaded, Random, Recipe};
 use super::Workers;
 use super::agent_cache::AgentCache;
 use super::bout::{Bout, Halt};
+use super::resignation::Resignation;
 use crate::design::Fixture;
 use crate::experiment::Plan;
 use crate::results::{Finished, Played};
@@ -89,6 +90,7 @@ impl<'a> Referee<'a> {
             warnings: Vec::new(),
             figures: design.figures.then(String::new),
             targets: self.plan.keeps_targets.then(Vec::new),
+            resignation: self.plan.resign.and_then(|it| Resignation::new(it, fixture.opening)),
             keeps_lines: fixture.seats.map(|agent| design.figures && is_program(agent)),
             is_gathered: [false; 2],
             workers: self.workers,

@@ -131,6 +131,11 @@ impl Settings {
             };
             games.push(PlannedGame::new(rules, openings, agents, entrants));
         }
-        Ok(Plan { schedule: Schedule::new(self.design.clone())?, games, keeps_targets: false })
+        Ok(Plan {
+            schedule: Schedule::new(self.design.clone())?,
+            games,
+            keeps_targets: false,
+            resign: None,
+        })
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct SelfPlayDesign {
     pub openings: OpeningDesign,
     /// Whether the openings have every length up to their plies.
     pub varied: bool,
+    pub features: bool,
+    pub resign: Option<f64>,
 }
 
 impl SelfPlayDesign {
@@ -67,6 +69,8 @@ impl RunDesign for SelfPlayDesign {
         same("the game", &self.game, &new.game)?;
         self.check_same_agents(new)?;
         same("`seed`", &self.seed, &new.seed)?;
+        same("`features`", &self.features, &new.features)?;
+        same("`resign`", &self.resign, &new.resign)?;
         same(
             "the shard",
             &self.shard.map(|it| it.to_string()),

@@ -55,6 +55,10 @@ pub struct SelfPlay {
     pub seed: Option<u64>,
     /// The part to play, if the games are shared out.
     pub shard: Option<Shard>,
+    /// Adds the game's [feature planes](torneio_search::FeaturePlanes) to the samples.
+    pub features: bool,
+    /// Ends most games once both seats' values are beyond this, which is above 0 and at most 1.
+    pub resign: Option<f64>,
 }
 
 /// Where self-play stands.
@@ -81,12 +85,18 @@ impl SelfPlay {
     /// So many games, with the default openings and seed.
     pub fn new(game: &str, agent: &str, games: u64) -> SelfPlay {
         let (game, agent) = (game.to_owned(), agent.to_owned());
-        SelfPlay { game, agent, games, opening_plies: None, seed: None, shard: None }
+        let (opening_plies, seed, shard, features, resign) = Default::default();
+        SelfPlay { game, agent, games, opening_plies, seed, shard, features, resign }
     }
 
     /// Game n is the first of pair n in a match of the agent against itself.
     fn plan(&self, arena: &Arena, control: &Control) -> Result<(Plan, SelfPlayDesign), InputError> {
         within("games", Some(self.games), Terms::PAIRS)?;
+        if let Some(resign) = self.resign.filter(|&it| !(it > 0.0 && it <= 1.0)) {
+            return Err(InputError::new(format!(
+                "`resign` must be above 0 and at most 1, not {resign}"
+            )));
+        }
         let mut experiment = Experiment::of_match(&self.game, &[""; 0])?;
         experiment.enter(Some(AGENT), &self.agent, None)?;
         if experiment.games.len() > 1 || !experiment.agents[0].label.swept.is_empty() {
@@ -94,7 +104,8 @@ impl SelfPlay {
         }
         (experiment.terms.pairs, experiment.seed) = (Some(self.games), self.seed);
         experiment.terms.opening_plies = self.opening_plies.or(Some(0));
-        let mut plan = Plan { keeps_targets: true, ..experiment.plan(arena.registry(), control)? };
+        let plan = experiment.plan(arena.registry(), control)?;
+        let mut plan = Plan { keeps_targets: true, resign: self.resign, ..plan };
         let game = &mut plan.games[0];
         if self.opening_plies.is_none() {
             game.openings.vary_length();
@@ -107,6 +118,8 @@ impl SelfPlay {
             shard: self.shard,
             openings: game.openings.design(),
             varied: self.opening_plies.is_none(),
+            features: self.features,
+            resign: self.resign,
         };
         Ok((plan, design))
     }
@@ -120,6 +133,15 @@ pub fn self_play(
     control: &Control,
 ) -> Result<Sampled> {
     let (plan, design) = settings.plan(arena, control)?;
+    let rules = &plan.games[0].rules;
+    let start =
+        if settings.features { rules.item.start_with_features() } else { Some(rules.item.start()) };
+    let start = start.ok_or_else(|| {
+        InputError::new(format!(
+            "`{}` has no feature planes; leave out --features",
+            rules.spec.short
+        ))
+    })?;
     let name = digest_name(&design.game, &SelfPlayDesign { games: 0, ..design.clone() });
     let mut run = Run { arena, control, plan };
     let name = FolderName::OfSettings(format!("selfplay-{name}"));
@@ -131,7 +153,7 @@ pub fn self_play(
 
     let (began, planned) = (Instant::now(), design.numbers().count() as u64);
     let (resumed, step) = (planned - missing.len() as u64, design.shard.map_or(1, |shard| shard.1));
-    let store = Mutex::new(Store::new(&path, &run.plan.games[0].rules.item, &missing, step));
+    let store = Mutex::new(Store::new(&path, &*start, &missing, step));
     if !missing.is_empty() {
         if resumed > 0 {
             control.note(format_args!(

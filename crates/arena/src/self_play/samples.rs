@@ -3,10 +3,10 @@
 use std::io;
 
 use torneio_rules::{InputError, Move, Seat, Shape, State, Step};
-use torneio_search::{Ruleset, Source};
+use torneio_search::Source;
 
 use super::npz::Npz;
-use crate::openings::origin;
+
 use crate::results::{Played, Target};
 
 /// The `source` of a step that the search never reached, and that chance supplied. The others are
@@ -38,8 +38,8 @@ impl Samples {
         4 * self.planes.len() + 5 * self.policy.len()
     }
 
-    pub fn add(&mut self, rules: &Ruleset, played: &Played) -> Result<(), InputError> {
-        let mut whole = origin(rules, &played.position)?;
+    pub fn add(&mut self, start: &dyn State, played: &Played) -> Result<(), InputError> {
+        let mut whole = start.fork();
         whole.play_text(&played.moves)?;
         let (opening, chosen) = whole.moves().split_at(whole.moves().len() - played.targets.len());
         let mut state = whole.rewound();

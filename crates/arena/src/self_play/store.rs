@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use torneio_search::Ruleset;
+use torneio_rules::State;
 
 use super::design::file_name;
 use super::samples::Samples;
@@ -19,7 +19,8 @@ pub(super) const MEMORY: u64 = 4 * FULL_BYTES as u64;
 
 pub(super) struct Store<'a> {
     folder: &'a Path,
-    rules: &'a Ruleset,
+    /// The game's start, whose encoding is that of the samples.
+    start: &'a dyn State,
     /// The numbers of the games to play, and the step from one of the shard's to its next.
     wanted: &'a [u64],
     step: u64,
@@ -36,12 +37,12 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub fn new(folder: &'a Path, rules: &'a Ruleset, wanted: &'a [u64], step: u64) -> Store<'a> {
+    pub fn new(folder: &'a Path, start: &'a dyn State, wanted: &'a [u64], step: u64) -> Store<'a> {
         let (early, samples, saved, taken, rows, forfeits) = Default::default();
         let last_save = Instant::now();
         Store {
             folder,
-            rules,
+            start,
             wanted,
             step,
             early,
@@ -66,7 +67,7 @@ impl<'a> Store<'a> {
             // The result of a forfeit says nothing of the positions.
             match played.game.ending.is_forfeit() {
                 true => self.forfeits += 1,
-                false => self.samples.add(self.rules, &played)?,
+                false => self.samples.add(self.start, &played)?,
             }
             self.taken += 1;
             let is_before_gap =
@@ -99,8 +100,7 @@ impl<'a> Store<'a> {
         let (rows, games) = (samples.rows(), self.wanted[self.saved]..=self.wanted[self.taken - 1]);
         let write =
             |contents: Vec<u8>| files::write(&self.folder.join(file_name(games)), &contents);
-        let written =
-            samples.into_file(self.rules.start().shape()).map_err(Into::into).and_then(write);
+        let written = samples.into_file(self.start.shape()).map_err(Into::into).and_then(write);
         // No later file may claim the games of one that could not be written.
         written.inspect_err(|_| self.wanted = &[])?;
         (self.saved, self.rows, self.last_save) =

@@ -33,6 +33,9 @@ struct Listing {
     /// Only when one game is asked for.
     #[serde(flatten)]
     tensors: Option<Tensors>,
+    /// The same with the game's feature planes, if it has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    with_features: Option<Tensors>,
 }
 
 #[derive(Serialize)]
@@ -86,6 +89,10 @@ impl Args {
             agents_in,
             agents: registry.agents().map(agent).collect(),
             tensors: is_one_game.then(|| Tensors::new(&*rules.start())),
+            with_features: rules
+                .start_with_features()
+                .filter(|_| is_one_game)
+                .map(|it| Tensors::new(&*it)),
         })
     }
 }
@@ -145,7 +152,11 @@ impl fmt::Display for Listing {
         if let Some(Tensors { observation_shape, num_actions, symmetries }) = &self.tensors {
             writeln!(f, "TENSORS in {}\n", self.agents_in)?;
             writeln!(f, "observation_shape: {observation_shape:?}\nnum_actions: {num_actions}")?;
-            writeln!(f, "symmetries: {}\n", symmetries.len())?;
+            writeln!(f, "symmetries: {}", symmetries.len())?;
+            if let Some(Tensors { observation_shape, .. }) = &self.with_features {
+                writeln!(f, "with feature planes: {observation_shape:?}")?;
+            }
+            writeln!(f)?;
         }
         writeln!(f, "AGENTS, with their defaults in {}\n", self.agents_in)?;
         self.agents.iter().try_for_each(|agent| writeln!(f, "{agent}"))?;

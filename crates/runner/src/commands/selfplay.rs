@@ -33,6 +33,12 @@ pub(crate) struct Args {
     /// Start each game with this many random moves, which give no samples [default: from none to a few]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(Terms::OPENING_PLIES))]
     opening_plies: Option<u64>,
+    /// Add the game's feature planes, from which a small network learns sooner (Hex and Amazons)
+    #[arg(long)]
+    features: bool,
+    /// End nine games in ten once both seats' values are beyond this, such as 0.9 [default: never]
+    #[arg(long, value_name = "VALUE")]
+    resign: Option<f64>,
     /// The seed of the openings and the agent's random numbers [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -58,6 +64,7 @@ impl Args {
         let mut settings = SelfPlay::new(&self.game, &self.agent, self.games);
         (settings.opening_plies, settings.seed, settings.shard) =
             (self.opening_plies, self.seed, self.shard);
+        (settings.features, settings.resign) = (self.features, self.resign);
         let sampled =
             context.stoppable(|control| self_play(&context.arena, &settings, &options, control))?;
         context.print(&sampled)?;

@@ -1,17 +1,17 @@
 //! The options of `uct` and `mcts`.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use torneio_rules::spec::{Bytes, Options};
 use torneio_rules::{Game, InputError, Shape, moves};
 
 use super::gumbel::{Gumbel, Sigma};
+use super::net_option::Net;
 use super::parts::Parts;
 use super::techniques::{Rule, Techniques, real};
 use super::tree::{Layout, MOST_CHILDREN};
 use crate::evaluator::Evaluator;
-use crate::network::{Onnx, ResNet};
+
 use crate::tree_search::limits::{self, BYTES_PER_NODE, Timing};
 use crate::{Footprint, Growth};
 
@@ -45,8 +45,7 @@ pub(crate) struct Config {
     pub(super) noise: Option<Dirichlet>,
     pub(super) techniques: Techniques,
     pub(super) parts: Parts,
-    /// The file of the option `net`, and the bytes of its weights.
-    pub(super) file: Option<(String, u64)>,
+    pub(super) net: Option<Net>,
 }
 
 /// Dirichlet noise on the root's priors.
@@ -93,7 +92,7 @@ impl Config {
             noise: None,
             techniques: Techniques::default(),
             parts: Parts::default(),
-            file: None,
+            net: None,
         })
     }
 
@@ -133,12 +132,13 @@ impl Config {
         options: &mut Options,
         plain: bool,
         (parts, driver): (&Parts, Driver),
-        shape: impl FnOnce() -> Shape,
+        shape: impl Fn(bool) -> Shape,
     ) -> Result<Config, InputError> {
         let network = Config::has_network(options, parts, driver);
         let mut config = Config { parts: parts.clone(), ..Config::read_budgets(options)? };
         if driver == Driver::Agent && parts.evaluator.is_none() {
-            config.read_network(options, shape)?;
+            config.net = Net::read(options, shape)?;
+            config.parts.evaluator = config.net.as_ref().map(|net| net.evaluator.clone());
         } else if driver == Driver::Caller && config.timing.threads > 1 {
             return Err(InputError::new("a search that is driven from outside has one thread"));
         }
@@ -172,32 +172,11 @@ impl Config {
         Ok(Config { batch: batch as usize, noise, techniques, ..config })
     }
 
-    fn read_network(
-        &mut self,
-        options: &mut Options,
-        shape: impl FnOnce() -> Shape,
-    ) -> Result<(), InputError> {
-        let help = "An ONNX or .resnet file, whose policy and value replace the game's knowledge";
-        let Some(file) = options.optional::<String>("net", help)? else { return Ok(()) };
-        let (path, shape) = (Path::new(&file), shape());
-        let (bytes, evaluator): (_, Arc<dyn Evaluator>) =
-            match ResNet::load(path, shape).transpose()? {
-                Some(network) => (network.bytes(), Arc::new(network)),
-                None => {
-                    let network = Onnx::load(path, shape)?;
-                    network.files().iter().for_each(|file| options.depend_on(file));
-                    (network.bytes(), Arc::new(network))
-                }
-            };
-        (self.file, self.parts.evaluator) = (Some((file, bytes)), Some(evaluator));
-        Ok(())
-    }
-
     /// A batch saves the network time, but its simulations cannot learn from each other. So it is
     /// kept to a small part of the budget.
     fn usual_batch(&self, network: bool) -> u32 {
         match self.playouts {
-            _ if !network => 1,
+            _ if !network || self.net.as_ref().is_some_and(|net| !net.likes_batches) => 1,
             Some(playouts) => (playouts / 50).clamp(1, 8) as u32,
             None => 8,
         }
@@ -250,6 +229,16 @@ impl Config {
         self.parts.evaluator.clone()
     }
 
+    /// Whether a network, its own or its caller's, evaluates the leaves.
+    pub fn wants_planes(&self) -> bool {
+        self.techniques.network
+    }
+
+    /// Whether that network reads the game's feature planes too.
+    pub fn has_features(&self) -> bool {
+        self.net.as_ref().is_some_and(|net| net.has_features)
+    }
+
     /// What the tree must keep for these options.
     pub(super) fn layout(&self) -> Layout {
         let Config { techniques, parts, .. } = self;
@@ -289,20 +278,9 @@ impl Config {
         let one_move = self.timing.allocation(self.playouts, per_playout, growth);
         let moves = if techniques.reuse { 2 } else { 1 };
         let tree = one_move.unwrap_or(self.memory).saturating_mul(moves);
-        let weights = self.file.as_ref().map_or(0, |&(_, bytes)| bytes);
+        let weights = self.net.as_ref().map_or(0, |net| net.bytes);
         // The arrays grow ahead of their use, so about half of them is never touched.
         let mapped = tree.saturating_mul(2).min(self.memory);
         Footprint { used: tree.min(self.memory) + weights, mapped: mapped + weights }
-    }
-}
-
-impl Evaluator for Onnx {
-    fn evaluate(
-        &self,
-        planes: &[f32],
-        logits: &mut [f32],
-        values: &mut [f32],
-    ) -> Result<(), InputError> {
-        self.run(planes, logits, values)
     }
 }

@@ -48,6 +48,7 @@ mod choice;
 mod config;
 
 mod gumbel;
+mod net_option;
 mod noise;
 mod parts;
 mod puct;

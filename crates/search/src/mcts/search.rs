@@ -7,7 +7,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use torneio_rules::{Game, InputError, Key, Move, Seat, Shape, State};
+use torneio_rules::{Encoding, Game, InputError, Key, Move, Seat, Shape, State};
 
 use super::budget::Budget;
 use super::choice::Reader;
@@ -62,11 +62,10 @@ impl Mcts {
         config: Config,
         game: &G,
         knowledge: Option<K>,
+        encoding: Option<Arc<dyn Encoding<G::Position>>>,
     ) -> impl Fn() -> Mcts + Send + Sync + use<G, K> {
-        let encoding = config.techniques.network.then(|| Arc::from(game.encoding()));
         let (game, expected) = (game.clone(), config.footprint(game, Growth::Usual).mapped);
         move || {
-            let encoding: &Option<Arc<dyn torneio_rules::Encoding<G::Position>>> = &encoding;
             let no_shape = Shape { planes: 0, height: 0, width: 0, actions: 0 };
             let worker = |_| Worker {
                 simulator: Simulator::new(&config, game.step_limit()),
@@ -351,7 +350,7 @@ impl Mcts {
 
     /// An evaluator's error, with where it came from.
     pub fn place(&self, error: InputError, state: &dyn State) -> InputError {
-        let file = self.config.file.as_ref().map(|(file, _)| format!("`{file}`, "));
+        let file = self.config.net.as_ref().map(|net| format!("`{}`, ", net.name));
         error.at(format!("{}searching `{}`", file.unwrap_or_default(), state.position_text()))
     }
 }

@@ -14,6 +14,7 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, InputError, Shape, State};
 
 use crate::alphabeta::{self, AlphaBeta};
+use crate::knowledge::encoding;
 use crate::mcts::{self, Driver, Evaluator, Mcts, Parts};
 use crate::solve::SolverMaker;
 use crate::tree_search::TreeSearch;
@@ -107,7 +108,8 @@ pub(crate) fn mcts<G: Game, K: Knowledge<G>>(
     if !purpose.plain {
         options.set_defaults(knowledge.defaults(game, family));
     }
-    let config = mcts::Config::read(options, plain, (parts, driver), || game.encoding().shape())?;
+    let shape = |features| encoding(game, &knowledge, features).shape();
+    let config = mcts::Config::read(options, plain, (parts, driver), shape)?;
     let exact = exact::Config::read(options, make_solver, config.timing, config.solver_work())?;
     knowledge.read_options(game, options, purpose)?;
     let blueprint = of_mcts(game, &config, (Some(knowledge), exact));
@@ -122,9 +124,11 @@ fn of_mcts<G: Game, K: Knowledge<G>>(
     config: &mcts::Config,
     known: (Option<K>, Option<exact::Config>),
 ) -> Blueprint<Mcts> {
-    let search = Mcts::maker(config.clone(), game, known.0.clone());
+    let knowledge = known.0.as_ref().filter(|_| config.wants_planes());
+    let encoding = knowledge.map(|knowledge| encoding(game, knowledge, config.has_features()));
+    let network = config.evaluator().zip(encoding.as_ref().map(|it| it.shape()));
+    let search = Mcts::maker(config.clone(), game, known.0.clone(), encoding);
     let limits = (config.timing, config.playouts);
-    let network = config.evaluator().map(|evaluator| (evaluator, game.encoding().shape()));
     Blueprint {
         network,
         ..Blueprint::new(limits, known, |growth| config.footprint(game, growth), search)

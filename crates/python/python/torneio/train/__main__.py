@@ -42,6 +42,11 @@ def parser() -> argparse.ArgumentParser:
         help="The whole training's time, such as 90s or 8h [default: 30m]",
     )
     add(
+        "--features",
+        action="store_true",
+        help="Give the network the game's feature planes too (Hex and Amazons), so that it learns sooner",
+    )
+    add(
         "--from",
         metavar="DIR",
         dest="start_from",
@@ -80,7 +85,7 @@ def parser() -> argparse.ArgumentParser:
     return made
 
 
-def own_network(place: str, game: str, program: str | None) -> nn.Module:
+def own_network(place: str, game: str, program: str | None, features: bool) -> nn.Module:
     file, _, name = place.rpartition(":")
     if not os.path.isfile(file):
         raise ValueError(
@@ -91,7 +96,7 @@ def own_network(place: str, game: str, program: str | None) -> nn.Module:
     if callable(found) and not isinstance(found, nn.Module):
         parameters = inspect.signature(found).parameters.values()
         named = [it for it in parameters if it.kind not in (it.VAR_POSITIONAL, it.VAR_KEYWORD)]
-        tensors = GameTensors.of(game, Program(program and shutil.which(program)))
+        tensors = GameTensors.of(game, Program(program and shutil.which(program)), features)
         takes_sizes = any(it.default is it.empty for it in named)
         sizes = (tensors.observation_shape, tensors.num_actions) if takes_sizes else ()
         try:
@@ -113,7 +118,7 @@ def main() -> int:
             **{setting.name: given.pop(setting.name) for setting in fields(Settings)}
         )
         if given["network"]:
-            given["network"] = own_network(given["network"], given["game"], given["program"])
+            given["network"] = own_network(given["network"], given["game"], given["program"], given["features"])
         curve = train(settings=settings, **given)
     except KeyboardInterrupt:
         print("Interrupted. The same command goes on.", file=sys.stderr)

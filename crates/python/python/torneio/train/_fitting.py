@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from torneio.train._network import ResidualNet
 from torneio.train._replay import Batch
 
 _DECAY = 0.02
@@ -104,10 +105,16 @@ class Fitter:
         ]
         if shapes[0] != shapes[1]:
             raise ValueError(
-                "it was trained with another network: give the same module, or the same `blocks` and `channels`"
+                "it was trained with another network: give the same module, or the same `blocks`, "
+                "`channels` and `features`"
             )
         for network in (self.network, self.average):
             network.load_state_dict(weights)
+
+    def grow_from(self, weights: dict[str, Tensor]) -> None:
+        """As `take_weights`, but a residual network may have more blocks. They begin as the identity."""
+        own = self.network.state_dict() if isinstance(self.network, ResidualNet) else {}
+        self.take_weights(own | weights)
 
 
 def _is_hidden_matrix(weights: Tensor) -> bool:

@@ -62,7 +62,7 @@ class Training:
             if not (origin := read_checkpoint(start_from)):
                 raise ValueError(f"{start_from}: it is not a training's folder")
             try:
-                self.fitter.take_weights(origin["fitter"]["average"])
+                self.fitter.grow_from(origin["fitter"]["average"])
                 self.totals.has_origin = True
             except ValueError as error:
                 raise ValueError(f"{start_from}: {error}") from None

@@ -58,7 +58,8 @@ class Block(nn.Module):
         self.shift = nn.Linear(2 * channels, channels) if pools else None
         self.second = nn.Conv2d(channels, channels, 3, padding=1)
         # A block that begins as the identity trains without normalisation, which costs time on a CPU.
-        nn.init.zeros_(self.second.weight)
+        for weights in self.second.parameters():
+            nn.init.zeros_(weights)
 
     def inner(self, board: Tensor) -> Tensor:
         inner: Tensor = self.first(board)

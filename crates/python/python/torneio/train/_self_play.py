@@ -21,6 +21,8 @@ def self_play(plan: Plan, player: str | Playable, games: int, number: int, out: 
         agent, files = f"mcts:net=latest.{ending},{search}", {f"latest.{ending}": player[ending]}
     seed = np.random.default_rng([plan.seed, number]).integers(2**63)
     arguments = [plan.game.spec, f"--agent={agent}", f"--games={games}", f"--seed={seed}"]
+    arguments += ["--features"] * plan.game.features
+    arguments += [f"--resign={plan.settings.resign}"] * (plan.settings.resign < 1)
 
     if plan.executor is None:
         for name, contents in files.items():

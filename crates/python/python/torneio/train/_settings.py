@@ -16,6 +16,7 @@ class Settings:
     blocks: int = _setting(3, 1, 40, "The residual blocks of the built-in network")
     channels: int = _setting(32, 8, 512, "Its channels")
     playouts: int = _setting(16, 2, 100_000, "Simulations for each move of self-play")
+    resign: float = _setting(1, 0.1, 1, "The value at which most games are given up; 1 is never")
     reuse: float = _setting(4, 0.1, 100, "How often each sample is trained on, on average")
     window: float = _setting(0.3, 0.01, 1, "The share of all samples so far that are kept")
     batch: int = _setting(64, 8, 65_536, "Samples in a step of training")

@@ -29,6 +29,7 @@ def train(
     time: float | str = "30m",
     network: nn.Module | None = None,
     settings: Settings | None = None,
+    features: bool = False,
     start_from: str | os.PathLike[str] | None = None,
     teacher: str | None = None,
     teacher_games: int = 1000,
@@ -43,6 +44,7 @@ def train(
 
     - `time` is that of the whole training, with what earlier calls have spent.
     - `network` is your own module from planes to logits and values. It is trained in place.
+    - `features` gives the network the game's feature planes too, from which it learns sooner.
     - `start_from` is another training's folder, perhaps of a smaller board, whose weights begin this.
     - `teacher` is the spec of an agent that plays the first `teacher_games` games.
     - `program` is your own binary, for a game that it alone has.
@@ -62,7 +64,7 @@ def train(
     if program and not found:
         raise ValueError(f"{program}: there is no such program")
     caller = Program(found and os.path.abspath(found))
-    tensors = GameTensors.of(str(game), caller)
+    tensors = GameTensors.of(str(game), caller, features)
     if teacher:
         caller.call("match", tensors.spec, teacher, "--dry-run")
     with torch.random.fork_rng(devices=[]):

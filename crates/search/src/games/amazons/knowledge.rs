@@ -8,6 +8,7 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Game, GameState, History, InputError, Move, Outcome, Step};
 
 use super::distance::territory;
+use super::features::Territory;
 use super::field::Field;
 use super::network::{LAYOUT, describe_in_kernel};
 use super::safe_moves::{ToMove, plods_to_win};
@@ -16,7 +17,7 @@ use super::territory::Territories;
 use crate::hardware::kernel::fastest;
 use crate::knowledge::evaluate_step;
 use crate::network::{ShallowNetwork, Weights};
-use crate::{Decision, Facts, Family, Knowledge, Purpose};
+use crate::{Decision, Facts, Family, FeaturePlanes, Knowledge, Purpose};
 
 /// Evaluates territory and mobility by a learned network, and counts and fills territories.
 #[derive(Clone, Debug, Default)]
@@ -116,6 +117,11 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
     fn moves_left(&self, game: &Amazons<B>, position: &Position<B>) -> Option<u32> {
         let regions = Field::of(position, game.mover(position)).regions();
         Some(regions.filter(|region| !region.is_territory()).map(|r| r.empty.count()).sum())
+    }
+
+    fn feature_planes(&self, game: &Amazons<B>) -> Option<Arc<dyn FeaturePlanes<Position<B>>>> {
+        let knowledge = AmazonsKnowledge::with_weights(&Weights::built_in(&LAYOUT));
+        Some(Arc::new(Territory { game: game.clone(), knowledge }))
     }
 
     #[inline]

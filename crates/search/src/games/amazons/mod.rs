@@ -2,6 +2,7 @@
 
 mod distance;
 mod endgame;
+mod features;
 mod field;
 mod knowledge;
 pub mod network;

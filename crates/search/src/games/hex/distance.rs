@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use torneio_rules::hex::{Cells, Hex, Position, Rhombus, Stone};
 
 /// Distances from this one on count alike.
-const FAR: usize = 24;
+pub(super) const FAR: usize = 24;
 
 /// One colour's view of the board.
 struct View<'a, B> {
@@ -97,6 +97,17 @@ impl<'a, B: Cells> View<'a, B> {
     }
 }
 
+/// For each of a colour's edges, the cells within two-distance 0, 1, … of it.
+#[inline]
+pub(super) fn two_distance_layers<B: Cells>(
+    game: &Hex<B>,
+    position: &Position<B>,
+    stone: Stone,
+) -> [ArrayVec<B, FAR>; 2] {
+    let view = View::new(game.board(), stone, position.stones(stone), game.empty(position));
+    view.edge_liberties.map(|at_edge| view.layers(at_edge))
+}
+
 /// Finds a colour's two-distance from each of its edges to each cell, up to [`FAR`].
 pub(super) fn two_distances<B: Cells>(
     game: &Hex<B>,
@@ -104,12 +115,12 @@ pub(super) fn two_distances<B: Cells>(
     stone: Stone,
     distances: &mut [Vec<u8>; 2],
 ) {
-    let view = View::new(game.board(), stone, position.stones(stone), game.empty(position));
-    for (at_edge, distances) in view.edge_liberties.into_iter().zip(distances) {
+    for (layers, distances) in two_distance_layers(game, position, stone).into_iter().zip(distances)
+    {
         distances.clear();
         distances.resize(64 * B::WORDS, FAR as u8);
         let mut nearer = B::EMPTY;
-        for (distance, layer) in (0..).zip(view.layers(at_edge)) {
+        for (distance, layer) in (0..).zip(layers) {
             (layer ^ nearer).members().for_each(|cell| distances[cell as usize] = distance);
             nearer = layer;
         }

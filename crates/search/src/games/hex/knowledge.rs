@@ -7,13 +7,16 @@ use torneio_rules::spec::Options;
 use torneio_rules::{Dice, Game, GameState, History, InputError, Outcome, Step, Trace};
 
 use super::analysis::Analyzer;
+use super::features::Distances;
 use super::inferior::Filled;
 use super::network::{Encoder, LAYOUT, weight_of};
 use super::rollout::{PatternWeights, Rollouts};
 use super::{distance, swap};
 use crate::hardware::kernel::fastest;
 use crate::network::{ShallowNetwork, Weights};
-use crate::{Analysis, Decision, Facts, Family, Knowledge, Purpose, Recent, Weighted};
+use crate::{
+    Analysis, Decision, Facts, Family, FeaturePlanes, Knowledge, Purpose, Recent, Weighted,
+};
 
 /// A learned policy and learned rollouts, the solver's connections and inferior cells, an
 /// evaluation by the two-distance, and a rule for the swap.
@@ -161,6 +164,10 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
 
     fn moves_left(&self, game: &Hex<B>, position: &Position<B>) -> Option<u32> {
         Some(game.empty(position).count())
+    }
+
+    fn feature_planes(&self, game: &Hex<B>) -> Option<Arc<dyn FeaturePlanes<Position<B>>>> {
+        Some(Arc::new(Distances::new(game)))
     }
 
     #[inline]

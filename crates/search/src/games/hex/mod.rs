@@ -3,6 +3,7 @@
 mod analysis;
 mod connections;
 mod distance;
+mod features;
 mod graph;
 mod inferior;
 mod knowledge;

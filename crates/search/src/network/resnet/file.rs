@@ -4,7 +4,8 @@
 //! of all that. A layer is its shift and then its biases, in 32 bits each, and its weights in 16 bits,
 //! by output, row, column and input. All numbers are little-endian.
 
-use super::layer::{GROUP, Layer};
+use super::kernel::GROUP;
+use super::layer::Layer;
 
 pub(super) const MARK: &str = "torneio resnet ";
 const HEADER: &str = "torneio resnet 1\n";

@@ -7,6 +7,7 @@
 //! layers on the last pool give the other logits and the value.
 
 mod file;
+mod kernel;
 mod layer;
 
 use std::io::Read;
@@ -15,9 +16,10 @@ use std::path::Path;
 use torneio_rules::{InputError, Shape};
 
 use self::file::{MARK, Reader, Sizes};
-use self::layer::{GROUP, Layer, activate};
+use self::kernel::{GROUP, Kernel};
+use self::layer::{Layer, activate};
 use crate::evaluator::Evaluator;
-use crate::hardware::kernel::{Avx2, fastest};
+use crate::hardware::kernel::fastest;
 
 /// The integer that stands for 1 in the planes.
 const INPUT_SCALE: f32 = 1024.0;
@@ -115,7 +117,7 @@ impl ResNet {
         planes: &[f32],
         [input, trunk, inner]: &mut [Vec<i16>; 3],
         logits: &mut [f32],
-        avx2: Option<Avx2>,
+        kernel: Kernel,
     ) -> f32 {
         let (area, depth) = (self.shape.area(), self.sizes.planes.next_multiple_of(2));
         for (index, plane) in planes.chunks_exact(area).enumerate() {
@@ -123,31 +125,31 @@ impl ResNet {
                 input[place * depth + index] = (value * INPUT_SCALE) as i16;
             }
         }
-        self.convolve::<false>(&self.stem, &self.stem.biases, input, trunk, avx2);
+        self.convolve::<false>(&self.stem, &self.stem.biases, input, trunk, kernel);
         for Block { first, shift, second } in &self.blocks {
             let mut biases = first.biases.clone();
             if let Some(shift) = shift {
-                let amounts = dense(shift, &self.pool(trunk), avx2);
+                let amounts = dense(shift, &self.pool(trunk), kernel);
                 for (bias, amount) in
                     biases.as_flattened_mut().iter_mut().zip(amounts.as_flattened())
                 {
                     *bias = bias.wrapping_add(amount >> shift.shift << first.shift);
                 }
             }
-            self.convolve::<false>(first, &biases, trunk, inner, avx2);
-            self.convolve::<true>(second, &second.biases, inner, trunk, avx2);
+            self.convolve::<false>(first, &biases, trunk, inner, kernel);
+            self.convolve::<true>(second, &second.biases, inner, trunk, kernel);
         }
 
         let (on_board, off_board) = logits.split_at_mut(self.sizes.action_planes * area);
-        self.write_cell_logits(trunk, on_board, avx2);
-        let sums = dense(&self.summary, &self.pool(trunk), avx2);
+        self.write_cell_logits(trunk, on_board, kernel);
+        let sums = dense(&self.summary, &self.pool(trunk), kernel);
         let summary =
             Vec::from_iter(sums.iter().map(|it| activate(it, self.summary.shift, &[0; GROUP])));
-        let others = dense(&self.others, summary.as_flattened(), avx2);
+        let others = dense(&self.others, summary.as_flattened(), kernel);
         for (logit, &sum) in off_board.iter_mut().zip(others.as_flattened()) {
             *logit = real(sum, &self.others);
         }
-        libm::tanhf(real(dense(&self.value, summary.as_flattened(), avx2)[0][0], &self.value))
+        libm::tanhf(real(dense(&self.value, summary.as_flattened(), kernel)[0][0], &self.value))
     }
 
     /// A 3x3 convolution and ReLU. If it `ADDS`, what `output` held goes into the sum.
@@ -158,7 +160,7 @@ impl ResNet {
         biases: &[[i32; GROUP]],
         input: &[i16],
         output: &mut [i16],
-        avx2: Option<Avx2>,
+        kernel: Kernel,
     ) {
         let (row, groups) = (self.shape.width + 1, biases.len());
         let (pairs, output) =
@@ -169,8 +171,12 @@ impl ResNet {
                 for at in 0..TILE {
                     corners[at] = (places[at] - row - 1) * pairs;
                 }
-                let sums =
-                    layer.sums((group, biases), input.as_chunks().0, (corners, row * pairs), avx2);
+                let sums = layer.sums(
+                    (group, biases),
+                    input.as_chunks().0,
+                    (corners, row * pairs),
+                    kernel,
+                );
                 // All are read before any is written, because the last cell may be there twice.
                 for at in 0..TILE {
                     let skip = if ADDS { output[places[at] * groups + group] } else { [0; GROUP] };
@@ -184,7 +190,7 @@ impl ResNet {
     }
 
     #[inline(always)]
-    fn write_cell_logits(&self, trunk: &[i16], logits: &mut [f32], avx2: Option<Avx2>) {
+    fn write_cell_logits(&self, trunk: &[i16], logits: &mut [f32], kernel: Kernel) {
         let (area, pairs) = (self.shape.area(), self.sizes.channels / 2);
         for (group, planes) in logits.chunks_mut(GROUP * area).enumerate() {
             for (tile, places) in self.places.iter().enumerate() {
@@ -194,7 +200,7 @@ impl ResNet {
                     (group, self.cells.biases[group]),
                     trunk.as_chunks().0,
                     (starts, 0),
-                    avx2,
+                    kernel,
                 );
                 for (index, plane) in planes.chunks_exact_mut(area).enumerate() {
                     for (logit, sums) in plane[TILE * tile..].iter_mut().zip(&sums) {
@@ -230,7 +236,7 @@ impl ResNet {
     }
 
     #[inline(always)]
-    fn run_all(&self, planes: &[f32], logits: &mut [f32], values: &mut [f32], avx2: Option<Avx2>) {
+    fn run_all(&self, planes: &[f32], logits: &mut [f32], values: &mut [f32], kernel: Kernel) {
         let Sizes { planes: count, channels, .. } = self.sizes;
         let mut boards = [count.next_multiple_of(2), channels, channels]
             .map(|depth| vec![0; depth * self.board_len()]);
@@ -238,16 +244,16 @@ impl ResNet {
             .chunks_exact(self.shape.observation_len())
             .zip(logits.chunks_exact_mut(self.shape.actions));
         for ((planes, logits), value) in rows.zip(values) {
-            *value = self.run(planes, &mut boards, logits, avx2);
+            *value = self.run(planes, &mut boards, logits, kernel);
         }
     }
 }
 
 #[inline(always)]
-fn dense(layer: &Layer, inputs: &[i16], avx2: Option<Avx2>) -> Vec<[i32; GROUP]> {
+fn dense(layer: &Layer, inputs: &[i16], kernel: Kernel) -> Vec<[i32; GROUP]> {
     let mut sums = layer.biases.clone();
     for (group, sums) in sums.iter_mut().enumerate() {
-        [*sums] = layer.sums((group, *sums), inputs.as_chunks().0, ([0], 0), avx2);
+        [*sums] = layer.sums((group, *sums), inputs.as_chunks().0, ([0], 0), kernel);
     }
     sums
 }
@@ -267,7 +273,11 @@ impl Evaluator for ResNet {
     ) -> Result<(), InputError> {
         fastest(
             #[inline(always)]
-            |avx2| self.run_all(planes, logits, values, avx2),
+            |avx2| {
+                let kernel =
+                    Kernel::available(avx2).next_back().expect("the portable one always is");
+                self.run_all(planes, logits, values, kernel)
+            },
         );
         Ok(())
     }

@@ -118,7 +118,7 @@ fn sealed(mut body: Vec<u8>) -> Vec<u8> {
 }
 
 #[test]
-fn both_kernels_give_the_plain_answers_even_when_sums_overflow() {
+fn all_kernels_give_the_plain_answers_even_when_sums_overflow() {
     let mut dice = Dice::new(1);
     for (sizes @ [planes, _, action_planes, others], [width, height]) in [
         ([5, 16, 1, 1], [7, 7]),
@@ -138,14 +138,14 @@ fn both_kernels_give_the_plain_answers_even_when_sums_overflow() {
                 planes.chunks(shape.observation_len()).map(|row| plainly(&layers, row, shape));
             let expected = Vec::from_iter(expected);
             assert_ne!(expected[0], expected[1]);
-            for avx2 in [None, fastest(|avx2| avx2)] {
+            for kernel in Kernel::available(fastest(|avx2| avx2)) {
                 let (mut logits, mut values) = (vec![0.0; 2 * shape.actions], [0.0; 2]);
-                network.run_all(&planes, &mut logits, &mut values, avx2);
+                network.run_all(&planes, &mut logits, &mut values, kernel);
                 let rows = logits
                     .chunks(shape.actions)
                     .zip(values)
                     .map(|(row, value)| [row, &[value]].concat());
-                assert_eq!(Vec::from_iter(rows), expected);
+                assert_eq!(Vec::from_iter(rows), expected, "{kernel:?}");
             }
         }
     }
