@@ -37,6 +37,29 @@ pub fn weights(folder: &str, game: &str) -> Target {
     })
 }
 
+/// With its checksum made good, a residual network is refused for its sizes, or plays legally.
+pub fn residual_networks() -> Target {
+    const PLANES: u32 = 5;
+    const CHANNELS: u32 = 16;
+    let mut body = b"torneio resnet 1\n".to_vec();
+    body.extend([PLANES, CHANNELS, 1, 1, 1].into_iter().flat_map(u32::to_le_bytes));
+    let (block, pool) = ((9 * CHANNELS, CHANNELS), 2 * CHANNELS);
+    for (inputs, outputs) in
+        [(9 * PLANES, CHANNELS), block, block, (CHANNELS, 1), (pool, pool), (pool, 1), (pool, 1)]
+    {
+        body.extend(14u32.to_le_bytes());
+        body.extend((0..4 * outputs + 2 * inputs * outputs).map(|at| (at % 7) as u8));
+    }
+    let (registry, path) = (Registry::standard(), scratch().join("network"));
+    let game = registry.game("hex:size=3", None).unwrap().item;
+    Target::new(&[body], "", move |body| {
+        replace(&path, [body, &crc32fast::hash(body).to_le_bytes()].concat());
+        let spec = format!("mcts:playouts=5,memory=99kB,net={}", path.display());
+        search(&registry.agent(&spec, &game)?.item, &*game.start(), false);
+        Ok(())
+    })
+}
+
 pub fn checkpoints() -> Target {
     let (arena, folder) = (Arena::new(Registry::standard()), scratch());
     let (root, path) = (

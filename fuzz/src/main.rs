@@ -22,7 +22,7 @@ type Verdict = Result<(), Error>;
 /// Makes a target, so that a run builds only the seeds that it needs.
 type Maker = fn() -> Target;
 
-const READERS: [(&str, Maker); 23] = [
+const READERS: [(&str, Maker); 24] = [
     ("game-specs", specs::game_specs),
     ("agent-specs", specs::agent_specs),
     ("positions", specs::positions),
@@ -39,6 +39,7 @@ const READERS: [(&str, Maker); 23] = [
     ("amazons-weights", || binary::weights("amazons", "amazons:size=5")),
     ("hex-weights", || binary::weights("hex", "hex:size=5")),
     ("ouri-weights", || binary::weights("ouri", "ouri")),
+    ("residual-networks", binary::residual_networks),
     ("checkpoints", binary::checkpoints),
     ("ouri-tables", binary::ouri_tables),
     ("gtp-commands", protocols::gtp_commands),
