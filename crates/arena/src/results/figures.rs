@@ -61,8 +61,11 @@ impl<'a> Figures<'a> {
         if self.source != Some(Source::Search.name()) {
             return;
         }
-        if self.nodes == 0 && self.value.is_some_and(|value| value.abs() == 1.0) {
-            self.source = Some(Source::Proof.name());
+        // Where a kept tree has proved every move lost, it is still the visits that choose.
+        let is_proved =
+            self.value == Some(1.0) || self.value == Some(-1.0) && self.visits.is_empty();
+        if self.nodes == 0 && is_proved {
+            (self.visits, self.source) = (Vec::new(), Some(Source::Proof.name()));
         } else if !self.visits.is_empty() && self.visits.iter().all(|visited| visited.0 != played) {
             (self.visits, self.source) = (Vec::new(), None);
         }

@@ -6,7 +6,7 @@ use std::io::{self, PipeWriter};
 use crate::Desk;
 
 /// In an order in which each finds the files that it needs.
-const COMMANDS: [&str; 28] = [
+const COMMANDS: [&str; 29] = [
     "--help",
     "--version",
     "help table build",
@@ -20,6 +20,7 @@ const COMMANDS: [&str; 28] = [
     "rate merged/games.csv",
     "tune hex:size=3 uct:playouts=5 c --pairs 2 --out tuning",
     "learn ouri --games 1 --generations 1 --out weights",
+    "selfplay hex:size=3 --agent uct:playouts=5 --games 2 --out samples",
     "sprt --counts 1,2,3 --elo0 0 --elo1 5",
     "list",
     "show hex",
