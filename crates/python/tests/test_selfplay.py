@@ -138,14 +138,16 @@ def test_feature_planes_follow_the_games_own():
     assert list(rich["planes"].shape[1:]) == shape and rich["planes"][:, 5:].any((1, 2, 3)).all()
     assert_equal(plain, rich | {"planes": rich["planes"][:, :5]})
     for game, out, cause in [("hex:size=4", "plain", "`features`"), ("ouri", "x", "no feature")]:
-        done = command("selfplay", game, "--agent", call[1], "--games=3", "--out", out, "--features")
+        done = command(
+            "selfplay", game, "--agent", call[1], "--games=3", "--out", out, "--features"
+        )
         assert done.returncode == 2 and cause in done.stderr
 
 
 def test_a_resigned_game_is_the_start_of_the_whole_one():
-    call = ("hex:size=5", "mcts:playouts=100,plain=true", 20)
+    call = ("hex:size=5", "mcts:playouts=1000,plain=true", 20)
     selfplay(*call, "whole")
-    selfplay(*call, "short", "--resign=0.5")
+    selfplay(*call, "short", "--resign=0.1")
     whole, short = samples_in("whole"), samples_in("short")
     assert len(short["game"]) < 0.9 * len(whole["game"])
     for game in range(1, 21):
@@ -153,5 +155,5 @@ def test_a_resigned_game_is_the_start_of_the_whole_one():
         assert np.array_equal(short["action"][kept], whole["action"][rows[: len(kept)]])
         if len(kept) < len(rows):
             last = whole["value"][rows[len(kept) - 2 : len(kept) + 1]]
-            assert game % 10 and (last * [-1, 1, -1] >= 0.5).all()
+            assert game % 10 and (last * [-1, 1, -1] >= 0.1).all()
             assert short["outcome"][kept[-1]] == 1

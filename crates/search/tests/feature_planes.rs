@@ -47,7 +47,7 @@ fn in_hex_both_colours_see_a_chain_of_bridges_from_their_own_side() {
         planes(&*state.episode())
     };
     // The second game is the first one mirrored, with the colours exchanged and one more black stone.
-    let (black, white) = (seen("d2 a1 c4 b1 c5 c1"), seen("a1 b4 a2 d3 a3 e3 a4"));
+    let (black, white) = (seen("d2 a1 c4 b1 c5 c1"), seen("a1 b4 a2 d3 a3 e3 f6"));
     let plane = |planes: &[f32], index: usize| planes[36 * index..][..36].to_vec();
     for planes in [black, white] {
         let joined: Vec<_> = (0..36).filter(|&cell| plane(&planes, 11)[cell] == 1.0).collect();

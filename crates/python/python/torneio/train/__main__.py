@@ -118,7 +118,9 @@ def main() -> int:
             **{setting.name: given.pop(setting.name) for setting in fields(Settings)}
         )
         if given["network"]:
-            given["network"] = own_network(given["network"], given["game"], given["program"], given["features"])
+            given["network"] = own_network(
+                given["network"], given["game"], given["program"], given["features"]
+            )
         curve = train(settings=settings, **given)
     except KeyboardInterrupt:
         print("Interrupted. The same command goes on.", file=sys.stderr)

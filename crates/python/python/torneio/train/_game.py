@@ -32,7 +32,9 @@ class GameTensors:
             listed["observation_shape"],
             program.call("show", game)["game"],
         )
-        return GameTensors(spec, (count, height, width), listed["num_actions"], planes, actions, features)
+        return GameTensors(
+            spec, (count, height, width), listed["num_actions"], planes, actions, features
+        )
 
     @property
     def has_actions_on_board(self) -> bool:

@@ -18,6 +18,7 @@ class ResidualNet(nn.Module):
 
     The actions are `action_planes` planes of the board, and then `other_actions` more.
 
+    >>> from torneio.train import ResidualNet
     >>> logits, values = ResidualNet(5, 1, 1)(torch.zeros(3, 5, 7, 7))
     >>> tuple(logits.shape), tuple(values.shape)
     ((3, 50), (3, 1))
