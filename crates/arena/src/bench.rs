@@ -11,6 +11,8 @@ use torneio_search::{Agent, Random, Registry, Turn};
 
 /// Every run computes the signature before it starts, so these are small.
 const SIGNED: [&str; 3] = ["uct:playouts=60", "mcts:playouts=60", "alphabeta:nodes=1000"];
+/// This one is signed in the games that have it.
+const NETWORK: &str = "mcts:net=built-in,playouts=5";
 const TIMED: [&str; 3] = ["uct:playouts=1000", "mcts:playouts=1000", "alphabeta:nodes=20000"];
 
 /// A workload is repeated for this long, and its fastest pass counts.
@@ -69,6 +71,7 @@ pub fn signature(registry: &Registry) -> Result<String, InputError> {
         for agent in SIGNED {
             digests.push(Workload::new(registry, game, agent)?.pass().digest);
         }
+        digests.extend(Workload::new(registry, game, NETWORK).map(|mut it| it.pass().digest));
     }
     Ok(format!("{:016x}", Key::stable(&digests[..]).low()))
 }

@@ -158,6 +158,28 @@ def test_a_training_is_extended_and_carried_to_another_size():
     assert all(it.abs().max() < 1e-3 for name, it in large.items() if "blocks.1.second" in name)
 
 
+def test_a_network_that_starts_by_winning_every_game_gets_a_finite_rating(monkeypatch):
+    class PathFinder(torch.nn.Module):
+        """It plays where both colours' shortest paths run, and learns nothing."""
+
+        def __init__(self):
+            super().__init__()
+            self.unused = torch.nn.Parameter(torch.zeros(1))
+
+        def forward(self, planes):
+            cells = 3 * planes[:, 7:17:3].sum(1).flatten(1)
+            value = 0.5 * (planes[:, 18, 0, :1] - planes[:, 19, 0, :1]) + 0 * self.unused
+            return torch.cat([cells, 0 * value], 1), value
+
+    monkeypatch.setattr(_ladder, "_FEWEST_PAIRS", 4)
+    monkeypatch.setattr(_ladder, "_BASELINES", {"uct": "uct:playouts=32"})
+    (first,) = train(
+        "hex:size=7", "out", time=0.1, network=PathFinder(), features=True, settings=TINY
+    )
+    assert Path("out/ratings/generation-1-rung-2").exists()
+    assert 0 < first.low < first.elo < first.high
+
+
 def test_a_network_with_feature_planes_is_given_them():
     train("amazons:size=5", "out", time=0.1, features=True, settings=TINY, progress=False)
     found = [

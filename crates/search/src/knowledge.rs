@@ -29,6 +29,18 @@ pub struct Purpose {
     pub plain: bool,
 }
 
+/// A network that comes with a game's [`Knowledge`], and plays as `mcts:net=built-in`.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltInNetwork {
+    /// The bytes of a `.resnet` file, as `python -m torneio.train` writes it.
+    pub file: &'static [u8],
+    /// The options in which `mcts` differs with it from `mcts` with any other network, as
+    /// `key=value,key=value`. They do not apply under `plain`.
+    pub defaults: &'static str,
+    /// Whether `best` uses it, in a game whose [strongest](Knowledge::strongest) search is `mcts`.
+    pub is_strongest: bool,
+}
+
 /// The last step that led to a position, and the one before, as far as they are known.
 pub type Recent = [Option<Step>; 2];
 
@@ -178,6 +190,11 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     /// Planes for networks to read beside the game's own. `selfplay --features` writes them, and
     /// `mcts:net=` gives them to a network that takes that many planes.
     fn feature_planes(&self, _game: &G) -> Option<Arc<dyn FeaturePlanes<G::Position>>> {
+        None
+    }
+
+    /// The game's own network, if it has one for this size and these rules.
+    fn network(&self, _game: &G) -> Option<BuiltInNetwork> {
         None
     }
 

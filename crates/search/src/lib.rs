@@ -61,6 +61,7 @@
 //! | A game | [`Game`](torneio_rules::Game) | [`Ruleset::new`], [`Registry::with_game`] |
 //! | An evaluation, a policy or rollouts | [`Knowledge`] | [`Ruleset::with_knowledge`] |
 //! | Planes from which a network learns sooner | [`FeaturePlanes`] | [`Knowledge::feature_planes`] |
+//! | A trained network for `best` | [`BuiltInNetwork`] | [`Knowledge::network`] |
 //! | Exact endgames for the agents | [`Facts`] | [`Knowledge::facts`] |
 //! | A selection rule, a root policy, a backup or a network | A trait of [`mcts`] | [`Ruleset::mcts`] |
 //! | Symmetry and pruning for the solver | [`solve::Theory`] | [`Ruleset::with_theory`] |
@@ -92,7 +93,7 @@ pub use agent::{
 pub use facts::{Analysis, Facts};
 pub use feature_planes::FeaturePlanes;
 pub use games::visitor::GameVisitor;
-pub use knowledge::{Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};
+pub use knowledge::{BuiltInNetwork, Family, Knowledge, Purpose, Recent, RulesOnly, Weighted};
 pub use registry::{Loaded, Registry};
 pub use ruleset::Ruleset;
 pub use search_agent::BatchedSearch;

@@ -72,8 +72,8 @@ impl Registry {
             )
             .with_agent(
                 "best",
-                "The stronger of mcts and alphabeta in the game",
-                |options, game| game.search(game.strongest(), options),
+                "The strongest search in the game, with its network if it has one",
+                |options, game| game.best(options),
             );
         Registry { added: Vec::new(), ..standard }
     }

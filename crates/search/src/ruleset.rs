@@ -6,7 +6,7 @@ use std::sync::Arc;
 use torneio_rules::spec::{Options, Spec};
 use torneio_rules::{Game, GameState, InputError, State, excerpt};
 
-use crate::mcts::{Driver, Mcts, Parts};
+use crate::mcts::{Driver, Mcts, Net, Parts};
 use crate::search_agent::{BatchedSearch, Blueprint};
 use crate::solve::{self, Settings, Solver, SolverMaker, Theory};
 use crate::{Family, Knowledge, Recipe, RulesOnly, knowledge, search_agent};
@@ -135,9 +135,13 @@ impl Ruleset {
         }
     }
 
-    /// The search that `best` stands for.
-    pub(crate) fn strongest(&self) -> Family {
-        self.compiled.strongest()
+    /// The recipe of `best`.
+    pub(crate) fn best(&self, options: &mut Options) -> Result<Recipe, InputError> {
+        let family = self.compiled.strongest();
+        if family == Family::Mcts && self.compiled.prefers_network() {
+            Net::prefer_built_in(options);
+        }
+        self.search(family, options)
     }
 }
 
@@ -168,6 +172,7 @@ trait Compiled: Send + Sync {
     fn start_with_features(&self) -> Option<Box<dyn State>>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
     fn strongest(&self) -> Family;
+    fn prefers_network(&self) -> bool;
     fn uct(&self, options: &mut Options) -> MctsBlueprint;
     fn mcts(&self, _: (&Parts, Driver), _: &SolverMaker, _: &mut Options) -> MctsBlueprint;
     fn alphabeta(&self, _: &SolverMaker, _: &mut Options) -> Result<Recipe, InputError>;
@@ -203,6 +208,10 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
 
     fn strongest(&self) -> Family {
         self.knowledge.strongest(&self.game)
+    }
+
+    fn prefers_network(&self) -> bool {
+        self.knowledge.network(&self.game).is_some_and(|network| network.is_strongest)
     }
 
     fn uct(&self, options: &mut Options) -> MctsBlueprint {

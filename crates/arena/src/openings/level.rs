@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use torneio_rules::spec::Declared;
 use torneio_rules::{InputError, Key, Move, Seat, State};
 use torneio_search::{Agent, Random, Recipe, Registry, Ruleset, Turn};
 
@@ -54,8 +55,14 @@ impl LevelOpenings {
     pub fn new(rules: &Ruleset, seed: u64, identity: Key) -> Result<LevelOpenings, InputError> {
         // A program may have replaced `best` in its own registry, perhaps by a timed agent.
         let registry = Registry::standard();
+        let has_net = |it: &Declared| it.name == "net";
+        // A network would take ten times as long, and each new one would change the openings.
+        let net = match registry.agent("best:nodes=1", rules)?.spec.options.iter().any(has_net) {
+            true => ",net=none",
+            false => "",
+        };
         let best = |nodes: u32| {
-            registry.agent(&format!("best:nodes={nodes},exact=false,memory=1MiB"), rules)
+            registry.agent(&format!("best:nodes={nodes},exact=false,memory=1MiB{net}"), rules)
         };
         let options = best(1)?.spec.options;
         let option = |name| options.iter().find(|option| option.name == name);

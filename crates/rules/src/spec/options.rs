@@ -103,6 +103,12 @@ impl<'a> Options<'a> {
         self.added.extend(names);
     }
 
+    /// Takes away the value of an option that has been read. If it has a default, the short spec says
+    /// `name=none`, which its reader must take to mean the same.
+    pub fn unset(&mut self, name: &str) {
+        self.declared.iter_mut().filter(|it| it.name == name).for_each(|it| it.value = None);
+    }
+
     /// Whether the spec gives `name` a value.
     pub fn is_given(&self, name: &str) -> bool {
         self.spec.get(name).is_some()
@@ -204,12 +210,13 @@ impl<'a> Options<'a> {
         let mut full = Spec { name: self.spec.name.clone(), settings: Vec::new() };
         let mut short = full.clone();
         for option in &self.declared {
-            let Some(value) = &option.value else { continue };
-            if option.value != option.default || !self.added.contains(&option.name) {
+            if let Some(value) = &option.value
+                && (option.value != option.default || !self.added.contains(&option.name))
+            {
                 full.set(option.name, value);
             }
             if option.value != option.default {
-                short.set(option.name, value);
+                short.set(option.name, option.value.as_deref().unwrap_or("none"));
             }
         }
         let (full, short) = (full.to_string(), short.to_string());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use torneio_rules::spec::{Bytes, Options};
-use torneio_rules::{Game, InputError, Shape, moves};
+use torneio_rules::{Game, InputError, moves};
 
 use super::gumbel::{Gumbel, Sigma};
 use super::net_option::Net;
@@ -20,6 +20,12 @@ pub(crate) const DEFAULTS: &str = "c=0.7";
 
 /// The most simulations for a move. A win adds 2 to a reward, which must fit in 31 bits.
 pub(super) const MOST_VISITS: u64 = 1_000_000_000;
+
+/// The simulations for a move where a spec gives no budget.
+const USUAL_PLAYOUTS: u64 = 10_000;
+
+/// About how many ordinary simulations cost as much as one with a built-in network.
+const NETWORK_COST: u64 = 10;
 
 /// Who evaluates the leaves of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,16 +66,16 @@ pub(super) struct Dirichlet {
 impl Config {
     /// Reads the options that `uct` has: a budget, and the weight of exploration.
     pub fn read_uct(options: &mut Options) -> Result<Config, InputError> {
-        let config = Config::read_budgets(options)?;
+        let config = Config::read_budgets(options, USUAL_PLAYOUTS)?;
         config.read_exploration(options)
     }
 
-    fn read_budgets(options: &mut Options) -> Result<Config, InputError> {
+    fn read_budgets(options: &mut Options, usual_playouts: u64) -> Result<Config, InputError> {
         limits::refuse_foreign(options, "depth", "playouts, nodes, time and clock")?;
         let budgeted = Timing::is_given(options) || options.is_given("nodes");
         let playouts = options.optional_number(
             "playouts",
-            (!budgeted).then_some(10_000),
+            (!budgeted).then_some(usual_playouts),
             1..=MOST_VISITS,
             "Budget: simulations for a move",
         )?;
@@ -121,24 +127,20 @@ impl Config {
         })
     }
 
-    /// Whether `mcts` with these parts and options has a network.
-    pub fn has_network(options: &Options, parts: &Parts, driver: Driver) -> bool {
-        driver == Driver::Caller || parts.evaluator.is_some() || options.is_given("net")
-    }
-
-    /// Reads the options of `mcts`, other than those whose place the `parts` take. Under `plain`
-    /// every switch defaults to off.
+    /// Reads the options of `mcts`, other than `net` and those whose place the `parts` take. Under
+    /// `plain` every switch defaults to off.
     pub fn read(
         options: &mut Options,
         plain: bool,
         (parts, driver): (&Parts, Driver),
-        shape: impl Fn(bool) -> Shape,
+        net: Option<Net>,
     ) -> Result<Config, InputError> {
-        let network = Config::has_network(options, parts, driver);
-        let mut config = Config { parts: parts.clone(), ..Config::read_budgets(options)? };
-        if driver == Driver::Agent && parts.evaluator.is_none() {
-            config.net = Net::read(options, shape)?;
-            config.parts.evaluator = config.net.as_ref().map(|net| net.evaluator.clone());
+        let network = Config::has_network((parts, driver), &net);
+        let own_defaults = net.as_ref().and_then(|net| net.defaults);
+        let budgets = Config::read_budgets(options, USUAL_PLAYOUTS / simulation_cost(&net))?;
+        let mut config = Config { parts: parts.clone(), net, ..budgets };
+        if let Some(net) = &config.net {
+            config.parts.evaluator = Some(net.evaluator.clone());
         } else if driver == Driver::Caller && config.timing.threads > 1 {
             return Err(InputError::new("a search that is driven from outside has one thread"));
         }
@@ -148,6 +150,7 @@ impl Config {
         if rule == Rule::Puct {
             options.set_defaults("c=1.25");
         }
+        options.set_defaults(own_defaults.filter(|_| !plain).unwrap_or_default());
         let config = config.read_exploration(options)?;
         let mut techniques =
             Techniques { rule, network, ..config.techniques }.read(options, plain)?;
@@ -170,6 +173,11 @@ impl Config {
             options.mark_as_added(&["considered", "c_visit", "c_scale", "fpu", "virtual_loss"]);
         }
         Ok(Config { batch: batch as usize, noise, techniques, ..config })
+    }
+
+    /// Whether `mcts` with these parts and this option `net` has a network.
+    pub fn has_network((parts, driver): (&Parts, Driver), net: &Option<Net>) -> bool {
+        driver == Driver::Caller || parts.evaluator.is_some() || net.is_some()
     }
 
     /// A batch saves the network time, but its simulations cannot learn from each other. So it is
@@ -256,9 +264,10 @@ impl Config {
         }
     }
 
-    /// The budget in a solver's nodes, each of which costs about an eighth of a simulation.
+    /// The budget in a solver's nodes, each of which costs about an eighth of an ordinary simulation.
     pub fn solver_work(&self) -> Option<u64> {
-        self.playouts.filter(|&playouts| playouts < MOST_VISITS).map(|playouts| 8 * playouts)
+        let playouts = self.playouts.filter(|&playouts| playouts < MOST_VISITS)?;
+        Some(8 * simulation_cost(&self.net) * playouts)
     }
 
     /// The memory of the tree, and of any network's weights.
@@ -283,4 +292,9 @@ impl Config {
         let mapped = tree.saturating_mul(2).min(self.memory);
         Footprint { used: tree.min(self.memory) + weights, mapped: mapped + weights }
     }
+}
+
+/// In ordinary simulations. Nothing is known of a user's network, so it counts as one.
+fn simulation_cost(net: &Option<Net>) -> u64 {
+    if net.as_ref().is_some_and(|net| net.defaults.is_some()) { NETWORK_COST } else { 1 }
 }

@@ -65,7 +65,7 @@ mod worker;
 pub use crate::evaluator::{Batch, Evaluator};
 pub(crate) use budget::Budget;
 pub(crate) use config::{Config, DEFAULTS, Driver};
-
+pub(crate) use net_option::Net;
 pub use parts::{Backup, Child, Parent, Parts, RootPolicy, Selection, highest};
 pub(crate) use search::Mcts;
 pub use tree::Proof;

@@ -175,6 +175,10 @@ impl Parts {
         Parts { backup: Some(Arc::new(rule)), ..self }
     }
 
+    pub(crate) fn has_evaluator(&self) -> bool {
+        self.evaluator.is_some()
+    }
+
     /// Takes priors and values from `evaluator`, in place of the option `net`.
     #[must_use]
     pub fn with_evaluator(self, evaluator: impl Evaluator) -> Parts {

@@ -15,7 +15,7 @@ use torneio_rules::{Game, GameState, InputError, Shape, State};
 
 use crate::alphabeta::{self, AlphaBeta};
 use crate::knowledge::encoding;
-use crate::mcts::{self, Driver, Evaluator, Mcts, Parts};
+use crate::mcts::{self, Driver, Evaluator, Mcts, Net, Parts};
 use crate::solve::SolverMaker;
 use crate::tree_search::TreeSearch;
 use crate::tree_search::limits::Timing;
@@ -99,21 +99,26 @@ pub(crate) fn mcts<G: Game, K: Knowledge<G>>(
     options: &mut Options,
 ) -> Result<Blueprint<Mcts>, InputError> {
     let (family, plain) = (Family::Mcts, read_plain(options)?);
+    let shape = |features| encoding(game, &knowledge, features).shape();
+    let net = match driver == Driver::Agent && !parts.has_evaluator() {
+        true => Net::read(options, knowledge.network(game), shape)?,
+        false => None,
+    };
     // A network is measured on its own, so it gets none of the game's knowledge unasked.
     let purpose =
-        Purpose { family, plain: plain || mcts::Config::has_network(options, parts, driver) };
+        Purpose { family, plain: plain || mcts::Config::has_network((parts, driver), &net) };
     if !plain {
         options.set_defaults(mcts::DEFAULTS);
     }
     if !purpose.plain {
         options.set_defaults(knowledge.defaults(game, family));
     }
-    let shape = |features| encoding(game, &knowledge, features).shape();
-    let config = mcts::Config::read(options, plain, (parts, driver), shape)?;
+    let is_users = net.as_ref().is_some_and(|net| net.defaults.is_none());
+    let config = mcts::Config::read(options, plain, (parts, driver), net)?;
     let exact = exact::Config::read(options, make_solver, config.timing, config.solver_work())?;
     knowledge.read_options(game, options, purpose)?;
     let blueprint = of_mcts(game, &config, (Some(knowledge), exact));
-    if options.is_given("net") {
+    if is_users {
         blueprint.make().search.check_network(&GameState::new(game.clone()))?;
     }
     Ok(blueprint)

@@ -19,7 +19,10 @@ _OUTGROWN = 0.95
 # A generation replaces the best only if it is the stronger with this likelihood.
 _SURE = 0.95
 _FEWEST_PAIRS, _MOST_PAIRS = 16, 2000
-_RUNGS = (1, 8)
+# Ever weaker ways for one network to play: with fewer simulations, and then with none, by its policy
+# under more and more noise. Each takes some games from the one before, and the last is nearly random.
+_RUNGS = [f"playouts={count}" for count in (8, 1)]
+_RUNGS += [f"playouts=1,root=gumbel,noise={it}" for it in (0.7, 1, 1.3, 1.6, 2, 2.5, 3, 4, 6)]
 
 
 @dataclass
@@ -50,6 +53,11 @@ class Ladder:
     def best(self) -> Generation | None:
         return next((it for it in reversed(self.generations) if it.became_best), None)
 
+    @property
+    def least_seconds(self) -> float:
+        """What the shortest tournament is expected to take."""
+        return _FEWEST_PAIRS * (self.seconds_a_pair or 0)
+
     def admit(
         self, new: Generation, files: Playable, seconds: float, plan: Plan, folder: Folder
     ) -> dict[str, Any] | None:
@@ -58,7 +66,7 @@ class Ladder:
             folder.write(_file(new, ending), contents)
         best, began, ending = self.best, time.monotonic(), next(iter(files))
         venue = _Venue(plan, folder, ending, plan.seed + new.generation)
-        specs = {_name(it): _spec(it, ending, _PLAYOUTS) for it in (new, best) if it}
+        specs = {_name(it): _spec(it, ending, f"playouts={_PLAYOUTS}") for it in (new, best) if it}
         specs |= {name: _BASELINES[name] for name in self.baselines}
         pairs = int(seconds / self.seconds_a_pair) if self.seconds_a_pair else 0
         pairs = min(max(pairs, _FEWEST_PAIRS), _MOST_PAIRS)
@@ -67,18 +75,28 @@ class Ladder:
         self.seconds_a_pair = (time.monotonic() - began) / pairs
         self.generations.append(new)
         self._rate(_name(new), venue)
-        if new.elo is None and new.low is not None:
-            # It has won every game, which would leave all later generations with only a bound. With
-            # fewer simulations, it is a rung between itself and its opponents.
-            rungs = {f"{_name(new)}-at-{count}": _spec(new, ending, count) for count in _RUNGS}
-            venue.play(f"{_name(new)}-rungs", specs | rungs, list(rungs), 2 * _FEWEST_PAIRS)
-            self._rate(f"{_name(new)}-rungs", venue)
+        if best is None or best.elo is not None:
+            self._climb_down(new, specs, venue)
 
         own = {it["opponent"]: it for it in played["pairings"] if it["agent"] == _name(new)}
         self.baselines = [name for name in self.baselines if own[name]["score"] <= _OUTGROWN]
         duel = own[_name(best)] if best else None
         new.became_best = duel is None or _is_sure_win(duel)
         return duel
+
+    def _climb_down(self, new: Generation, specs: dict[str, str], venue: "_Venue") -> None:
+        """A network that has won every game would leave all later ones with only a bound. So weaker
+        forms of it are added, until one is near enough to its opponents."""
+        opponents = {name: spec for name, spec in specs.items() if name != _name(new)}
+        above = {_name(new): specs[_name(new)]}
+        for number, search in enumerate(_RUNGS, 1):
+            if new.elo is not None or new.low is None:
+                break
+            name = f"{_name(new)}-rung-{number}"
+            rung = {name: _spec(new, venue.ending, search)}
+            venue.play(name, rung | above | opponents, [name], 2 * _FEWEST_PAIRS)
+            self._rate(name, venue)
+            above = rung
 
     def _rate(self, new_run: str, venue: "_Venue") -> None:
         self.runs.append(f"ratings/{new_run}")
@@ -145,5 +163,5 @@ def _file(generation: Generation, ending: str) -> str:
     return f"networks/{_name(generation)}.{ending}"
 
 
-def _spec(generation: Generation, ending: str, playouts: int) -> str:
-    return f"mcts:net={_file(generation, ending)},playouts={playouts}"
+def _spec(generation: Generation, ending: str, search: str) -> str:
+    return f"mcts:net={_file(generation, ending)},{search}"

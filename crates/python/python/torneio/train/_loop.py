@@ -84,6 +84,7 @@ class Training:
             is_due = (
                 not self.ladder.generations
                 or min(max(totals.rated_at / 3, 10), 1800) <= gap < 2 * left
+                and rating_seconds >= self.ladder.least_seconds
             )
             # A network is scaled on samples before it is rated, and the user may have deleted them.
             if totals.rated_rounds < totals.rounds and self.replay.rounds and (is_due or left <= 0):

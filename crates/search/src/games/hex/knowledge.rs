@@ -15,7 +15,8 @@ use super::{distance, swap};
 use crate::hardware::kernel::fastest;
 use crate::network::{ShallowNetwork, Weights};
 use crate::{
-    Analysis, Decision, Facts, Family, FeaturePlanes, Knowledge, Purpose, Recent, Weighted,
+    Analysis, BuiltInNetwork, Decision, Facts, Family, FeaturePlanes, Knowledge, Purpose, Recent,
+    Weighted,
 };
 
 /// A learned policy and learned rollouts, the solver's connections and inferior cells, an
@@ -168,6 +169,32 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
 
     fn feature_planes(&self, game: &Hex<B>) -> Option<Arc<dyn FeaturePlanes<Position<B>>>> {
         Some(Arc::new(Distances::new(game)))
+    }
+
+    /// It has learned on square boards, where both colours see the same planes. A simulation with it
+    /// costs about ten of the others, so an analysis comes after a tenth of the visits.
+    fn network(&self, game: &Hex<B>) -> Option<BuiltInNetwork> {
+        macro_rules! with_analysis_at {
+            ($visits:literal) => {
+                concat!(
+                    "swap_rule=true,exact=true,exact_moves=126,exact_share=0.1,",
+                    "analysis=true,analysis_visits=",
+                    $visits
+                )
+            };
+        }
+        let size = game.board().size();
+        let defaults = match size.width {
+            ..=11 => with_analysis_at!(50),
+            12..=14 => with_analysis_at!(300),
+            _ => with_analysis_at!(1500),
+        };
+        let file = include_bytes!("network.resnet");
+        (size.width == size.height).then_some(BuiltInNetwork {
+            file,
+            defaults,
+            is_strongest: false,
+        })
     }
 
     #[inline]

@@ -123,11 +123,11 @@ impl RootPolicy for Replayed {
 fn search(tree: &Fixed, parts: Parts, spec: &str, seed: u64) -> Decision {
     let (spec, parts) = (spec.parse().unwrap(), parts.with_evaluator(tree.clone()));
     let options = &mut Options::new(&spec);
-    let config = Config::read(options, false, (&parts, Driver::Agent), |_| tree.shape()).unwrap();
+    let config = Config::read(options, false, (&parts, Driver::Agent), None).unwrap();
     let (timing, mut random) = (config.timing, Random::seeded(seed));
     let turn = Turn { wants_visits: true, ..Turn::new(&mut random) };
     let deadline = timing.deadline(None, turn.stop, None);
-    Mcts::maker(config, tree, Some(RulesOnly), None)().search(
+    Mcts::maker(config, tree, Some(RulesOnly), Some(tree.encoding().into()))().search(
         &GameState::new(tree.clone()),
         turn,
         deadline,

@@ -67,7 +67,8 @@ impl ResNet {
         Some(loaded.map_err(|cause| InputError::new(cause).at(path.display())))
     }
 
-    fn from_bytes(bytes: &[u8], shape: Shape) -> Result<ResNet, String> {
+    /// The network whose file holds `bytes`.
+    pub fn from_bytes(bytes: &[u8], shape: Shape) -> Result<ResNet, String> {
         let (mut file, sizes) = Reader::open(bytes)?;
         let Sizes { planes, channels, action_planes, other_actions, .. } = sizes;
         let actions = action_planes * shape.area() + other_actions;
