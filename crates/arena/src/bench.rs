@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use torneio_board::wording::{grouped, per_second, table};
-
 use torneio_rules::{InputError, Key, State};
 use torneio_search::{Agent, Random, Registry, Turn};
 
@@ -68,10 +67,10 @@ impl fmt::Display for Bench {
 pub fn signature(registry: &Registry) -> Result<String, InputError> {
     let mut digests = Vec::new();
     for (game, _) in registry.games() {
-        for agent in SIGNED {
+        let network = registry.game(game, None)?.item.network().map(|_| NETWORK);
+        for agent in SIGNED.into_iter().chain(network) {
             digests.push(Workload::new(registry, game, agent)?.pass().digest);
         }
-        digests.extend(Workload::new(registry, game, NETWORK).map(|mut it| it.pass().digest));
     }
     Ok(format!("{:016x}", Key::stable(&digests[..]).low()))
 }

@@ -37,6 +37,9 @@ pub struct BuiltInNetwork {
     /// The options in which `mcts` differs with it from `mcts` with any other network, as
     /// `key=value,key=value`. They do not apply under `plain`.
     pub defaults: &'static str,
+    /// The game's own options that have no effect with a network. With one of them in its spec,
+    /// `best` plays without.
+    pub replaces: &'static [&'static str],
     /// Whether `best` uses it, in a game whose [strongest](Knowledge::strongest) search is `mcts`.
     pub is_strongest: bool,
 }

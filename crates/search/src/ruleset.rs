@@ -6,10 +6,11 @@ use std::sync::Arc;
 use torneio_rules::spec::{Options, Spec};
 use torneio_rules::{Game, GameState, InputError, State, excerpt};
 
+use crate::feature_planes::WithFeatures;
 use crate::mcts::{Driver, Mcts, Net, Parts};
 use crate::search_agent::{BatchedSearch, Blueprint};
 use crate::solve::{self, Settings, Solver, SolverMaker, Theory};
-use crate::{Family, Knowledge, Recipe, RulesOnly, knowledge, search_agent};
+use crate::{BuiltInNetwork, Family, Knowledge, Recipe, RulesOnly, search_agent};
 
 /// A game of one size and options, ready to be played and searched.
 ///
@@ -109,6 +110,13 @@ impl Ruleset {
         self.compiled.start_with_features()
     }
 
+    /// The network that comes with this game and size.
+    pub fn network(&self) -> Option<BuiltInNetwork> {
+        let network = self.compiled.network()?;
+        let is_strongest = network.is_strongest && self.compiled.strongest() == Family::Mcts;
+        Some(BuiltInNetwork { is_strongest, ..network })
+    }
+
     /// The recipe of `mcts` with some of its `parts` replaced, for [`Registry::with_agent`]. It reads
     /// all the options of `mcts` that still apply. The [module `mcts`](crate::mcts) has an example.
     ///
@@ -137,11 +145,10 @@ impl Ruleset {
 
     /// The recipe of `best`.
     pub(crate) fn best(&self, options: &mut Options) -> Result<Recipe, InputError> {
-        let family = self.compiled.strongest();
-        if family == Family::Mcts && self.compiled.prefers_network() {
+        if self.network().is_some_and(|network| network.is_strongest) {
             Net::prefer_built_in(options);
         }
-        self.search(family, options)
+        self.search(self.compiled.strongest(), options)
     }
 }
 
@@ -172,7 +179,7 @@ trait Compiled: Send + Sync {
     fn start_with_features(&self) -> Option<Box<dyn State>>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
     fn strongest(&self) -> Family;
-    fn prefers_network(&self) -> bool;
+    fn network(&self) -> Option<BuiltInNetwork>;
     fn uct(&self, options: &mut Options) -> MctsBlueprint;
     fn mcts(&self, _: (&Parts, Driver), _: &SolverMaker, _: &mut Options) -> MctsBlueprint;
     fn alphabeta(&self, _: &SolverMaker, _: &mut Options) -> Result<Recipe, InputError>;
@@ -197,8 +204,8 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
     }
 
     fn start_with_features(&self) -> Option<Box<dyn State>> {
-        self.knowledge.feature_planes(&self.game)?;
-        let encoding = knowledge::encoding(&self.game, &self.knowledge, true);
+        let features = self.knowledge.feature_planes(&self.game)?;
+        let encoding = Arc::new(WithFeatures::new(self.game.encoding(), features));
         Some(Box::new(GameState::new(self.game.clone()).with_encoding(encoding)))
     }
 
@@ -210,8 +217,8 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
         self.knowledge.strongest(&self.game)
     }
 
-    fn prefers_network(&self) -> bool {
-        self.knowledge.network(&self.game).is_some_and(|network| network.is_strongest)
+    fn network(&self) -> Option<BuiltInNetwork> {
+        self.knowledge.network(&self.game)
     }
 
     fn uct(&self, options: &mut Options) -> MctsBlueprint {

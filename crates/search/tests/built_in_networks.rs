@@ -20,8 +20,8 @@ impl Knowledge<Hex<u64>> for OnlyNetwork {
     }
 
     fn network(&self, game: &Hex<u64>) -> Option<BuiltInNetwork> {
-        let BuiltInNetwork { file, .. } = HexKnowledge::default().network(game)?;
-        Some(BuiltInNetwork { file, defaults: "c=2", is_strongest: self.is_strongest })
+        let network = HexKnowledge::default().network(game)?;
+        Some(BuiltInNetwork { defaults: "c=2", is_strongest: self.is_strongest, ..network })
     }
 }
 

@@ -7,7 +7,6 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use torneio_rules::spec::Declared;
 use torneio_rules::{InputError, Key, Move, Seat, State};
 use torneio_search::{Agent, Random, Recipe, Registry, Ruleset, Turn};
 
@@ -55,9 +54,9 @@ impl LevelOpenings {
     pub fn new(rules: &Ruleset, seed: u64, identity: Key) -> Result<LevelOpenings, InputError> {
         // A program may have replaced `best` in its own registry, perhaps by a timed agent.
         let registry = Registry::standard();
-        let has_net = |it: &Declared| it.name == "net";
+
         // A network would take ten times as long, and each new one would change the openings.
-        let net = match registry.agent("best:nodes=1", rules)?.spec.options.iter().any(has_net) {
+        let net = match rules.network().is_some_and(|network| network.is_strongest) {
             true => ",net=none",
             false => "",
         };

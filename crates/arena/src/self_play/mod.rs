@@ -57,7 +57,7 @@ pub struct SelfPlay {
     pub shard: Option<Shard>,
     /// Adds the game's [feature planes](torneio_search::FeaturePlanes) to the samples.
     pub features: bool,
-    /// Ends most games once both seats' values are beyond this, which is above 0 and at most 1.
+    /// Ends most games once both seats' values are beyond this, which is above 0. At 1 it ends none.
     pub resign: Option<f64>,
 }
 
@@ -105,7 +105,8 @@ impl SelfPlay {
         (experiment.terms.pairs, experiment.seed) = (Some(self.games), self.seed);
         experiment.terms.opening_plies = self.opening_plies.or(Some(0));
         let plan = experiment.plan(arena.registry(), control)?;
-        let mut plan = Plan { keeps_targets: true, resign: self.resign, ..plan };
+        let mut plan =
+            Plan { keeps_targets: true, resign: self.resign.filter(|&it| it < 1.0), ..plan };
         let game = &mut plan.games[0];
         if self.opening_plies.is_none() {
             game.openings.vary_length();

@@ -6,7 +6,6 @@ use torneio_rules::{InputError, Move, Seat, Shape, State, Step};
 use torneio_search::Source;
 
 use super::npz::Npz;
-
 use crate::results::{Played, Target};
 
 /// The `source` of a step that the search never reached, and that chance supplied. The others are

@@ -89,9 +89,9 @@ impl Args {
             agents_in,
             agents: registry.agents().map(agent).collect(),
             tensors: is_one_game.then(|| Tensors::new(&*rules.start())),
-            with_features: rules
-                .start_with_features()
-                .filter(|_| is_one_game)
+            with_features: is_one_game
+                .then(|| rules.start_with_features())
+                .flatten()
                 .map(|it| Tensors::new(&*it)),
         })
     }

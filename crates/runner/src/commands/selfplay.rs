@@ -36,7 +36,7 @@ pub(crate) struct Args {
     /// Add the game's feature planes, from which a small network learns sooner (Hex and Amazons)
     #[arg(long)]
     features: bool,
-    /// End nine games in ten once both seats' values are beyond this, such as 0.9 [default: never]
+    /// End nine games in ten once both seats' values are beyond this, such as 0.9 [default: 1, which is never]
     #[arg(long, value_name = "VALUE")]
     resign: Option<f64>,
     /// The seed of the openings and the agent's random numbers [default: 1]

@@ -11,7 +11,6 @@ use super::parts::Parts;
 use super::techniques::{Rule, Techniques, real};
 use super::tree::{Layout, MOST_CHILDREN};
 use crate::evaluator::Evaluator;
-
 use crate::tree_search::limits::{self, BYTES_PER_NODE, Timing};
 use crate::{Footprint, Growth};
 
@@ -296,5 +295,5 @@ impl Config {
 
 /// In ordinary simulations. Nothing is known of a user's network, so it counts as one.
 fn simulation_cost(net: &Option<Net>) -> u64 {
-    if net.as_ref().is_some_and(|net| net.defaults.is_some()) { NETWORK_COST } else { 1 }
+    if net.as_ref().is_some_and(Net::is_built_in) { NETWORK_COST } else { 1 }
 }

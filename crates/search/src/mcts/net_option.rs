@@ -12,12 +12,11 @@ use crate::network::{Onnx, ResNet};
 
 const BUILT_IN: &str = "built-in";
 
-/// The options that steer the search by a game's hand-made knowledge. With one of them `best` has a
-/// network only if its spec says so, since a network would leave most of them without effect.
-const WITHOUT_NETWORK: [&str; 21] = [
+/// The options of `mcts` that steer it by a game's hand-made knowledge. With one of them, or of the
+/// game's [own](BuiltInNetwork::replaces), `best` has a network only if its spec says so, since a
+/// network would leave most of them without effect.
+const WITHOUT_NETWORK: [&str; 15] = [
     "plain",
-    "weights",
-    "network",
     "priors",
     "bias",
     "rave",
@@ -29,10 +28,6 @@ const WITHOUT_NETWORK: [&str; 21] = [
     "widening",
     "width",
     "widen_visits",
-    "patterns",
-    "bridges",
-    "sharpness",
-    "locality",
     "select",
     "minimax",
     "minimax_weight",
@@ -59,6 +54,10 @@ impl Net {
         options.set_defaults("net=built-in");
     }
 
+    pub fn is_built_in(&self) -> bool {
+        self.defaults.is_some()
+    }
+
     /// `shape` gives the game's tensors, with or without its feature planes.
     pub fn read(
         options: &mut Options,
@@ -67,54 +66,56 @@ impl Net {
     ) -> Result<Option<Net>, InputError> {
         let help = "An ONNX or .resnet file, `built-in` or `none`: its policy and value replace the \
                     game's knowledge";
-        let is_overruled =
-            !options.is_given("net") && WITHOUT_NETWORK.iter().any(|name| options.is_given(name));
+        let mut replaced = WITHOUT_NETWORK.iter().chain(built_in.map_or(&[][..], |it| it.replaces));
+        let is_overruled = !options.is_given("net") && replaced.any(|name| options.is_given(name));
         let name = options.optional::<String>("net", help)?;
         let Some(name) = name.filter(|name| !is_overruled && !name.eq_ignore_ascii_case("none"))
         else {
             options.unset("net");
             return Ok(None);
         };
-        let mut load = |has_features| {
-            match (name.eq_ignore_ascii_case(BUILT_IN), built_in) {
-                (false, _) => Net::load(&name, shape(has_features), options),
-                (true, Some(network)) => Net::of(network, shape(has_features)),
-                (true, None) => {
-                    Err(InputError::new("there is no built-in network for this game and size"))
-                }
+        let shapes = [false, true].map(shape);
+        match (name.eq_ignore_ascii_case(BUILT_IN), built_in) {
+            (false, _) => Net::load(&name, &shapes, options).map(Some),
+            (true, Some(network)) => Net::of(network, &shapes).map(Some),
+            (true, None) => {
+                Err(InputError::new("there is no built-in network for this game and size"))
             }
-            .map(|net| Net { has_features, ..net })
-        };
-        // A network that fits neither is told of the game's own planes, which most are made for.
-        let net = load(false).or_else(|error| match shape(true) == shape(false) {
-            true => Err(error),
-            false => load(true).map_err(|_| error),
-        });
-        net.map(Some)
-    }
-
-    fn new(name: &str, evaluator: Arc<dyn Evaluator>, bytes: u64) -> Net {
-        let (name, has_features, likes_batches) = (name.to_owned(), false, false);
-        Net { name, evaluator, bytes, has_features, likes_batches, defaults: None }
-    }
-
-    fn of(built_in: BuiltInNetwork, shape: Shape) -> Result<Net, InputError> {
-        let network = ResNet::from_bytes(built_in.file, shape)
-            .map_err(|cause| InputError::new(cause).at("the built-in network"))?;
-        let net = Net::new(BUILT_IN, Arc::new(network), built_in.file.len() as u64);
-        Ok(Net { defaults: Some(built_in.defaults), ..net })
-    }
-
-    fn load(name: &str, shape: Shape, options: &mut Options) -> Result<Net, InputError> {
-        let path = Path::new(name);
-        if let Some(network) = ResNet::load(path, shape).transpose()? {
-            let bytes = network.bytes();
-            return Ok(Net::new(name, Arc::new(network), bytes));
         }
-        let network = Onnx::load(path, shape)?;
+    }
+
+    fn of(built_in: BuiltInNetwork, shapes: &[Shape]) -> Result<Net, InputError> {
+        let network = ResNet::from_bytes(built_in.file, shapes)
+            .map_err(|cause| InputError::new(cause).at("the built-in network"))?;
+        Ok(Net { defaults: Some(built_in.defaults), ..Net::in_integers(BUILT_IN, network, shapes) })
+    }
+
+    fn in_integers(name: &str, network: ResNet, shapes: &[Shape]) -> Net {
+        Net {
+            name: name.to_owned(),
+            bytes: network.bytes(),
+            has_features: network.shape() != shapes[0],
+            evaluator: Arc::new(network),
+            likes_batches: false,
+            defaults: None,
+        }
+    }
+
+    fn load(name: &str, shapes: &[Shape], options: &mut Options) -> Result<Net, InputError> {
+        let path = Path::new(name);
+        if let Some(network) = ResNet::load(path, shapes).transpose()? {
+            return Ok(Net::in_integers(name, network, shapes));
+        }
+        let network = Onnx::load(path, shapes)?;
         network.files().iter().for_each(|file| options.depend_on(file));
-        let bytes = network.bytes();
-        Ok(Net { likes_batches: true, ..Net::new(name, Arc::new(network), bytes) })
+        Ok(Net {
+            name: name.to_owned(),
+            bytes: network.bytes(),
+            has_features: network.shape() != shapes[0],
+            evaluator: Arc::new(network),
+            likes_batches: true,
+            defaults: None,
+        })
     }
 }
 

@@ -29,6 +29,8 @@ mod runtime;
 mod vector;
 mod weights;
 
+use torneio_rules::Shape;
+
 pub(crate) use onnx::Onnx;
 pub(crate) use resnet::ResNet;
 pub(crate) use runtime::{Accumulator, DEEP_LAYERS, DeepNetwork, SHALLOW_LAYERS, ShallowNetwork};
@@ -60,4 +62,10 @@ pub trait Features {
     fn set(&mut self, input: u32) {
         self.add(input, 1);
     }
+}
+
+/// Of a game's tensors without and with its feature planes, those that have as many `planes` as a
+/// network reads. A network that fits neither is told of the first, which most are made for.
+fn fitting_shape(shapes: &[Shape], planes: Option<usize>) -> Shape {
+    *shapes.iter().find(|shape| Some(shape.planes) == planes).unwrap_or(&shapes[0])
 }

@@ -113,7 +113,7 @@ pub(crate) fn mcts<G: Game, K: Knowledge<G>>(
     if !purpose.plain {
         options.set_defaults(knowledge.defaults(game, family));
     }
-    let is_users = net.as_ref().is_some_and(|net| net.defaults.is_none());
+    let is_users = net.as_ref().is_some_and(|net| !net.is_built_in());
     let config = mcts::Config::read(options, plain, (parts, driver), net)?;
     let exact = exact::Config::read(options, make_solver, config.timing, config.solver_work())?;
     knowledge.read_options(game, options, purpose)?;

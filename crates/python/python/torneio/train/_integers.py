@@ -15,12 +15,14 @@ from torch import Tensor, nn
 
 from torneio.train._network import Block, ResidualNet, pooled
 
-_INPUT_SCALE = 1024.0
+_INPUT_SCALE = 256.0
 # The largest activation that was seen gets this, which leaves room for one four times as large.
-_USUAL_MOST = 8191
-# With at most these shifts, no sum overflows 32 bits while an activation fits 16, or a logit is below 512.
+_USUAL_MOST = 2047
+# With at most these shifts, no sum overflows 32 bits while an activation fits 15, or a logit is below 512.
 _MOST_SHIFT, _MOST_LAST_SHIFT = 15, 22
 _GROUP = 16
+# The searches add up as many as nine weights of a 3x3 convolution in 16 bits.
+_MOST_WEIGHT, _MOST_CONVOLUTION_WEIGHT = 32767, 32767 // 9
 
 
 def has_integer_form(network: nn.Module) -> bool:
@@ -63,11 +65,12 @@ def _layer(layer: nn.Conv2d | nn.Linear, before: float, after: float | None) -> 
     assert layer.bias is not None
     weights, biases = (it.detach().cpu().double().numpy() for it in (layer.weight, layer.bias))
     weights, biases = weights * (after or 1) / before, biases * (after or 1)
-    room = math.floor(math.log2(32767 / max(np.abs(weights).max(), 1e-9)))
+    most = _MOST_CONVOLUTION_WEIGHT if weights.shape[2:] == (3, 3) else _MOST_WEIGHT
+    room = math.floor(math.log2(most / max(np.abs(weights).max(), 1e-9)))
     shift = max(min(room, _MOST_SHIFT if after else _MOST_LAST_SHIFT), 0)
     # The searches shift a sum down without rounding, so the bias has the half that rounds it.
     biases = np.clip(np.rint((biases + (0.5 if after else 0)) * 2**shift), -(2**31), 2**31 - 1)
-    weights = np.clip(np.rint(np.moveaxis(weights, 1, -1) * 2**shift), -32767, 32767)
+    weights = np.clip(np.rint(np.moveaxis(weights, 1, -1) * 2**shift), -most, most)
     return b"".join(
         [struct.pack("<I", shift), biases.astype("<i4").tobytes(), weights.astype("<i2").tobytes()]
     )

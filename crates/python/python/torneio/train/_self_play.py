@@ -22,7 +22,7 @@ def self_play(plan: Plan, player: str | Playable, games: int, number: int, out: 
     seed = np.random.default_rng([plan.seed, number]).integers(2**63)
     arguments = [plan.game.spec, f"--agent={agent}", f"--games={games}", f"--seed={seed}"]
     arguments += ["--features"] * plan.game.features
-    arguments += [f"--resign={plan.settings.resign}"] * (plan.settings.resign < 1)
+    arguments += [f"--resign={plan.settings.resign}"]
 
     if plan.executor is None:
         for name, contents in files.items():

@@ -193,6 +193,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         (size.width == size.height).then_some(BuiltInNetwork {
             file,
             defaults,
+            replaces: &["weights", "patterns", "bridges", "sharpness", "locality"],
             is_strongest: false,
         })
     }

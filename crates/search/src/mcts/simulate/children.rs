@@ -4,7 +4,6 @@ use torneio_rules::{Dice, Seat, Step};
 
 use super::Simulator;
 use crate::Weighted;
-
 use crate::knowledge::{StepValue, squash};
 use crate::mcts::tree::{Column, Node, Proof, Tree};
 use crate::tree_search::step_lists::StepLists;

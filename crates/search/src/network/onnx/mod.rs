@@ -13,8 +13,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rten::{LoadError, LoadErrorKind, Model, ModelOptions, NodeId, Value};
+use rten_onnx::onnx::ModelProto;
 use rten_tensor::{AsView, Layout, Tensor};
 use torneio_rules::{InputError, Shape, excerpt};
+
+use super::fitting_shape;
 
 /// The sizes that are tried when a network declares any batch size but fails on a batch of one.
 /// Tracing `len(x)` fixes the size of the exporter's example inside the network.
@@ -35,10 +38,17 @@ pub(crate) struct Onnx {
 
 impl Onnx {
     /// Reads the network and tries it, so that its faults come before any game. The numbers that
-    /// it gives are not judged here.
-    pub fn load(path: &Path, shape: Shape) -> Result<Onnx, InputError> {
-        confine::catch(|| Onnx::read(path, shape)?.tried())
+    /// it gives are not judged here. It takes the [fitting](fitting_shape) one of `shapes`.
+    pub fn load(path: &Path, shapes: &[Shape]) -> Result<Onnx, InputError> {
+        let (proto, files) = confine::catch(|| file::read(path))
+            .map_err(|cause| refusal(path, shapes[0], &cause))?;
+        let shape = fitting_shape(shapes, proto.graph.as_ref().and_then(signature::planes));
+        confine::catch(|| Onnx::new(path, (proto, files), shape)?.tried())
             .map_err(|cause| refusal(path, shape, &cause))
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
     /// The other files that the model is made of, as canonical paths.
@@ -66,8 +76,11 @@ impl Onnx {
             .map_err(|cause| refusal(&self.path, self.shape, &cause))
     }
 
-    fn read(path: &Path, shape: Shape) -> Result<Onnx, String> {
-        let (mut proto, files) = file::read(path)?;
+    fn new(
+        path: &Path,
+        (mut proto, files): (ModelProto, Vec<PathBuf>),
+        shape: Shape,
+    ) -> Result<Onnx, String> {
         let graph = proto.graph.get_or_insert_default();
         let fixed_batch = signature::check(graph, shape)?;
         mish::expand(graph);

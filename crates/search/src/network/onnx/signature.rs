@@ -48,6 +48,12 @@ pub fn check(graph: &GraphProto, shape: Shape) -> Result<Option<usize>, String> 
     }
 }
 
+/// The number of planes, if the network declares it.
+pub fn planes(graph: &GraphProto) -> Option<usize> {
+    let input = graph.input.iter().find(|input| name(input) == "planes")?;
+    length(tensor(input)?.shape.as_ref()?.dim.get(1)?)
+}
+
 fn misnamed(inputs: &[&ValueInfoProto], outputs: &[&ValueInfoProto]) -> String {
     let names = |role, ends: &[&ValueInfoProto]| {
         let names = listed(ends.iter().map(|end| format!("`{}`", excerpt(name(end)))));

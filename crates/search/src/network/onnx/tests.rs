@@ -34,7 +34,7 @@ fn edited(name: &str, edit: impl FnOnce(&mut GraphProto)) -> (TempDir, PathBuf) 
 
 #[track_caller]
 fn assert_refused(path: &Path, shape: Shape, cause: &str) {
-    let message = Onnx::load(path, shape).err().expect("a refusal").to_string();
+    let message = Onnx::load(path, &[shape]).err().expect("a refusal").to_string();
     let Shape { planes, height, width, actions } = shape;
     let input = format!("`planes`, float32 [batch, {planes}, {height}, {width}]");
     let policy = format!("`policy`, [batch, {actions}]");
@@ -51,7 +51,7 @@ fn outputs_are_those_of_pytorch() {
         let [planes, height, width] = std::array::from_fn(|_| numbers.next().unwrap() as usize);
         let expected: Vec<f32> = numbers.collect();
         let shape = Shape { planes, height, width, actions: expected.len() / 5 - 1 };
-        let net = Onnx::load(&data(&format!("{name}.onnx")), shape).unwrap();
+        let net = Onnx::load(&data(&format!("{name}.onnx")), &[shape]).unwrap();
         let fixed_batch = match name {
             "reshape-to-1" | "mixed-rows" => Some(1),
             "reshape-to-2" => Some(2),
@@ -70,8 +70,8 @@ fn outputs_are_those_of_pytorch() {
 
 #[test]
 fn a_nan_is_passed_on() {
-    assert!(outputs(&Onnx::load(&data("nan.onnx"), HEX).unwrap(), 1)[HEX.actions].is_nan());
-    let net = Onnx::load(&data("nan-late.onnx"), HEX).unwrap();
+    assert!(outputs(&Onnx::load(&data("nan.onnx"), &[HEX]).unwrap(), 1)[HEX.actions].is_nan());
+    let net = Onnx::load(&data("nan-late.onnx"), &[HEX]).unwrap();
     for stones in 0..6 {
         let (mut planes, mut value) = (vec![0.0; HEX.observation_len()], [0.0]);
         planes[..stones].fill(1.0);
@@ -82,7 +82,7 @@ fn a_nan_is_passed_on() {
 
 #[test]
 fn threads_share_a_network_and_the_runtime_starts_none() {
-    let net = Onnx::load(&data("hex.onnx"), HEX).unwrap();
+    let net = Onnx::load(&data("hex.onnx"), &[HEX]).unwrap();
     let alone = outputs(&net, 8);
     std::thread::scope(|scope| {
         for _ in 0..3 {
@@ -162,7 +162,7 @@ fn damage_never_causes_a_panic() {
         flipped[at] ^= 1 << (at % 8);
         fs::write(&path, flipped).unwrap();
         // A changed weight or name may leave a network that still runs.
-        _ = Onnx::load(&path, HEX);
+        _ = Onnx::load(&path, &[HEX]);
     }
 }
 
@@ -172,7 +172,7 @@ fn external_weights_are_read_once() {
     assert_refused(&path, OURI, "`ouri.onnx.data` are missing");
     let weights = folder.path().join("ouri.onnx.data");
     let length = fs::copy(data("ouri.onnx.data"), &weights).unwrap();
-    let net = Onnx::load(&path, OURI).unwrap();
+    let net = Onnx::load(&path, &[OURI]).unwrap();
     assert_eq!(net.files(), [weights.canonicalize().unwrap()]);
     assert!(net.bytes() > length);
     let before = outputs(&net, 2);

@@ -2,10 +2,12 @@
 //!
 //! It is the line `torneio resnet 1`; the five [`Sizes`], in 32 bits each; the layers; and the CRC-32
 //! of all that. A layer is its shift and then its biases, in 32 bits each, and its weights in 16 bits,
-//! by output, row, column and input. All numbers are little-endian.
+//! by output, row, column and input. All numbers are little-endian. No weight of a 3x3 convolution is
+//! larger than [`MOST_WEIGHT`].
 
-use super::kernel::GROUP;
-use super::layer::Layer;
+use super::convolution::{Convolution, MOST_WEIGHT};
+use super::dense::Dense;
+use super::kernel::{GROUP, Lanes, Sums};
 
 pub(super) const MARK: &str = "torneio resnet ";
 const HEADER: &str = "torneio resnet 1\n";
@@ -20,6 +22,31 @@ pub(super) struct Sizes {
     /// The actions are so many planes of the board, and then the others.
     pub action_planes: usize,
     pub other_actions: usize,
+}
+
+/// A layer as the file has it.
+pub(super) struct Layer {
+    pub inputs: usize,
+    pub shift: u32,
+    /// The cells that it reads: 9 for a convolution, and otherwise 1.
+    cells: usize,
+    biases: Vec<i32>,
+    weights: Vec<i16>,
+}
+
+impl Layer {
+    /// It is zero past the last input or output, which fills them up to whole groups.
+    pub fn weight(&self, output: usize, cell: usize, input: usize) -> i16 {
+        match output < self.biases.len() && input < self.inputs {
+            true => self.weights[(output * self.cells + cell) * self.inputs + input],
+            false => 0,
+        }
+    }
+
+    pub fn grouped_biases(&self) -> Vec<Sums> {
+        let filled = |group: &[i32]| std::array::from_fn(|at| group.get(at).copied().unwrap_or(0));
+        self.biases.chunks(GROUP).map(filled).map(Lanes).collect()
+    }
 }
 
 /// What is left of a file whose checksum is right.
@@ -44,27 +71,30 @@ impl Reader<'_> {
         if is_sound { Ok((reader, sizes)) } else { Err("it is damaged: its sizes make no network") }
     }
 
-    /// A convolution of `side` x `side` cells. With a side of 1 it also serves as a dense layer.
-    pub fn layer(
+    pub fn convolution(
         &mut self,
         inputs: usize,
         outputs: usize,
-        side: usize,
+    ) -> Result<Convolution, &'static str> {
+        let layer = self.layer(inputs, outputs, 9)?;
+        let fits = layer.weights.iter().all(|weight| (-MOST_WEIGHT..=MOST_WEIGHT).contains(weight));
+        fits.then(|| Convolution::new(&layer)).ok_or("it is damaged: a weight is too large")
+    }
+
+    pub fn dense(&mut self, inputs: usize, outputs: usize) -> Result<Dense, &'static str> {
+        self.layer(inputs, outputs, 1).map(|layer| Dense::new(&layer))
+    }
+
+    fn layer(
+        &mut self,
+        inputs: usize,
+        outputs: usize,
+        cells: usize,
     ) -> Result<Layer, &'static str> {
         let shift = self.numbers(1, u32::from_le_bytes)?[0];
         let biases = self.numbers(outputs, i32::from_le_bytes)?;
-        let weights = self.numbers(outputs * side * side * inputs, i16::from_le_bytes)?;
-        // The kernel takes inputs in pairs, so a board has an even number of channels.
-        let stored = inputs.next_multiple_of(2);
-        let weight = |output: usize, row: usize, at: usize| match (at / stored, at % stored) {
-            (column, input) if input < inputs => {
-                weights[((output * side + row) * side + column) * inputs + input]
-            }
-            _ => 0,
-        };
-        (shift < 31)
-            .then(|| Layer::new([side, side * stored], weight, &biases, shift))
-            .ok_or(DAMAGED)
+        let weights = self.numbers(outputs * cells * inputs, i16::from_le_bytes)?;
+        (shift < 31).then_some(Layer { inputs, shift, cells, biases, weights }).ok_or(DAMAGED)
     }
 
     pub fn finish(self) -> Result<(), &'static str> {

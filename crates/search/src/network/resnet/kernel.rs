@@ -7,50 +7,44 @@
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_ref};
 use wide::{i16x8, i32x4};
 
 use crate::hardware::kernel::Avx2;
 
-/// The outputs that are summed together.
+/// Channels are handled in groups of this many.
 pub(super) const GROUP: usize = 16;
 
-/// For each output of a group in turn, its weights on two neighbouring inputs.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-pub(super) struct PairWeights(pub [i16; 2 * GROUP]);
+/// A number for each channel of a group. No vector of it crosses a cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+pub(super) struct Lanes<T>(pub [T; GROUP]);
 
-/// The work of one group of outputs at `N` places at once, so that each weight is loaded once for all.
-pub(super) struct Products<'a, const N: usize> {
-    /// By run and pair.
-    pub weights: &'a [PairWeights],
-    /// The pairs of inputs in a run.
-    pub pairs: usize,
-    pub inputs: &'a [[i16; 2]],
-    /// The pair at which each place's first run begins. Each next run begins `gap` pairs later.
-    pub starts: [usize; N],
-    pub gap: usize,
+pub(super) type Group = Lanes<i16>;
+pub(super) type Sums = Lanes<i32>;
+
+impl<T: Copy> Lanes<T> {
+    /// The compiler turns this loop into vector instructions.
+    #[inline(always)]
+    pub fn zip<U: Copy>(mut self, other: Lanes<U>, operation: impl Fn(T, U) -> T) -> Lanes<T> {
+        for at in 0..GROUP {
+            self.0[at] = operation(self.0[at], other.0[at]);
+        }
+        self
+    }
 }
 
-impl<const N: usize> Products<'_, N> {
-    /// Calls `visit` with the weights on each pair of inputs, and with that pair at each place.
-    #[inline(always)]
-    fn for_each(&self, mut visit: impl FnMut(&PairWeights, [i32; N])) {
-        let (mut rest, mut offset) = (self.weights, 0);
-        while let Some(weights) = rest.split_off(..self.pairs) {
-            let mut rows: [&[[i16; 2]]; N] = [&[]; N];
-            for (row, start) in rows.iter_mut().zip(self.starts) {
-                *row = &self.inputs[start + offset..][..weights.len()];
-            }
-            for (pair, weights) in weights.iter().enumerate() {
-                let mut inputs = [0; N];
-                for place in 0..N {
-                    inputs[place] = cast(rows[place][pair]);
-                }
-                visit(weights, inputs);
-            }
-            offset += self.gap;
-        }
+/// The weights from one group of inputs to one of outputs. Each row is for two neighbouring inputs,
+/// and has each output's two weights in turn.
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Matrix([[i16; 2 * GROUP]; GROUP / 2]);
+
+impl Matrix {
+    /// `weight` is given an output and an input.
+    pub fn new(weight: impl Fn(usize, usize) -> i16) -> Matrix {
+        let row = |pair| std::array::from_fn(|at| weight(at / 2, 2 * pair + at % 2));
+        Matrix(std::array::from_fn(row))
     }
 }
 
@@ -88,20 +82,27 @@ impl Kernel {
         all.into_iter().filter_map(|(instructions, has)| has.then_some(Kernel(instructions)))
     }
 
-    /// The sums at each place, which begin from `biases`.
+    /// Multiplies each of `matrices` by the inputs at the same index. Each of `sums` gets the total
+    /// of an equal run of those products. It works on `N` places at once, so that each weight is
+    /// loaded once for all of them.
     #[inline(always)]
-    pub fn sums<const N: usize>(self, biases: [i32; GROUP], of: &Products<N>) -> [[i32; GROUP]; N] {
+    pub fn multiply<const N: usize>(
+        self,
+        matrices: &[Matrix],
+        inputs: &[[Group; N]],
+        sums: &mut [[Sums; N]],
+    ) {
         match self.0 {
             // SAFETY: a `Kernel` is made only for instructions that have been detected.
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx2 => unsafe { sums_avx2(biases, of) },
+            Instructions::Avx2 => unsafe { with_avx2(matrices, inputs, sums) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Instructions::AvxVnni => unsafe { sums_avx_vnni(biases, of) },
+            Instructions::AvxVnni => unsafe { with_avx_vnni(matrices, inputs, sums) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Instructions::Avx512Vnni => unsafe { sums_avx512_vnni(biases, of) },
-            _ => sums_portable(biases, of),
+            Instructions::Avx512Vnni => unsafe { with_avx512_vnni(matrices, inputs, sums) },
+            _ => portably(matrices, inputs, sums),
         }
     }
 }
@@ -111,49 +112,63 @@ macro_rules! wide_kernel {
     ($name:ident, $features:literal, $add_products:expr) => {
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = $features)]
-        #[inline]
-        fn $name<const N: usize>(biases: [i32; GROUP], of: &Products<N>) -> [[i32; GROUP]; N] {
-            let mut sums: [[__m256i; 2]; N] = [cast(biases); N];
-            of.for_each(|weights, inputs| {
-                let halves: [__m256i; 2] = cast(weights.0);
-                for place in 0..N {
-                    let inputs = _mm256_set1_epi32(inputs[place]);
-                    for half in 0..2 {
-                        sums[place][half] = $add_products(sums[place][half], inputs, halves[half]);
+        #[inline(never)]
+        fn $name<const N: usize>(
+            matrices: &[Matrix],
+            inputs: &[[Group; N]],
+            sums: &mut [[Sums; N]],
+        ) {
+            let (run, mut factors) = (matrices.len() / sums.len(), matrices.iter().zip(inputs));
+            // If it knew this number, the compiler would unroll the loop and run out of registers.
+            let pairs = std::hint::black_box(GROUP / 2).min(GROUP / 2);
+            for sums in sums {
+                let mut totals = [[_mm256_setzero_si256(); 2]; N];
+                for (matrix, inputs) in factors.by_ref().take(run) {
+                    for pair in 0..pairs {
+                        let halves: [__m256i; 2] = cast(matrix.0[pair]);
+                        for (totals, inputs) in totals.iter_mut().zip(inputs) {
+                            let inputs = _mm256_set1_epi32(pair_of(inputs, pair));
+                            for half in 0..2 {
+                                totals[half] = $add_products(totals[half], inputs, halves[half]);
+                            }
+                        }
                     }
                 }
-            });
-            cast_each(sums)
+                for place in 0..N {
+                    sums[place] = Lanes(cast(totals[place]));
+                }
+            }
         }
     };
 }
 
-wide_kernel!(sums_avx2, "avx2", |sum, a, b| _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)));
-wide_kernel!(sums_avx_vnni, "avx2,avxvnni", _mm256_dpwssd_avx_epi32);
-wide_kernel!(sums_avx512_vnni, "avx2,avx512vnni,avx512vl", _mm256_dpwssd_epi32);
+wide_kernel!(with_avx2, "avx2", |sum, a, b| _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)));
+wide_kernel!(with_avx_vnni, "avx2,avxvnni", _mm256_dpwssd_avx_epi32);
+wide_kernel!(with_avx512_vnni, "avx2,avx512vnni,avx512vl", _mm256_dpwssd_epi32);
 
 /// It takes one place at a time, since the sums of several would not fit the registers.
-#[inline(always)]
-fn sums_portable<const N: usize>(biases: [i32; GROUP], of: &Products<N>) -> [[i32; GROUP]; N] {
-    let &Products { weights, pairs, inputs, starts, gap } = of;
-    let mut all: [[i32x4; 4]; N] = [cast(biases); N];
-    for (sums, start) in all.iter_mut().zip(starts) {
-        Products { weights, pairs, inputs, starts: [start], gap }.for_each(|weights, [pair]| {
-            let (inputs, quarters): (i16x8, [i16x8; 4]) =
-                (cast(i32x4::splat(pair)), cast(weights.0));
-            for quarter in 0..4 {
-                sums[quarter] += inputs.dot(quarters[quarter]);
+fn portably<const N: usize>(matrices: &[Matrix], inputs: &[[Group; N]], sums: &mut [[Sums; N]]) {
+    let run = matrices.len() / sums.len();
+    for ((sums, matrices), inputs) in
+        sums.iter_mut().zip(matrices.chunks(run)).zip(inputs.chunks(run))
+    {
+        for (place, sums) in sums.iter_mut().enumerate() {
+            let mut totals = [i32x4::ZERO; 4];
+            for (matrix, inputs) in matrices.iter().zip(inputs) {
+                for (pair, &row) in matrix.0.iter().enumerate() {
+                    let inputs: i16x8 = cast(i32x4::splat(pair_of(&inputs[place], pair)));
+                    for (total, weights) in totals.iter_mut().zip(cast::<_, [i16x8; 4]>(row)) {
+                        *total += inputs.dot(weights);
+                    }
+                }
             }
-        });
+            *sums = Lanes(cast(totals));
+        }
     }
-    cast_each(all)
 }
 
+/// Two neighbouring inputs as one word.
 #[inline(always)]
-fn cast_each<T: bytemuck::Pod, const N: usize>(vectors: [T; N]) -> [[i32; GROUP]; N] {
-    let mut sums = [[0; GROUP]; N];
-    for place in 0..N {
-        sums[place] = cast(vectors[place]);
-    }
-    sums
+fn pair_of(inputs: &Group, pair: usize) -> i32 {
+    cast(cast_ref::<_, [[i16; 2]; GROUP / 2]>(&inputs.0)[pair])
 }

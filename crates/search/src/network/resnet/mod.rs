@@ -6,53 +6,61 @@
 //! channels between the two. A 1x1 convolution gives the logits that lie on the board, and dense
 //! layers on the last pool give the other logits and the value.
 
+mod convolution;
+mod dense;
 mod file;
 mod kernel;
-mod layer;
 
 use std::io::Read;
 use std::path::Path;
 
 use torneio_rules::{InputError, Shape};
 
+use self::convolution::{AT_ONCE, Convolution, Points, Tiling};
+use self::dense::{Dense, MOST_ACTIVATION, activate};
 use self::file::{MARK, Reader, Sizes};
-use self::kernel::{GROUP, Kernel};
-use self::layer::{Layer, activate};
+use self::kernel::{GROUP, Group, Kernel, Lanes};
+use super::fitting_shape;
 use crate::evaluator::Evaluator;
 use crate::hardware::kernel::fastest;
 
 /// The integer that stands for 1 in the planes.
-const INPUT_SCALE: f32 = 1024.0;
-/// The cells that are summed at once. Their ten sums, two weights and an input fit AVX2's registers.
-const TILE: usize = 5;
+const INPUT_SCALE: f32 = 256.0;
 const LARGEST_FILE: u64 = 1 << 30;
 
 /// A network, for one size of board.
 pub(crate) struct ResNet {
     sizes: Sizes,
     shape: Shape,
-    stem: Layer,
+    tiling: Tiling,
+    stem: Convolution,
     blocks: Vec<Block>,
-    cells: Layer,
-    summary: Layer,
+    cells: Dense,
+    summary: Dense,
     /// The other actions' logits.
-    others: Layer,
-    value: Layer,
-    /// Where each cell lies on a board with a border of zeros. Neighbouring rows share one column of
-    /// it. The last cell is repeated, to fill a tile.
-    places: Vec<[usize; TILE]>,
+    others: Dense,
+    value: Dense,
     bytes: u64,
 }
 
 struct Block {
-    first: Layer,
-    shift: Option<Layer>,
-    second: Layer,
+    first: Convolution,
+    shift: Option<Dense>,
+    second: Convolution,
+}
+
+/// The working memory of an evaluation. The boards' borders stay zero.
+struct Boards {
+    input: Vec<Group>,
+    trunk: Vec<Group>,
+    inner: Vec<Group>,
+    points: Points,
 }
 
 impl ResNet {
-    /// The network in a file, unless that is of another kind or cannot be opened.
-    pub fn load(path: &Path, shape: Shape) -> Option<Result<ResNet, InputError>> {
+    /// The network in a file, unless that is of another kind or cannot be opened. It takes the
+    /// [fitting](fitting_shape) one of `shapes`.
+    pub fn load(path: &Path, shapes: &[Shape]) -> Option<Result<ResNet, InputError>> {
         // A pipe could block for ever.
         let mut file = std::fs::File::open(path.is_file().then_some(path)?).ok()?;
         let mut bytes = vec![0; MARK.len()];
@@ -61,16 +69,17 @@ impl ResNet {
             true => Err("the network is larger than the limit of 1 GiB".to_owned()),
             false => {
                 (file.read_to_end(&mut bytes).map_err(|error| format!("cannot read it: {error}")))
-                    .and_then(|_| ResNet::from_bytes(&bytes, shape))
+                    .and_then(|_| ResNet::from_bytes(&bytes, shapes))
             }
         };
         Some(loaded.map_err(|cause| InputError::new(cause).at(path.display())))
     }
 
     /// The network whose file holds `bytes`.
-    pub fn from_bytes(bytes: &[u8], shape: Shape) -> Result<ResNet, String> {
+    pub fn from_bytes(bytes: &[u8], shapes: &[Shape]) -> Result<ResNet, String> {
         let (mut file, sizes) = Reader::open(bytes)?;
         let Sizes { planes, channels, action_planes, other_actions, .. } = sizes;
+        let shape = fitting_shape(shapes, Some(planes));
         let actions = action_planes * shape.area() + other_actions;
         if (planes, actions) != (shape.planes, shape.actions) {
             return Err(format!(
@@ -79,27 +88,21 @@ impl ResNet {
                 shape.planes, shape.actions
             ));
         }
-        let stem = file.layer(planes, channels, 3)?;
+        let stem = file.convolution(planes, channels)?;
         let mut block = |index: usize| -> Result<Block, &str> {
-            let first = file.layer(channels, channels, 3)?;
-            let shift =
-                (index % 2 == 1).then(|| file.layer(2 * channels, channels, 1)).transpose()?;
-            Ok(Block { first, shift, second: file.layer(channels, channels, 3)? })
+            let first = file.convolution(channels, channels)?;
+            let shift = (index % 2 == 1).then(|| file.dense(2 * channels, channels)).transpose()?;
+            Ok(Block { first, shift, second: file.convolution(channels, channels)? })
         };
         let blocks = (0..sizes.blocks).map(&mut block).collect::<Result<_, _>>()?;
-        let cells = file.layer(channels, action_planes, 1)?;
-        let summary = file.layer(2 * channels, 2 * channels, 1)?;
-        let others = file.layer(2 * channels, other_actions, 1)?;
-        let value = file.layer(2 * channels, 1, 1)?;
+        let cells = file.dense(channels, action_planes)?;
+        let summary = file.dense(2 * channels, 2 * channels)?;
+        let others = file.dense(2 * channels, other_actions)?;
+        let value = file.dense(2 * channels, 1)?;
         file.finish()?;
-
-        let place =
-            |cell: usize| (cell / shape.width + 1) * (shape.width + 1) + cell % shape.width + 1;
-        let tile =
-            |first: usize| std::array::from_fn(|at| place((first + at).min(shape.area() - 1)));
-        let places = (0..shape.area()).step_by(TILE).map(tile).collect();
-        let bytes = bytes.len() as u64;
-        Ok(ResNet { sizes, shape, stem, blocks, cells, summary, others, value, places, bytes })
+        // A convolution keeps 16 weights for each 9 of the file.
+        let (tiling, bytes) = (Tiling::new(shape.width, shape.height), 2 * bytes.len() as u64);
+        Ok(ResNet { sizes, shape, tiling, stem, blocks, cells, summary, others, value, bytes })
     }
 
     /// About the memory of its weights.
@@ -107,105 +110,84 @@ impl ResNet {
         self.bytes
     }
 
-    fn cell_places(&self) -> &[usize] {
-        &self.places.as_flattened()[..self.shape.area()]
+    pub fn shape(&self) -> Shape {
+        self.shape
     }
 
-    /// Evaluates one position, and gives its value. The boards' borders must be zero.
+    /// Evaluates one position, and gives its value.
     #[inline(always)]
-    fn run(
-        &self,
-        planes: &[f32],
-        [input, trunk, inner]: &mut [Vec<i16>; 3],
-        logits: &mut [f32],
-        kernel: Kernel,
-    ) -> f32 {
-        let (area, depth) = (self.shape.area(), self.sizes.planes.next_multiple_of(2));
-        for (index, plane) in planes.chunks_exact(area).enumerate() {
-            for (&place, value) in self.cell_places().iter().zip(plane) {
-                input[place * depth + index] = (value * INPUT_SCALE) as i16;
-            }
-        }
-        self.convolve::<false>(&self.stem, &self.stem.biases, input, trunk, kernel);
+    fn run(&self, planes: &[f32], boards: &mut Boards, logits: &mut [f32], kernel: Kernel) -> f32 {
+        let (tiling, Boards { input, trunk, inner, points }) = (&self.tiling, boards);
+        self.write_input(planes, input);
+        self.stem.apply::<false>(&self.stem.biases, (tiling, points), (input, trunk), kernel);
         for Block { first, shift, second } in &self.blocks {
-            let mut biases = first.biases.clone();
-            if let Some(shift) = shift {
-                let amounts = dense(shift, &self.pool(trunk), kernel);
-                for (bias, amount) in
-                    biases.as_flattened_mut().iter_mut().zip(amounts.as_flattened())
-                {
-                    *bias = bias.wrapping_add(amount >> shift.shift << first.shift);
-                }
-            }
-            self.convolve::<false>(first, &biases, trunk, inner, kernel);
-            self.convolve::<true>(second, &second.biases, inner, trunk, kernel);
+            let shifted = shift.as_ref().map(
+                #[inline(always)]
+                |shift| {
+                    let mut biases = shift.sums(&self.pool(trunk), kernel);
+                    for (amounts, own) in biases.iter_mut().zip(&first.biases) {
+                        *amounts = amounts.zip(*own, |amount, bias| {
+                            bias.wrapping_add(amount >> shift.shift << first.shift)
+                        });
+                    }
+                    biases
+                },
+            );
+            let biases = shifted.as_ref().unwrap_or(&first.biases);
+            first.apply::<false>(biases, (tiling, points), (trunk, inner), kernel);
+            second.apply::<true>(&second.biases, (tiling, points), (inner, trunk), kernel);
         }
 
-        let (on_board, off_board) = logits.split_at_mut(self.sizes.action_planes * area);
+        let (on_board, off_board) =
+            logits.split_at_mut(self.sizes.action_planes * self.shape.area());
         self.write_cell_logits(trunk, on_board, kernel);
-        let sums = dense(&self.summary, &self.pool(trunk), kernel);
-        let summary =
-            Vec::from_iter(sums.iter().map(|it| activate(it, self.summary.shift, &[0; GROUP])));
-        let others = dense(&self.others, summary.as_flattened(), kernel);
-        for (logit, &sum) in off_board.iter_mut().zip(others.as_flattened()) {
-            *logit = real(sum, &self.others);
+        let sums = self.summary.sums(&self.pool(trunk), kernel);
+        let summary = Vec::from_iter(
+            sums.iter().map(|&it| activate(it, self.summary.shift, Group::default())),
+        );
+        let others = self.others.sums(&summary, kernel);
+        for (logit, sum) in off_board.iter_mut().zip(others.iter().flat_map(|sums| sums.0)) {
+            *logit = self.others.real(sum);
         }
-        libm::tanhf(real(dense(&self.value, summary.as_flattened(), kernel)[0][0], &self.value))
+        libm::tanhf(self.value.real(self.value.sums(&summary, kernel)[0].0[0]))
     }
 
-    /// A 3x3 convolution and ReLU. If it `ADDS`, what `output` held goes into the sum.
     #[inline(always)]
-    fn convolve<const ADDS: bool>(
-        &self,
-        layer: &Layer,
-        biases: &[[i32; GROUP]],
-        input: &[i16],
-        output: &mut [i16],
-        kernel: Kernel,
-    ) {
-        let (row, groups) = (self.shape.width + 1, biases.len());
-        let (pairs, output) =
-            (input.len() / self.board_len() / 2, output.as_chunks_mut::<GROUP>().0);
-        for (group, &biases) in biases.iter().enumerate() {
-            for places in &self.places {
-                let (mut corners, mut cells) = ([0; TILE], [[0; GROUP]; TILE]);
-                for at in 0..TILE {
-                    corners[at] = (places[at] - row - 1) * pairs;
-                }
-                let sums = layer.sums(
-                    (group, biases),
-                    input.as_chunks().0,
-                    (corners, row * pairs),
-                    kernel,
-                );
-                // All are read before any is written, because the last cell may be there twice.
-                for at in 0..TILE {
-                    let skip = if ADDS { output[places[at] * groups + group] } else { [0; GROUP] };
-                    cells[at] = activate(&sums[at], layer.shift, &skip);
-                }
-                for at in 0..TILE {
-                    output[places[at] * groups + group] = cells[at];
-                }
+    fn write_input(&self, planes: &[f32], input: &mut [Group]) {
+        /// After this is added to a small float, its low bits hold the nearest integer. The compiler
+        /// can do that in vectors, which it cannot with a cast.
+        const ROUNDER: f32 = (3 << 22) as f32;
+        let most = f32::from(MOST_ACTIVATION);
+        let rounded =
+            |value: &f32| ((value * INPUT_SCALE).clamp(-most, most) + ROUNDER).to_bits() as i16;
+        let mut integers = vec![0; planes.len()];
+        for (integer, value) in integers.iter_mut().zip(planes) {
+            *integer = rounded(value);
+        }
+        for (index, plane) in integers.chunks_exact(self.shape.area()).enumerate() {
+            let board = &mut input[index / GROUP * self.tiling.len..];
+            for (&place, &value) in self.tiling.places.iter().zip(plane) {
+                board[place].0[index % GROUP] = value;
             }
         }
     }
 
     #[inline(always)]
-    fn write_cell_logits(&self, trunk: &[i16], logits: &mut [f32], kernel: Kernel) {
-        let (area, pairs) = (self.shape.area(), self.sizes.channels / 2);
-        for (group, planes) in logits.chunks_mut(GROUP * area).enumerate() {
-            for (tile, places) in self.places.iter().enumerate() {
-                let mut starts = *places;
-                starts.iter_mut().for_each(|start| *start *= pairs);
-                let sums = self.cells.sums(
-                    (group, self.cells.biases[group]),
-                    trunk.as_chunks().0,
-                    (starts, 0),
-                    kernel,
-                );
-                for (index, plane) in planes.chunks_exact_mut(area).enumerate() {
-                    for (logit, sums) in plane[TILE * tile..].iter_mut().zip(&sums) {
-                        *logit = real(sums[index], &self.cells);
+    fn write_cell_logits(&self, trunk: &[Group], logits: &mut [f32], kernel: Kernel) {
+        let area = self.shape.area();
+        let mut inputs = vec![[Group::default(); AT_ONCE]; self.sizes.channels / GROUP];
+        for (run, places) in self.tiling.places.chunks(AT_ONCE).enumerate() {
+            for (group, inputs) in inputs.iter_mut().enumerate() {
+                for (input, place) in inputs.iter_mut().zip(places) {
+                    *input = trunk[group * self.tiling.len + place];
+                }
+            }
+            for group in 0..self.sizes.action_planes.div_ceil(GROUP) {
+                let sums = self.cells.group_sums(group, &inputs, kernel);
+                for plane in GROUP * group..self.sizes.action_planes.min(GROUP * (group + 1)) {
+                    let logits = &mut logits[plane * area + AT_ONCE * run..][..places.len()];
+                    for (logit, sums) in logits.iter_mut().zip(&sums) {
+                        *logit = self.cells.real(sums.0[plane % GROUP]);
                     }
                 }
             }
@@ -214,33 +196,27 @@ impl ResNet {
 
     /// Each channel's mean, and then each one's maximum.
     #[inline(always)]
-    fn pool(&self, trunk: &[i16]) -> Vec<i16> {
+    fn pool(&self, trunk: &[Group]) -> Vec<Group> {
         let (groups, area) = (self.sizes.channels / GROUP, self.shape.area() as i32);
-        let mut pool = vec![[0; GROUP]; 2 * groups];
-        for group in 0..groups {
-            let (mut totals, mut most) = ([area / 2; GROUP], [0; GROUP]);
-            for &place in self.cell_places() {
-                let cell: [i16; GROUP] = trunk.as_chunks().0[place * groups + group];
-                for at in 0..GROUP {
-                    (totals[at], most[at]) =
-                        (totals[at] + i32::from(cell[at]), cell[at].max(most[at]));
-                }
+        let mut pool = vec![Group::default(); 2 * groups];
+        for (group, board) in trunk.chunks_exact(self.tiling.len).enumerate() {
+            let (mut totals, mut most) = (Lanes([area / 2; GROUP]), Group::default());
+            for &place in &self.tiling.places {
+                totals = totals.zip(board[place], |total, value| total + i32::from(value));
+                most = most.zip(board[place], i16::max);
             }
-            (pool[group], pool[groups + group]) = (totals.map(|total| (total / area) as i16), most);
+            (pool[group], pool[groups + group]) =
+                (most.zip(totals, |_, total| (total / area) as i16), most);
         }
-        pool.into_flattened()
-    }
-
-    /// The cells of a board with its border.
-    fn board_len(&self) -> usize {
-        (self.shape.height + 2) * (self.shape.width + 1) + 1
+        pool
     }
 
     #[inline(always)]
     fn run_all(&self, planes: &[f32], logits: &mut [f32], values: &mut [f32], kernel: Kernel) {
-        let Sizes { planes: count, channels, .. } = self.sizes;
-        let mut boards = [count.next_multiple_of(2), channels, channels]
-            .map(|depth| vec![0; depth * self.board_len()]);
+        let [first, later] = [self.sizes.planes, self.sizes.channels].map(|it| it.div_ceil(GROUP));
+        let [input, trunk, inner] =
+            [first, later, later].map(|groups| vec![Group::default(); groups * self.tiling.len]);
+        let mut boards = Boards { input, trunk, inner, points: Points::new(first.max(later)) };
         let rows = planes
             .chunks_exact(self.shape.observation_len())
             .zip(logits.chunks_exact_mut(self.shape.actions));
@@ -248,21 +224,6 @@ impl ResNet {
             *value = self.run(planes, &mut boards, logits, kernel);
         }
     }
-}
-
-#[inline(always)]
-fn dense(layer: &Layer, inputs: &[i16], kernel: Kernel) -> Vec<[i32; GROUP]> {
-    let mut sums = layer.biases.clone();
-    for (group, sums) in sums.iter_mut().enumerate() {
-        [*sums] = layer.sums((group, *sums), inputs.as_chunks().0, ([0], 0), kernel);
-    }
-    sums
-}
-
-/// The number that a sum of a last layer stands for.
-#[inline(always)]
-fn real(sum: i32, layer: &Layer) -> f32 {
-    sum as f32 / (1 << layer.shift) as f32
 }
 
 impl Evaluator for ResNet {

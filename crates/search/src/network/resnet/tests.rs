@@ -20,7 +20,7 @@ impl Plain {
     fn sums(&self, board: &Board, width: usize) -> Board {
         let (height, reach) = (board.len() / width, self.side / 2);
         let sum = |cell: usize, output: usize| {
-            let mut sum = self.biases[output];
+            let mut sum = 0i32;
             for tap in 0..self.side * self.side {
                 let x = (cell % width + tap % self.side).wrapping_sub(reach);
                 let y = (cell / width + tap / self.side).wrapping_sub(reach);
@@ -29,7 +29,8 @@ impl Plain {
                     sum = sum.wrapping_add(board[y * width + x][input] * i32::from(weights[input]));
                 }
             }
-            sum
+            // A convolution works out four times the sum, so that is what overflows.
+            self.biases[output].wrapping_add(if self.side == 3 { sum << 2 >> 2 } else { sum })
         };
         (0..board.len())
             .map(|cell| (0..self.biases.len()).map(|it| sum(cell, it)).collect())
@@ -40,7 +41,7 @@ impl Plain {
         let output = |cell: usize, at: usize| {
             (sums[cell][at] >> self.shift)
                 .wrapping_add(skip.map_or(0, |it| it[cell][at]))
-                .clamp(0, 32767)
+                .clamp(0, 8191)
         };
         (0..sums.len())
             .map(|cell| (0..sums[cell].len()).map(|at| output(cell, at)).collect())
@@ -65,7 +66,7 @@ fn plainly(layers: &[Plain], planes: &[f32], shape: Shape) -> Vec<f32> {
     };
     let (area, width) = (shape.area(), shape.width);
     let input =
-        |cell| (0..shape.planes).map(|at| (planes[at * area + cell] * 1024.0) as i32).collect();
+        |cell| (0..shape.planes).map(|at| (planes[at * area + cell] * 256.0) as i32).collect();
     let trunk = stem.outputs(stem.sums(&(0..area).map(input).collect(), width), None);
     let trunk = b.outputs(b.sums(&a.outputs(a.sums(&trunk, width), None), width), Some(&trunk));
     let (mut inner, amounts) =
@@ -125,14 +126,16 @@ fn all_kernels_give_the_plain_answers_even_when_sums_overflow() {
         ([4, 32, 17, 0], [2, 3]),
         ([1, 48, 3, 20], [1, 1]),
         ([6, 16, 9, 0], [5, 2]),
+        ([20, 16, 1, 1], [4, 6]),
     ] {
         let shape =
             Shape { planes, height, width, actions: action_planes * width * height + others };
-        for largest in [150, 32768] {
+        for largest in [150, convolution::MOST_WEIGHT as u32] {
             let (layers, file) = random(sizes, largest, &mut dice);
-            let network = ResNet::from_bytes(&file, shape).unwrap();
+            let network = ResNet::from_bytes(&file, &[shape]).unwrap();
             let planes = Vec::from_iter(
-                (0..2 * shape.observation_len()).map(|_| dice.below(5) as f32 / 2.0 - 0.5),
+                (0..2 * shape.observation_len())
+                    .map(|_| [-30.0, -0.5, 0.0, 0.5, 1.0, 30.0][dice.below(6) as usize]),
             );
             let expected =
                 planes.chunks(shape.observation_len()).map(|row| plainly(&layers, row, shape));
@@ -155,8 +158,10 @@ fn all_kernels_give_the_plain_answers_even_when_sums_overflow() {
 fn a_damaged_file_or_another_games_is_refused() {
     let (shape, mut dice) = (Shape { planes: 5, height: 3, width: 3, actions: 10 }, Dice::new(2));
     let (_, file) = random([5, 16, 1, 1], 100, &mut dice);
-    let refusal = |bytes: &[u8], shape| ResNet::from_bytes(bytes, shape).err().unwrap_or_default();
+    let refusal =
+        |bytes: &[u8], shape| ResNet::from_bytes(bytes, &[shape]).err().unwrap_or_default();
     assert!(refusal(&file, Shape { actions: 9, ..shape }).contains("another game"));
+    assert!(refusal(&random([5, 16, 1, 1], 4000, &mut dice).1, shape).contains("too large"));
     let body = &file[..file.len() - 4];
     for place in (0..60).chain((60..body.len()).step_by(997)) {
         assert!(!refusal(&file[..place], shape).is_empty());
@@ -165,7 +170,7 @@ fn a_damaged_file_or_another_games_is_refused() {
         changed[place] ^= 1 << dice.below(8);
         assert!(!refusal(&[&changed, &file[body.len()..]].concat(), shape).is_empty());
         // With its checksum made good, it is refused or it runs.
-        if let Ok(network) = ResNet::from_bytes(&sealed(changed), shape) {
+        if let Ok(network) = ResNet::from_bytes(&sealed(changed), &[shape]) {
             network.evaluate(&[1.0; 45], &mut [0.0; 10], &mut [0.0]).unwrap();
         }
     }
