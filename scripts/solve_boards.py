@@ -59,7 +59,7 @@ def solve(binary: Path, job: Job) -> dict[str, object]:
         flags += ["--svg", str(RESULTS / f"{job.name}.svg")] if job.draw_map else []
         flags += ["--plain", "--proof", proof] if job.prove else []
         began = cpu_seconds()
-        answer = run_json(binary, "solve", job.game, *flags)
+        answer = run_json(binary, "solve", job.game, "--threads=1", *flags)
         row = {key: answer.get(key) for key in ["winner", "margin", "best", "nodes"]}
         row |= {"job": job.name, "game": job.game, "cpu_seconds": f"{cpu_seconds() - began:.2f}"}
         row["optimal"] = " ".join(sorted(answer.get("optimal", [])))

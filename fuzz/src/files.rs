@@ -13,7 +13,7 @@ use torneio::rating::{RatingOptions, rate};
 use torneio::rules::proof::{Header, Reader};
 use torneio::rules::{InputError, Outcome, Seat};
 use torneio::search::Registry;
-use torneio::search::solve::{Limits, Scope, Settings};
+use torneio::search::solve::{Extent, Limits, Scope, Settings};
 
 use super::{Target, Verdict, replace};
 
@@ -205,7 +205,9 @@ pub fn proofs() -> Target {
         let value = solver.solve(&*root, Scope::Best, &stop).bounds[0];
         let (position, moves) = (position.map(str::to_owned), Some(moves.to_owned()));
         let mut proof = Header { game: spec.to_owned(), position, moves, value }.to_string().into();
-        solver.write_proof(&*root, value, &mut proof as &mut Vec<u8>, &stop).unwrap();
+        solver
+            .write_proof(&*root, value, Extent::Whole, &mut proof as &mut Vec<u8>, &stop)
+            .unwrap();
         proof
     };
     let seeds = [

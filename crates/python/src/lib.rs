@@ -11,13 +11,13 @@ mod batch_env;
 mod caller;
 mod errors;
 mod evaluation;
+mod executor;
 mod game;
 mod keywords;
 mod printed;
 mod programs;
 mod rules;
 mod solving;
-
 mod statistics;
 mod tournaments;
 
@@ -33,8 +33,7 @@ mod _native {
     #[pymodule_export]
     use crate::programs::{command, serve};
     #[pymodule_export]
-    use crate::solving::solve;
-
+    use crate::solving::{SolveWorker, solve};
     #[pymodule_export]
     use crate::statistics::{rate, sprt};
     #[pymodule_export]

@@ -6,15 +6,16 @@ use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::PyBytes;
-use torneio::arena::remote::{self, Executor, Reply};
-use torneio::arena::{self, Arena, Experiment, RunOptions, Shard, Terms, Tournament, bench};
+
+use torneio::arena::remote;
+use torneio::arena::{Arena, Experiment, RunOptions, Shard, Terms, Tournament, bench};
 use torneio::rules::InputError;
 use torneio::search::Registry;
 
 use crate::agents::Entry;
 use crate::caller::{Caller, Ending};
 use crate::errors::Result;
+use crate::executor::Remote;
 use crate::keywords::Keywords;
 use crate::printed::{Printed, printed};
 use crate::statistics::read_test;
@@ -47,10 +48,8 @@ pub(crate) fn tournament(
         if caller.has_timed_agent.load(Relaxed) {
             running.threads.get_or_insert(1);
         }
-        let summary = match exchange.map(Arc::new) {
-            Some(exchange) => {
-                tournament.play_on(&mut Remote { exchange, caller, has_kit: false }, &running)
-            }
+        let summary = match exchange {
+            Some(exchange) => tournament.play_on(&mut Remote::new(exchange, caller), &running),
             None => tournament.play(&running),
         }?;
         caller.control.warn(&summary.report_error);
@@ -93,27 +92,6 @@ fn of_match(options: &Keywords) -> Result<Experiment> {
         experiment.set_anchor(&agent, elo);
     }
     Ok(experiment)
-}
-
-/// A `concurrent.futures.Executor`, through its `Exchange`.
-struct Remote<'a> {
-    exchange: Arc<Py<PyAny>>,
-    caller: &'a Caller,
-    has_kit: bool,
-}
-
-impl Executor for Remote<'_> {
-    fn exchange(&mut self, kit: &[u8], jobs: Vec<String>) -> arena::Result<Reply> {
-        let kit = (!std::mem::replace(&mut self.has_kit, true)).then(|| kit.to_vec());
-        let exchange = Arc::clone(&self.exchange);
-        let reply = self.caller.call(move |py| {
-            if let Some(kit) = kit {
-                exchange.call_method1(py, "open", (PyBytes::new(py, &kit),))?;
-            }
-            Ok(exchange.call_method1(py, "exchange", (jobs,))?.extract(py)?)
-        });
-        reply.map(|(results, wanted)| Reply { results, wanted }).ok_or(arena::Error::Stopped)
-    }
 }
 
 /// Plays one job of a run, on a worker.

@@ -1,4 +1,4 @@
-"""Runs on executors play the games of a local run."""
+"""Runs on executors play the games of a local run, and solves find what a local solve does."""
 
 import multiprocessing
 import os
@@ -117,8 +117,27 @@ def test_a_worker_with_other_weights_is_refused(elsewhere):
         torneio.match("hex:size=4", [mine, "random"], executor=elsewhere)
 
 
-def test_a_dask_worker_may_be_killed_midway(tmp_path_factory):
+@pytest.fixture
+def dask(tmp_path_factory):
+    """The client of a real scheduler, and the processes of its two workers."""
     from distributed import Client, LocalCluster
+
+    place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with LocalCluster(n_workers=0, **place) as cluster, Client(cluster) as client:
+        arguments = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
+        arguments += ["--nthreads=1", "--no-nanny", "--no-dashboard", "--host=127.0.0.1"]
+        workers = [subprocess.Popen(arguments, cwd=tmp_path_factory.mktemp("worker")) for _ in "ab"]
+        try:
+            client.wait_for_workers(2, timeout=120)
+            yield client, workers
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+def test_a_dask_worker_may_be_killed_midway(dask):
+    (client, workers), saved = dask, []
 
     def slow(state, rng):
         time.sleep(0.002)
@@ -136,22 +155,46 @@ def test_a_dask_worker_may_be_killed_midway(tmp_path_factory):
         "net": torneio.Agent("mcts:playouts=3", evaluate),
         "uct": "uct:playouts=9",
     }
-    place = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
-    with LocalCluster(n_workers=0, **place) as cluster, Client(cluster) as client:
-        arguments = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
-        arguments += ["--nthreads=1", "--no-nanny", "--no-dashboard", "--host=127.0.0.1"]
-        workers = [subprocess.Popen(arguments, cwd=tmp_path_factory.mktemp("worker")) for _ in "ab"]
-        saved = []
-        try:
-            client.wait_for_workers(2, timeout=120)
-            threading.Thread(target=kill_one_midway, daemon=True).start()
-            torneio.match(
-                "hex:size=7", agents, pairs=30, out="remote", executor=client.get_executor()
-            )
-            assert workers[0].poll() == -signal.SIGKILL and saved[0] < 150
-        finally:
-            for worker in workers:
-                worker.kill()
-                worker.wait()
+    threading.Thread(target=kill_one_midway, daemon=True).start()
+    torneio.match("hex:size=7", agents, pairs=30, out="remote", executor=client.get_executor())
+    assert workers[0].poll() == -signal.SIGKILL and saved[0] < 150
     torneio.match("hex:size=7", agents, pairs=30, out="local")
     assert len(games_of("local")) == 180 and games_of("remote").equals(games_of("local"))
+
+
+def test_a_solve_outlives_a_dask_worker_and_its_coordinator(dask):
+    (client, workers), store = dask, Path("saved/results")
+    call = {"state": "dots:size=3x4", "checkpoint": "saved", "memory": "256MiB", "progress": False}
+    script = f"""
+import distributed, torneio
+torneio.solve(**{call}, executor=distributed.Client({client.scheduler.address!r}).get_executor())
+"""
+
+    def wait_for_lines(count):
+        while not (store.exists() and store.read_text().count("\n") >= count):
+            assert coordinator.poll() is None
+            time.sleep(0.01)
+
+    with subprocess.Popen([sys.executable, "-c", script]) as coordinator:
+        try:
+            wait_for_lines(7)
+            workers[0].kill()
+            wait_for_lines(12)
+        finally:
+            coordinator.kill()
+    before = store.read_text().rpartition("\n")[0]
+    solution = torneio.solve(**call, executor=client.get_executor())
+    assert (solution.winner, solution.margin) == ("draw", 0)
+    assert store.read_text().startswith(before) and solution.nodes > 0
+
+
+def test_a_solve_on_an_executor_maps_the_moves_and_keeps_its_time_limit(elsewhere):
+    options = {"all": True, "memory": "16MiB"}
+    local = torneio.solve("hex:size=5", **options)
+    remote = torneio.solve("hex:size=5", executor=elsewhere, **options)
+    assert remote.winner == "second" and remote.without_swap.optimal == local.without_swap.optimal
+    with ThreadPoolExecutor(2) as executor:
+        stopped = torneio.solve("amazons", time=0.3, executor=executor, **options)
+    assert (stopped.winner, stopped.stopped) == (None, "time")
+    with pytest.raises(TypeError, match="submit"):
+        torneio.solve("hex:size=3", executor="dask")

@@ -46,7 +46,8 @@ pub trait Help<P> {
     }
 
     /// An option and a value for it that give a variant whose first moves are worth solving beside
-    /// this game's. Hex names `swap=none`, because under the swap rule every first move loses.
+    /// this game's. Hex names `swap=none`, because under the swap rule every first move loses. The
+    /// variant must differ in nothing but the lack of one reply to the first move, which changes sides.
     fn companion(&self) -> Option<(&'static str, &'static str)> {
         None
     }

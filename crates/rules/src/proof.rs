@@ -81,6 +81,21 @@ impl Tally {
     }
 }
 
+/// A position that a proof takes on trust.
+#[non_exhaustive]
+pub struct Leaf<'a> {
+    /// Its line in the file.
+    pub line: u64,
+    /// The rule that it names.
+    pub rule: &'a str,
+    /// The position, with the moves to it.
+    pub state: &'a dyn State,
+    /// The seat that is said to get at least `least` there.
+    pub claimant: Seat,
+    /// A value for that seat.
+    pub least: i32,
+}
+
 /// A proof whose header has been read. Every error names its line.
 pub struct Reader<I> {
     lines: I,
@@ -137,7 +152,16 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
     }
 
     /// Checks that the rest of the lines prove `root` to have the header's value.
-    pub fn check(mut self, root: &dyn State) -> Result<Tally, InputError> {
+    pub fn check(self, root: &dyn State) -> Result<Tally, InputError> {
+        self.check_showing(root, &mut |_| {})
+    }
+
+    /// The same, and shows `visit` each leaf that is taken on trust.
+    pub fn check_showing(
+        mut self,
+        root: &dyn State,
+        visit: &mut dyn FnMut(Leaf),
+    ) -> Result<Tally, InputError> {
         let (value, most, stride) = (self.value, root.stakes().most(), root.stakes().stride());
         if !(-most..=most).contains(&value) || (value + most) % stride != 0 {
             return self.refuse(format!("no game here can end with the value {value}"));
@@ -147,7 +171,7 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
             // Nobody can get less than the lowest value, so that needs no proof.
             if least > -most {
                 self.expect(&format!("claim {seat} {least}"))?;
-                self.check_claim(root, seat, least, &mut tally)?;
+                self.check_claim(root, (seat, least), &mut tally, visit)?;
                 self.expect("end")?;
             }
         }
@@ -160,9 +184,9 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
     fn check_claim(
         &mut self,
         root: &dyn State,
-        claimant: Seat,
-        least: i32,
+        (claimant, least): (Seat, i32),
         tally: &mut Tally,
+        visit: &mut dyn FnMut(Leaf),
     ) -> Result<(), InputError> {
         let (mut keys, mut path) = (Vec::<Key>::new(), Vec::<Open>::new());
         let (mut untried, mut sorter) = (Vec::<Move>::new(), Sorter::default());
@@ -190,6 +214,7 @@ impl<S: AsRef<str>, I: Iterator<Item = Result<S, InputError>>> Reader<I> {
                     }
                 } else if let Some(rule) = line.strip_prefix('!') {
                     tally.trust(rule).or_else(|cause| self.refuse(cause))?;
+                    visit(Leaf { line: self.number, rule, state: &*state, claimant, least });
                 } else {
                     let floor = untried.len();
                     if state.to_move() == Some(claimant) {

@@ -7,7 +7,8 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::json;
 use support::{Setting, after, cases, minimax, small_positions};
-use torneio_search::solve::{Method, Scope, Settings, Solution};
+use torneio_rules::{Outcome, Seat, State};
+use torneio_search::solve::{Limits, Method, Scope, Settings, Solution};
 
 static GO_ON: AtomicBool = AtomicBool::new(false);
 
@@ -40,10 +41,102 @@ fn every_way_of_solving_equals_minimax() {
                     solution.moves.iter().map(|found| found.winner).eq(truths.clone()),
                     "{place}"
                 );
+                for found in &solution.moves {
+                    let is_lost =
+                        found.winner == state.to_move().map(|seat| Outcome::Win(seat.other()));
+                    assert_eq!(
+                        found.refutation.is_some(),
+                        is_lost || found.optimal == Some(false),
+                        "{place}"
+                    );
+                    let mut refuted = after(state, found.played);
+                    found.refutation.iter().flatten().for_each(|&reply| refuted.play(reply));
+                    let sign =
+                        |outcome: Option<Outcome>| outcome.unwrap().sign(state.to_move().unwrap());
+                    let after_it = sign(minimax(&*refuted, &mut 100_000));
+                    assert!(
+                        after_it <= sign(solution.winner) && (!is_lost || after_it < 0),
+                        "{place}"
+                    );
+                }
                 let mut end = state.fork();
                 solution.line.iter().for_each(|&played| end.play(played));
                 assert_eq!(end.outcome(), Some(outcome), "{place}");
             }
+        }
+    }
+}
+
+/// The moves to the end if `winner` hurries and the loser delays. It is `None` if that seat does not win.
+fn distance(state: &dyn State, winner: Seat) -> Option<usize> {
+    let Some(mover) = state.to_move() else {
+        return (state.outcome() == Some(Outcome::Win(winner))).then_some(0);
+    };
+    let onward =
+        state.legal_moves().into_iter().map(|legal| distance(&*after(state, legal), winner));
+    let best = match mover == winner {
+        true => onward.flatten().min(),
+        false => onward.collect::<Option<Vec<_>>>()?.into_iter().max(),
+    };
+    best.map(|plies| plies + 1)
+}
+
+#[test]
+fn near_the_end_the_loser_resists_for_as_long_as_is_possible() {
+    let mut dice = torneio_rules::Dice::new(2);
+    for game in ["hex:size=3,swap=none", "pawns:size=3x5"].into_iter().cycle().take(60) {
+        let mut setting = Setting::new(game, None, "");
+        for _ in 0..3 {
+            setting
+                .state
+                .outcome()
+                .is_none()
+                .then(|| setting.state.play(setting.state.random_move(&mut dice)));
+        }
+        let solution = solve(&setting, &settings(Method::AlphaBeta, false, 1, 1 << 18));
+        let Some(Outcome::Win(winner)) = solution.winner else { panic!("{game} has no draws") };
+        let state = &*setting.state;
+        assert_eq!(Some(solution.line.len()), distance(state, winner), "{}", state.position_text());
+    }
+}
+
+#[test]
+fn many_threads_find_what_one_does() {
+    for (game, plain) in
+        [("dots:size=3", false), ("hex:size=6,swap=none", false), ("pawns:size=5x6", true)]
+    {
+        let setting = Setting::new(game, None, "");
+        for method in [Method::AlphaBeta, Method::ProofNumber] {
+            let [one, many] = [1, 5].map(|threads| {
+                let found = solve(&setting, &settings(method, plain, threads, 32 << 20));
+                (found.bounds, Vec::from_iter(found.moves.iter().map(|it| (it.winner, it.optimal))))
+            });
+            assert_eq!(one, many, "{game} {method:?}");
+        }
+    }
+}
+
+#[test]
+fn costly_results_are_true_of_their_positions() {
+    let few_seeds = Some("2-0-2-1-1-0-0-1-0-2-1-0-19-19-S");
+    for (game, text, plain) in [
+        ("dots:size=2x3", None, false),
+        ("amazons:size=4", None, true),
+        ("hex:size=3", None, true),
+        ("ouri", few_seeds, true),
+    ] {
+        let (Setting { game, state }, mut settings) =
+            (Setting::new(game, text, ""), settings(Method::AlphaBeta, plain, 1, 1 << 22));
+        let fresh = game.solver(&settings).unwrap();
+        settings.costly_work = Some(8);
+        let solver = game.solver(&settings).unwrap();
+        solver.solve(&*state, Scope::Best, &GO_ON);
+        let (costly, limits) =
+            (solver.take_costly(), Limits { work: u64::MAX, until: None, stop: &GO_ON });
+        assert!(costly.len() > 2 && solver.take_costly().is_empty());
+        for found in costly {
+            let state = game.start_at(&found.position).unwrap();
+            assert_eq!(fresh.reaches(&*state, found.least, limits), Some(found.holds), "{found:?}");
         }
     }
 }
@@ -83,12 +176,13 @@ fn a_saved_table_answers_at_any_size_and_a_damaged_one_is_refused() {
     let Setting { game, state } = Setting::new("pawns:size=4x6", None, "");
     let solver = |memory| game.solver(&settings(Method::AlphaBeta, true, 1, memory)).unwrap();
     let (first, mut saved) = (solver(1 << 20), Vec::new());
-    let expected = first.solve(&*state, Scope::AllMoves, &GO_ON).moves;
+    let winners = |found: Solution| Vec::from_iter(found.moves.iter().map(|it| it.winner));
+    let expected = winners(first.solve(&*state, Scope::AllMoves, &GO_ON));
     first.save(&mut saved).unwrap();
     for memory in [300_000, 1 << 20, 5_000_000] {
         let resumed = solver(memory);
         resumed.load(&mut &saved[..]).unwrap();
-        assert_eq!(resumed.solve(&*state, Scope::AllMoves, &GO_ON).moves, expected);
+        assert_eq!(winners(resumed.solve(&*state, Scope::AllMoves, &GO_ON)), expected);
         assert!(resumed.progress().nodes < first.progress().nodes / 10);
     }
     let refusing = solver(1 << 20);

@@ -45,13 +45,14 @@ use crate::Result;
 /// What has jobs played elsewhere. It sees to scheduling, and to playing a lost worker's job again.
 pub trait Executor {
     /// Submits `jobs`, which may be none, and waits up to about a tenth of a second for results.
-    /// The kit is the same in every call of a run. An error ends the run, which keeps its games.
+    /// The kit is the same in every call of a run. A solve may change it, which abandons the jobs
+    /// that are out. An error ends the run, which keeps its games.
     fn exchange(&mut self, kit: &[u8], jobs: Vec<String>) -> Result<Reply>;
 }
 
 /// What an executor has to tell.
 pub struct Reply {
-    /// What [`play_job`] has returned since the last reply, in any order, once for each job.
+    /// What [`play_job`] or a [`SolveWorker`](crate::solving::SolveWorker) has returned since the last reply, in any order, once for each job.
     pub results: Vec<String>,
     /// How many unfinished jobs it takes to keep all the workers busy.
     pub wanted: usize,

@@ -1,5 +1,5 @@
-//! A solver's table on disk. A table is valid for every position of its game, so its header names
-//! the game and not the position.
+//! A solver's work on disk: its table, and the [store](super::store) of its costly results. Both are
+//! valid for every position of their game, so their headers name the game and not the position.
 //!
 //! A table cannot hold all that a larger one saved, so it never replaces that file. It is saved
 //! beside it, as `table.BYTES`, and a solver loads every file.
@@ -8,19 +8,22 @@ use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use crate::{Control, Result};
-
-use crate::files::{self, LOCK};
 use torneio_rules::{InputError, excerpt};
 use torneio_search::solve::Solver;
+
+use super::finding::{Finding, Report};
+use super::store::Store;
+use crate::files::{self, LOCK};
+use crate::{Control, Result};
 
 const MAGIC: &str = "torneio checkpoint";
 /// Raised whenever an older program would misread the file.
 const FORMAT: &str = "2";
 const NAMES: [&str; 2] = ["table", "table-without-swap"];
+const STORES: [&str; 2] = ["results", "results-without-swap"];
 
-/// A folder of tables that this process alone writes to, for as long as the value lives.
-pub(crate) struct Checkpoints {
+/// A folder that this process alone writes to, for as long as the value lives.
+pub(super) struct Checkpoints {
     path: PathBuf,
     plain: bool,
     _lock: File,
@@ -41,14 +44,78 @@ impl Checkpoints {
     /// Whether `file`, a canonical path, is one that the folder needs for itself.
     pub fn owns(&self, file: &Path) -> bool {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
-        let is_own = name == LOCK || NAMES.iter().any(|table| is_table(&name, table));
+        let is_own = name == LOCK
+            || STORES.contains(&&*name)
+            || NAMES.iter().any(|table| is_table(&name, table));
         is_own && self.path.canonicalize().ok().as_deref() == file.parent()
     }
 
-    /// The table of the game with this short spec: the user's game, or its companion.
-    pub fn table(&self, game: &str, is_companion: bool) -> TableFile {
-        let (folder, name) = (self.path.clone(), NAMES[usize::from(is_companion)]);
-        TableFile { folder, name, game: game.to_owned(), plain: self.plain }
+    /// The files of the game with this short spec: the user's game, or its companion.
+    pub fn of(&self, game: &str, is_companion: bool) -> Checkpoint {
+        let (folder, index) = (self.path.clone(), usize::from(is_companion));
+        let subject = Subject { game: game.to_owned(), plain: self.plain };
+        let store = Store::new(folder.join(STORES[index]), subject.clone());
+        Checkpoint { table: TableFile { folder, name: NAMES[index], subject }, store }
+    }
+}
+
+/// The files of one game.
+pub(super) struct Checkpoint {
+    pub table: TableFile,
+    pub store: Store,
+}
+
+impl Checkpoint {
+    /// Stores the costly results that `solver` has found since the last call.
+    pub fn keep_costly(&self, solver: &dyn Solver) -> Result<()> {
+        let findings = solver.take_costly().into_iter().map(Finding::from).collect();
+        self.store.add(&[Report { findings, ..Report::default() }])
+    }
+}
+
+/// What a file's results are about.
+#[derive(Clone)]
+pub(super) struct Subject {
+    game: String,
+    plain: bool,
+}
+
+impl Subject {
+    pub const HEADER_LINES: u64 = 4;
+
+    pub fn header(&self, magic: &str, format: &str) -> String {
+        let (version, Subject { game, plain }) = (env!("CARGO_PKG_VERSION"), self);
+        format!("{magic} {format}\nversion {version}\ngame {game}\nplain {plain}\n")
+    }
+
+    /// Gives the file's format, which is one of `formats`. A sound header that is about something
+    /// else fails with [`io::ErrorKind::InvalidInput`].
+    pub fn read_header(
+        &self,
+        input: &mut impl BufRead,
+        magic: &str,
+        formats: &[&str],
+    ) -> io::Result<String> {
+        let foreign = |cause: String| io::Error::new(io::ErrorKind::InvalidInput, cause);
+        let differs = |subject: &str, there: &str, here: &str| {
+            foreign(format!("the {subject} is `{}` there, `{here}` here", excerpt(there)))
+        };
+        let format = field(input, magic).map_err(|_| foreign("it is not a checkpoint".into()))?;
+        if !formats.contains(&format.as_str()) {
+            return Err(differs("format", &format, formats[0]));
+        }
+        // The version of the program is there for people alone.
+        field(input, "version")?;
+        let plain = self.plain.to_string();
+        for (key, subject, here) in
+            [("game", "game", &self.game), ("plain", "setting of --plain", &plain)]
+        {
+            let there = field(input, key)?;
+            if there != *here {
+                return Err(differs(subject, &there, here));
+            }
+        }
+        Ok(format)
     }
 }
 
@@ -60,11 +127,10 @@ fn is_table(name: &str, table: &str) -> bool {
 }
 
 /// The files of one game's table.
-pub(crate) struct TableFile {
+pub(super) struct TableFile {
     folder: PathBuf,
     name: &'static str,
-    game: String,
-    plain: bool,
+    subject: Subject,
 }
 
 /// One of those files, open where its entries begin.
@@ -97,10 +163,8 @@ impl TableFile {
             true => self.folder.join(self.name),
             false => self.folder.join(format!("{}.{bytes}", self.name)),
         };
-        let (version, TableFile { game, plain, .. }) = (env!("CARGO_PKG_VERSION"), self);
         files::replace(&path, &path, |out| {
-            writeln!(out, "{MAGIC} {FORMAT}\nversion {version}\ngame {game}\nplain {plain}")?;
-            writeln!(out, "table {bytes}")?;
+            writeln!(out, "{}table {bytes}", self.subject.header(MAGIC, FORMAT))?;
             Ok(solver.save(out)?)
         })?;
         absorbed.iter().filter(|old| old.0 != path).for_each(|old| _ = fs::remove_file(&old.0));
@@ -121,29 +185,9 @@ impl TableFile {
         Ok(all)
     }
 
-    /// A sound file that is not this table's fails with [`io::ErrorKind::InvalidInput`].
     fn open(&self, path: PathBuf) -> io::Result<Saved> {
         let mut input = BufReader::with_capacity(1 << 18, File::open(&path)?);
-        let foreign = |cause: String| io::Error::new(io::ErrorKind::InvalidInput, cause);
-        let differs = |subject: &str, there: &str, here: &str| {
-            foreign(format!("the {subject} is `{}` there, `{here}` here", excerpt(there)))
-        };
-        let format =
-            field(&mut input, MAGIC).map_err(|_| foreign("it is not a checkpoint".into()))?;
-        if !["1", FORMAT].contains(&format.as_str()) {
-            return Err(differs("format", &format, FORMAT));
-        }
-        // The version of the program is there for people alone.
-        field(&mut input, "version")?;
-        let plain = self.plain.to_string();
-        for (key, subject, here) in
-            [("game", "game", &self.game), ("plain", "setting of --plain", &plain)]
-        {
-            let there = field(&mut input, key)?;
-            if there != *here {
-                return Err(differs(subject, &there, here));
-            }
-        }
+        let format = self.subject.read_header(&mut input, MAGIC, &[FORMAT, "1"])?;
         let table_bytes = if format == FORMAT {
             field(&mut input, "table")?.parse().map_err(|_| damaged("table"))?
         } else {
@@ -164,14 +208,14 @@ fn field(input: &mut impl BufRead, key: &str) -> io::Result<String> {
     input.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
     let line = String::from_utf8_lossy(&line);
     let value = line.strip_prefix(&format!("{key} ")).and_then(|rest| rest.strip_suffix('\n'));
-    value.map(str::to_owned).ok_or_else(|| damaged(key))
+    value.map(|value| value.trim_end().to_owned()).ok_or_else(|| damaged(key))
 }
 
 fn damaged(key: &str) -> io::Error {
     io::Error::new(io::ErrorKind::InvalidData, format!("its header has no `{key}`"))
 }
 
-fn refusal(path: &Path, error: &io::Error) -> InputError {
+pub(super) fn refusal(path: &Path, error: &io::Error) -> InputError {
     let cause = match error.kind() {
         io::ErrorKind::InvalidInput => error.to_string(),
         io::ErrorKind::UnexpectedEof => "it is damaged: it ends too soon".to_owned(),

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use torneio_arena::files::Guard;
-//! use torneio_arena::solving::{SolveOptions, check_proof, solve};
+//! use torneio_arena::solving::{Leaves, SolveOptions, check_proof, solve};
 //! use torneio_arena::{Arena, Control};
 //! use torneio_board::Position;
 //!
@@ -14,15 +14,22 @@
 //!
 //! let solved = solve(&arena, &position, &options, Guard::default(), &control)?;
 //! assert_eq!(solved.answer.winner, Some("first"));
-//! assert_eq!(check_proof(&arena, &proof, &control)?.winner, "first");
+//! assert_eq!(check_proof(&arena, &proof, Leaves::Trusted, &control)?.winner, "first");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod checkpoint;
-mod job;
+mod dispatch;
+mod finding;
+mod leaves;
 mod proof;
+mod replay;
+mod session;
+mod store;
 mod summary;
 mod time_limit;
+mod top_tree;
+mod worker;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -31,22 +38,27 @@ use torneio_board::solution::{Answer, Medium};
 use torneio_board::{Position, drawing};
 use torneio_rules::InputError;
 use torneio_rules::spec::{Bytes, OptionValue};
-use torneio_search::solve::{Method, Scope, Settings};
-
+use torneio_search::solve::{Extent, Method, Scope, Settings};
 use torneio_search::threads::SOLVER_STACK;
 
 use self::checkpoint::Checkpoints;
-use self::job::Job;
+pub use self::leaves::{Leaves, SolvedLeaf};
 pub use self::proof::{Checked, check_proof};
+pub use self::replay::{Estimate, Replayed, replay};
+use self::session::{Remote, Session};
 pub use self::summary::Summary;
 use self::time_limit::TimeLimit;
+pub use self::worker::SolveWorker;
 use crate::files::{Guard, Kind, Target};
 use crate::memory::{self, Need, Room};
+use crate::remote::Executor;
 use crate::{Arena, Control, Error, Result};
 
 const DEFAULT_MEMORY: u64 = 1 << 30;
 /// The default does not shrink below this.
 const LEAST_MEMORY: u64 = 16 << 20;
+/// A checkpoint stores the results that took the work of so many ordinary nodes, or about a second.
+const COSTLY_WORK: u64 = 1 << 22;
 
 /// What to find, within which limits, and what to write.
 #[derive(Clone, Debug, Default)]
@@ -57,7 +69,8 @@ pub struct SolveOptions {
     pub time: Option<Duration>,
     /// The bytes for the table, the caches and a proof: by default 1 GiB, or what is free.
     pub memory: Option<u64>,
-    /// The threads that search together: by default one.
+    /// The threads that search together: by default one for each core, or one in each job of an
+    /// executor.
     pub threads: Option<usize>,
     /// The search: by default the best for the game.
     pub method: Option<Method>,
@@ -71,6 +84,8 @@ pub struct SolveOptions {
     pub checkpoint: Option<PathBuf>,
     /// Writes the strategy that proves the value in this file.
     pub proof: Option<PathBuf>,
+    /// Writes only the top of that strategy in this file, in place of `proof`.
+    pub top_tree: Option<PathBuf>,
 }
 
 /// Proves who wins `root`. A solve that runs out of time or is stopped gives what it has proved.
@@ -81,16 +96,48 @@ pub fn solve(
     guard: Guard,
     control: &Control,
 ) -> Result<Summary> {
+    solve_anywhere(arena, root, (options, None), guard, control)
+}
+
+/// The same, as jobs for the [`SolveWorker`]s of an executor. The memory and the threads of `options`
+/// are each worker's.
+pub fn solve_on(
+    executor: &mut (dyn Executor + Send),
+    arena: &Arena,
+    root: &Position,
+    options: &SolveOptions,
+    guard: Guard,
+    control: &Control,
+) -> Result<Summary> {
+    let remote = Remote { executor, memory: options.memory, threads: options.threads.unwrap_or(1) };
+    // This machine may be a small one, and has little more to hold than the top tree.
+    let memory = options.memory.filter(|&bytes| bytes < DEFAULT_MEMORY);
+    let here = SolveOptions { memory, threads: Some(1), ..options.clone() };
+    solve_anywhere(arena, root, (&here, Some(remote)), guard, control)
+}
+
+fn solve_anywhere<'a>(
+    arena: &Arena,
+    root: &Position,
+    (options, remote): (&SolveOptions, Option<Remote<'a>>),
+    guard: Guard,
+    control: &'a Control,
+) -> Result<Summary> {
+    if options.proof.is_some() && options.top_tree.is_some() {
+        return Err(InputError::new("a solve writes either a proof or its top tree").into());
+    }
     if options.plain && options.tables.is_some() {
         return Err(InputError::new("a plain solve uses no tables").into());
     }
-    let mut job = options.job(control)?;
+    let (settings, time) = (options.settings(control)?, TimeLimit::new(options.time, control));
+    let mut session =
+        Session { settings, scope: options.scope(), time, remote, failures: Vec::new() };
     if options.tables.is_some() && !root.game.item.uses_tables() {
         let cause = format!("`{}` has no endgame tables", root.game.spec.short);
         return Err(InputError::new(cause).at("--tables").into());
     }
     let is_whole_board =
-        job.scope == Scope::AllMoves && root.state.key() == root.game.item.start().key();
+        session.scope == Scope::AllMoves && root.state.key() == root.game.item.start().key();
     let companion = root.game.item.companion().filter(|_| is_whole_board);
     let companion =
         companion.map(|spec| Position::new(arena.registry(), &spec.to_string(), None, ""));
@@ -98,42 +145,46 @@ pub fn solve(
         options.checkpoint.as_ref().map(|path| Checkpoints::claim(path, options.plain, control));
     let folder = folder.transpose()?;
     let [proof, svg] = options.targets(guard, folder.as_ref())?;
-    job.settings.proof_folder = proof.as_ref().and_then(|it| it.path.parent()).map(Into::into);
-    let table_of = |position: &Position, is_companion| {
-        folder.as_ref().map(|folder| folder.table(&position.game.spec.short, is_companion))
+    session.settings.proof_folder = proof.as_ref().and_then(|it| it.path.parent()).map(Into::into);
+    let checkpoint_of = |position: &Position, is_companion| {
+        folder.as_ref().map(|folder| folder.of(&position.game.spec.short, is_companion))
     };
-    let companion = companion.transpose()?.map(|position| (table_of(&position, true), position));
+    let companion =
+        companion.transpose()?.map(|position| (checkpoint_of(&position, true), position));
     // A bad second table is refused now, before the first is solved and written over.
-    if let Some((Some(table), position)) = &companion
-        && table.exists()
-    {
-        job.solver(position, Some(table))?;
+    if let Some((Some(checkpoint), position)) = &companion {
+        session.try_checkpoint(position, checkpoint)?;
     }
 
-    let mut summary = job.solve(root, table_of(root, false).as_ref(), proof.as_ref())?;
-    if let Some((table, position)) = &companion {
-        summary.companion = Some(if job.time.is_over() {
-            Answer::new(&position.game.spec.full, &*position.state, job.scope, None)
+    let extent = if options.top_tree.is_some() { Extent::TopTree } else { Extent::Whole };
+    let written = proof.as_ref().map(|target| (target, extent));
+    let mut summary = session.solve(root, checkpoint_of(root, false).as_ref(), written)?;
+    if let Some((checkpoint, position)) = &companion {
+        let answer = if session.time.is_over() {
+            Answer::new(&position.game.spec.full, &*position.state, session.scope, None)
         } else {
-            let second = job.solve(position, table.as_ref(), None)?;
+            let second = session.solve(position, checkpoint.as_ref(), None)?;
             summary.nodes += second.nodes;
             summary.seconds += second.seconds;
             summary.collision_chance += second.collision_chance;
             second.answer
-        });
+        };
+        summary.answer.take_refutations(&answer, [&*root.state, &*position.state]);
+        summary.companion = Some(answer);
     }
     if let Some(target) = &svg {
-        summary.svg = job.record(target, target.write(drawing::svg(&summary.maps(Medium::Paper))));
+        summary.svg =
+            session.record(target, target.write(drawing::svg(&summary.maps(Medium::Paper))));
     }
     let lacks_proof = proof.is_some() && summary.proof.is_none();
     let is_solved =
         summary.answer.is_complete() && summary.companion.as_ref().is_none_or(Answer::is_complete);
-    if (!is_solved || lacks_proof) && job.time.is_over() {
+    if (!is_solved || lacks_proof) && session.time.is_over() {
         summary.stopped = Some(if control.is_stopped() { "interrupt" } else { "time" });
     } else if !is_solved {
-        job.failures.push(Error::Unsolved);
+        session.failures.push(Error::Unsolved);
     }
-    Ok(Summary { failures: job.failures, ..summary })
+    Ok(Summary { failures: session.failures, ..summary })
 }
 
 impl SolveOptions {
@@ -149,7 +200,7 @@ impl SolveOptions {
     }
 
     /// Sizes the table, and takes the threads that fit beside it.
-    fn job<'a>(&self, control: &'a Control) -> Result<Job<'a>, InputError> {
+    fn settings(&self, control: &Control) -> Result<Settings, InputError> {
         // One thread waits for the search, and another may save the checkpoint. The last thread to
         // start does without an allocator's arena if there is no room for one.
         let further = u64::from(self.checkpoint.is_some());
@@ -164,11 +215,16 @@ impl SolveOptions {
             control.warn([format!("memory is short, so the table has {} MiB", bytes >> 20)]);
         }
         let mut settings = Settings::with_memory(bytes);
-        settings.threads = room.limit(self.threads.unwrap_or(1), "thread", control);
+        let unasked = || memory::cores().min(room.most().try_into().unwrap_or(usize::MAX));
+        settings.threads = room.limit(self.threads.unwrap_or_else(unasked), "thread", control);
+        settings.costly_work = self.checkpoint.as_ref().map(|_| COSTLY_WORK);
         (settings.plain, settings.method, settings.tables) =
             (self.plain, self.method, self.tables.clone());
-        let scope = if self.all || self.svg.is_some() { Scope::AllMoves } else { Scope::Best };
-        Ok(Job { settings, scope, time: TimeLimit::new(self.time, control), failures: Vec::new() })
+        Ok(settings)
+    }
+
+    fn scope(&self) -> Scope {
+        if self.all || self.svg.is_some() { Scope::AllMoves } else { Scope::Best }
     }
 
     /// The files for the proof and the map.
@@ -177,8 +233,9 @@ impl SolveOptions {
         guard: Guard,
         folder: Option<&Checkpoints>,
     ) -> Result<[Option<Target>; 2], InputError> {
-        let [proof, svg] = [(&self.proof, Kind::Proof), (&self.svg, Kind::Picture)]
-            .map(|(path, kind)| path.as_deref().map(|path| guard.target(path, kind)));
+        let proof = self.proof.as_ref().or(self.top_tree.as_ref());
+        let [proof, svg] = [(proof, Kind::Proof), (self.svg.as_ref(), Kind::Picture)]
+            .map(|(path, kind)| path.map(|path| guard.target(path, kind)));
         let targets = [proof.transpose()?, svg.transpose()?];
         let refuse = |target: &Target, cause| Err(InputError::new(cause).at(target.name.display()));
         let is_taken = |target: &&Target| folder.is_some_and(|folder| folder.owns(&target.path));

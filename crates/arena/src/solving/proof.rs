@@ -9,12 +9,13 @@ use std::time::Instant;
 use indicatif::HumanBytes;
 use serde::Serialize;
 use torneio_board::text::{Lines, unreadable};
-use torneio_board::wording::{grouped, table};
+use torneio_board::wording::{counted, grouped, table};
 use torneio_rules::proof::{Header, Reader};
 use torneio_rules::{InputError, Stakes, State};
-use torneio_search::Registry;
+use torneio_search::{Loaded, Registry, Ruleset};
 
-use crate::{Arena, Control, Result};
+use super::leaves::{Leaves, Picker, SolvedLeaf};
+use crate::{Arena, Control, Error, Result};
 
 /// A proof that has been replayed, and found right and complete.
 #[derive(Debug, Serialize)]
@@ -41,16 +42,52 @@ pub struct Checked {
     pub positions: u64,
     /// The time that this took.
     pub seconds: f64,
+    /// Of a sample of the trusted leaves, those that a search by the rules alone has confirmed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confirmed: Option<usize>,
+    /// Those of the sample that it could not settle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub too_hard: Option<usize>,
+    /// The one leaf that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leaf: Option<SolvedLeaf>,
 }
 
 /// Replays the proof in a file, and refuses it if it is wrong or incomplete.
-pub fn check_proof(arena: &Arena, path: &Path, control: &Control) -> Result<Checked> {
-    let checked = check(arena.registry(), path, control);
+pub fn check_proof(
+    arena: &Arena,
+    path: &Path,
+    leaves: Leaves,
+    control: &Control,
+) -> Result<Checked> {
+    let mut picker = Picker::new(leaves);
+    let replayed = replay(arena.registry(), path, &mut picker, control);
     control.check()?;
-    Ok(checked.map_err(|error| error.at(path.display()))?)
+    let (mut checked, game) = replayed.map_err(|error| error.at(path.display()))?;
+    let solved = picker.solve(&game, control).map_err(|error| match error {
+        Error::Input(error) => error.at(path.display()).into(),
+        other => other,
+    })?;
+    match leaves {
+        Leaves::Trusted => {}
+        Leaves::Sample { .. } => {
+            let confirmed = solved.iter().flatten().count();
+            (checked.confirmed, checked.too_hard) =
+                (Some(confirmed), Some(solved.len() - confirmed));
+        }
+        Leaves::Line(_) => {
+            checked.leaf = Some(solved.into_iter().flatten().next().ok_or(Error::Unsolved)?)
+        }
+    }
+    Ok(checked)
 }
 
-fn check(registry: &Registry, path: &Path, control: &Control) -> Result<Checked, InputError> {
+fn replay(
+    registry: &Registry,
+    path: &Path,
+    picker: &mut Picker,
+    control: &Control,
+) -> Result<(Checked, Ruleset), InputError> {
     const BYTES_BETWEEN_EVENTS: u64 = 1 << 20;
     let (began, file) = (Instant::now(), File::open(path).map_err(unreadable)?);
     let (size, mut read, mut told) = (file.metadata().map_or(0, |found| found.len()), 0, 0);
@@ -66,10 +103,10 @@ fn check(registry: &Registry, path: &Path, control: &Control) -> Result<Checked,
     });
     let (header, reader) = Reader::open(lines)?;
     let (game, root) = load(registry, &header, control)?;
-    let tally = reader.check(&*root)?;
+    let tally = reader.check_showing(&*root, &mut |leaf| picker.see(leaf))?;
     let moves = header.moves.iter().flat_map(|moves| moves.split_whitespace());
-    Ok(Checked {
-        game,
+    let checked = Checked {
+        game: game.spec.full,
         position: root.position_text(),
         moves: moves.map(str::to_owned).collect(),
         winner: ["second", "draw", "first"][(header.value.signum() + 1) as usize],
@@ -79,15 +116,19 @@ fn check(registry: &Registry, path: &Path, control: &Control) -> Result<Checked,
         knowledge: tally.knowledge,
         positions: tally.positions,
         seconds: began.elapsed().as_secs_f64(),
-    })
+        confirmed: None,
+        too_hard: None,
+        leaf: None,
+    };
+    Ok((checked, game.item))
 }
 
-/// The game's full spec, and the position that the proof is about.
+/// The game, and the position that the proof is about.
 fn load(
     registry: &Registry,
     header: &Header,
     control: &Control,
-) -> Result<(String, Box<dyn State>), InputError> {
+) -> Result<(Loaded<Ruleset>, Box<dyn State>), InputError> {
     let in_header = |error: InputError| error.at("the header");
     let game = registry.game(&header.game, header.position.as_deref()).map_err(in_header)?;
     // A reader of the header must not be told of one board while another is proved.
@@ -102,7 +143,7 @@ fn load(
         None => game.item.start(),
     };
     root.play_text(header.moves.as_deref().unwrap_or_default()).map_err(in_header)?;
-    Ok((game.spec.full, root))
+    Ok((game, root))
 }
 
 impl fmt::Display for Checked {
@@ -126,6 +167,21 @@ impl fmt::Display for Checked {
         let leaves = grouped(self.knowledge.values().sum());
         writeln!(f, "knowledge  the proof is conditional; leaves taken on trust: {leaves}")?;
         let rows = self.knowledge.iter().map(|(rule, &count)| [rule.clone(), grouped(count)]);
-        f.write_str(&table(1, rows))
+        f.write_str(&table(1, rows))?;
+        if let (Some(confirmed), Some(too_hard)) = (self.confirmed, self.too_hard) {
+            let drawn = confirmed + too_hard;
+            write!(
+                f,
+                "\nsample     of {drawn} drawn and searched by the rules alone: {confirmed} confirmed, {too_hard} too hard"
+            )?;
+        }
+        if let Some(SolvedLeaf { line, moves, nodes, seconds, .. }) = &self.leaf {
+            let (moves, nodes) = (moves.join(" "), counted(*nodes, "node"));
+            write!(
+                f,
+                "\nleaf       line {line} is confirmed, with {nodes} in {seconds:.3} s\nat         {moves}"
+            )?;
+        }
+        Ok(())
     }
 }

@@ -1,21 +1,33 @@
 //! Watching a solver at work: its time limit, its progress and its checkpoints.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::{Control, Error, Result};
 use indicatif::FormattedDuration;
-
-use super::checkpoint::TableFile;
 use torneio_board::wording::counted;
 use torneio_search::solve::{Progress, Solver};
+
+use super::checkpoint::Checkpoint;
+use super::dispatch::Tally;
+use crate::{Control, Error, Result, lock};
 
 const TICK: Duration = Duration::from_millis(50);
 const AFTER_FAILED_SAVE: Duration = Duration::from_secs(60);
 const FIRST_SAVE: Duration = Duration::from_secs(1);
 const LONGEST_UNSAVED: Duration = Duration::from_secs(600);
+
+/// What is watched while a job runs.
+#[derive(Clone, Copy)]
+pub(super) struct Watched<'a> {
+    pub task: &'a str,
+    pub solver: &'a dyn Solver,
+    pub checkpoint: Option<&'a Checkpoint>,
+    /// What an executor's workers have done, if they are at work in the solver's place.
+    pub remote: Option<&'a Mutex<Tally>>,
+}
 
 /// One time limit, shared by jobs that run one after another. It runs only while they do, so a
 /// short limit makes progress even when its checkpoint is slow to load.
@@ -38,9 +50,7 @@ impl TimeLimit<'_> {
     /// Runs `job`, which must end soon after its flag is set. Gives its result and its seconds.
     pub fn run<R: Send>(
         &mut self,
-        task: &str,
-        solver: &dyn Solver,
-        table: Option<&TableFile>,
+        watched: Watched,
         job: impl FnOnce(&AtomicBool) -> R + Send,
     ) -> Result<(R, f64)> {
         let control = self.control;
@@ -51,9 +61,10 @@ impl TimeLimit<'_> {
         let ((working, ended), (changing, settled)) = (mpsc::channel::<()>(), mpsc::channel());
         let (result, took) = thread::scope(|scope| {
             // Saving has its own thread, so that a slow disk cannot hold up the time limit.
-            if let Some(table) = table {
-                thread::Builder::new()
-                    .spawn_scoped(scope, || keep_saving(table, solver, settled, control))?;
+            if let Some(checkpoint) = watched.checkpoint {
+                thread::Builder::new().spawn_scoped(scope, || {
+                    keep_saving(checkpoint, watched.solver, settled, control)
+                })?;
             }
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
                 let _senders = (working, changing);
@@ -64,7 +75,7 @@ impl TimeLimit<'_> {
                 self.spent = earlier + began.elapsed();
                 stop.store(self.is_over(), Relaxed);
                 wait = if self.is_over() { TICK } else { TICK.min(self.limit - self.spent) };
-                tell_progress(task, solver, self.spent, control);
+                tell_progress(watched, self.spent, control);
             }
             std::io::Result::Ok(
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
@@ -76,28 +87,52 @@ impl TimeLimit<'_> {
     }
 }
 
-fn keep_saving(table: &TableFile, solver: &dyn Solver, settled: Receiver<()>, control: &Control) {
-    let (began, mut wait) = (Instant::now(), FIRST_SAVE);
-    while settled.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-        let saving = Instant::now();
-        let saved = table.save(solver);
-        // Saving takes under a twentieth of the time, and spares the disk as the solve grows long.
-        wait = (20 * saving.elapsed()).max(began.elapsed() / 10).clamp(FIRST_SAVE, LONGEST_UNSAVED);
-        // A night's work is not thrown away for a disk that may have room again by morning.
-        if let Err(error) = saved {
-            control.warn([format!("{error}; the solve goes on, and will try again")]);
-            wait = wait.max(AFTER_FAILED_SAVE);
+/// Costly results are stored every second, and the table less and less often.
+fn keep_saving(
+    checkpoint: &Checkpoint,
+    solver: &dyn Solver,
+    settled: Receiver<()>,
+    control: &Control,
+) {
+    // A night's work is not thrown away for a disk that may have room again by morning.
+    let warn =
+        |error: &Error| control.warn([format!("{error}; the solve goes on, and will try again")]);
+    let (began, mut due) = (Instant::now(), FIRST_SAVE);
+    while settled.recv_timeout(FIRST_SAVE) == Err(RecvTimeoutError::Timeout) {
+        _ = checkpoint.keep_costly(solver).inspect_err(warn);
+        if began.elapsed() >= due {
+            let saving = Instant::now();
+            let saved = checkpoint.table.save(solver).inspect_err(warn);
+            // Saving takes under a twentieth of the time, and spares the disk as the solve grows long.
+            let wait = (20 * saving.elapsed())
+                .max(began.elapsed() / 10)
+                .clamp(FIRST_SAVE, LONGEST_UNSAVED);
+            due = began.elapsed() + if saved.is_ok() { wait } else { wait.max(AFTER_FAILED_SAVE) };
         }
     }
 }
 
-fn tell_progress(task: &str, solver: &dyn Solver, spent: Duration, control: &Control) {
-    let Progress { nodes, moves, table_use, .. } = solver.progress();
-    let settled = moves.map(|[settled, count]| format!(", {settled} of {count} moves"));
-    let (spent, nodes, full) =
-        (FormattedDuration(spent), counted(nodes, "node"), 100.0 * table_use);
+fn tell_progress(
+    Watched { task, solver, remote, .. }: Watched,
+    spent: Duration,
+    control: &Control,
+) {
+    let Progress { nodes, moves, table_use, settled, .. } = solver.progress();
+    let (nodes, work, moves, settled) = match remote.map(|tally| *lock(tally)) {
+        Some(it) => (
+            it.nodes,
+            format!("{} done, {} out", counted(it.jobs, "job"), it.running),
+            None,
+            it.settled,
+        ),
+        None => (nodes, format!("table {:.0}% full", 100.0 * table_use), moves, settled.into()),
+    };
+    let share = match moves {
+        Some([settled, count]) => format!("{settled} of {count} moves"),
+        None => format!("{:.1}% of the top tree settled", 100.0 * settled),
+    };
     let summary =
-        format!("{spent} {task}: {nodes}, table {full:.0}% full{}", settled.unwrap_or_default());
+        format!("{} {task}: {}, {work}, {share}", FormattedDuration(spent), counted(nodes, "node"));
     // Only a count of moves has a known end.
     control.progress(moves.map(|counts| counts.map(|count| count as u64)), summary);
 }

@@ -34,6 +34,9 @@ pub struct MoveAnswer {
     pub result: Fate,
     /// Whether it keeps the position's value, if that is known.
     pub optimal: Option<bool>,
+    /// For a move that loses or is not optimal, the reply that shows it, if one was found. A player who
+    /// moves again has all those moves here.
+    pub refutation: Option<Vec<String>>,
     #[serde(skip)]
     pub(super) spot: Option<Square>,
 }
@@ -105,6 +108,36 @@ impl Answer {
         }
     }
 
+    /// Completes the refutations of the first moves from the two games' `starts`, by the answer for its game's
+    /// [companion](torneio_rules::Help::companion). A move that loses there has the same refutation
+    /// here, and one that wins there is refuted by the reply that only this game has.
+    pub fn take_refutations(&mut self, companion: &Answer, starts: [&dyn State; 2]) {
+        let lacking = self
+            .moves
+            .iter_mut()
+            .flatten()
+            .filter(|it| it.result == Fate::Lost && it.refutation.is_none());
+        for found in lacking {
+            let replies = |start: &dyn State| {
+                let mut next = start.fork();
+                next.play_text(&found.notation).ok()?;
+                Some(Vec::from_iter(
+                    next.legal_moves().into_iter().map(|reply| next.notation(reply)),
+                ))
+            };
+            found.refutation =
+                match companion.moves.iter().flatten().find(|it| it.notation == found.notation) {
+                    Some(MoveAnswer { result: Fate::Won, .. }) => replies(starts[0])
+                        .zip(replies(starts[1]))
+                        .and_then(|(here, there)| {
+                            here.into_iter().find(|reply| !there.contains(reply))
+                        })
+                        .map(|reply| vec![reply]),
+                    other => other.and_then(|it| it.refutation.clone()),
+                };
+        }
+    }
+
     /// Whether all that was asked for was found.
     pub fn is_complete(&self) -> bool {
         self.winner.is_some()
@@ -137,7 +170,16 @@ fn each_move(state: &dyn State, values: &[MoveValue]) -> Vec<MoveAnswer> {
             Some(Outcome::Win(_)) => Fate::Lost,
         };
         let optimal = value.and_then(|value| value.optimal);
-        MoveAnswer { notation: state.notation(legal), result, optimal, spot: state.spot(legal) }
+        let refutation = value.and_then(|value| value.refutation.as_ref());
+        let refutation = refutation
+            .map(|reply| line_notation(state, &[&[legal], &reply[..]].concat()).split_off(1));
+        MoveAnswer {
+            notation: state.notation(legal),
+            result,
+            optimal,
+            refutation,
+            spot: state.spot(legal),
+        }
     };
     state.legal_moves().into_iter().map(answer).collect()
 }

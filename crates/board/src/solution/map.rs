@@ -98,7 +98,32 @@ fn map(answer: &Answer, medium: Medium) -> Figure {
             figure.notes.push(list(class, &names, group.len(), medium));
         }
     }
+    if medium == Medium::Terminal {
+        figure.notes.extend(refutations(moves));
+    }
     figure
+}
+
+/// Lines that give each bad move, and in brackets the reply that refutes it.
+fn refutations(moves: &[MoveAnswer]) -> Vec<String> {
+    const MOST: usize = 64;
+    const WIDTH: usize = 90;
+    let refuted = moves.iter().filter_map(|found| {
+        let reply = found.refutation.as_ref().filter(|reply| !reply.is_empty())?;
+        Some(format!("{} [{}]", found.notation, reply.join(" ")))
+    });
+    let mut items: Vec<String> = refuted.collect();
+    if items.len() > MOST {
+        items.splice(MOST.., ["… (--json lists them all)".to_owned()]);
+    }
+    let mut lines = Vec::from_iter(items.first().map(|_| "refuted by the reply:".to_owned()));
+    for item in items {
+        match lines.last_mut().filter(|line| line.len() + item.len() < WIDTH) {
+            Some(line) => *line += &format!("  {item}"),
+            None => lines.push(format!("  {item}")),
+        }
+    }
+    lines
 }
 
 /// Lists some or all of the `count` moves of a class.

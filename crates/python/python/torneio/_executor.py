@@ -4,23 +4,19 @@ Every job needs the run's kit: its settings, its files and its Python agents. A 
 with the first jobs. A worker keeps it, and one that lacks it hands the job back to be sent again.
 """
 
-import os
 import pickle
-import queue
-import socket
 import threading
 import time
 import uuid
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
 
 from torneio import _native
 from torneio._agent import Agent, Entrant, Entry
-from torneio._listener import Listener
+from torneio._futures import Futures, Watchman, worker_name
 
-_TICK_SECONDS = 0.1
 # A kit of at most this many bytes goes with every job.
 _SMALL_KIT = 100_000
 
@@ -83,9 +79,7 @@ class Exchange:
     """The coordinator's end."""
 
     def __init__(self, executor: Executor, entrants: list[Entrant]) -> None:
-        if not callable(getattr(executor, "submit", None)):
-            raise TypeError(f"an executor has the method `submit`, and {executor!r} does not")
-        self._executor = executor
+        self._futures = Futures(executor)
         self._kit = _Kit(uuid.uuid4().hex, b"", {})
         modules: dict[str, ModuleType] = {}
         for entrant in entrants:
@@ -93,16 +87,13 @@ class Exchange:
                 self._kit.agents[entrant.name] = entrant.agent
                 modules.update((it.__name__, it) for it in entrant.fingerprint.modules)
         self._kit.modules = list(modules.values())
-        self._jobs: dict[Future[Any], str] = {}
-        self._finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         self._workers: set[str] = set()
         self._submitted, self._wanted, self._last_news = 0, _FEWEST_JOBS, time.monotonic()
 
     def close(self) -> None:
         """Cancels the jobs that are left."""
         self._kit.is_over.set()
-        for future in self._jobs:
-            future.cancel()
+        self._futures.cancel()
 
     def open(self, archive: bytes) -> None:
         self._kit.archive, self._last_news = archive, time.monotonic()
@@ -111,7 +102,13 @@ class Exchange:
         """Submits jobs. Gives the results that come within a tick, and the jobs to keep in hand."""
         for job in jobs:
             self._submit(job, self._submitted < _FEWEST_JOBS or self._kit.is_small())
-        results = self._collect()
+        results = []
+        for job, worker, result in self._futures.collect():
+            self._workers.add(worker)
+            if result is None:
+                self._submit(job, with_kit=True)
+            else:
+                results.append(result)
         if results or time.monotonic() - self._last_news > _QUIET_SECONDS:
             wanted = _JOBS_FOR_A_WORKER * len(self._workers) if results else 2 * self._wanted
             self._wanted = min(max(wanted, _FEWEST_JOBS), _MOST_JOBS)
@@ -119,28 +116,8 @@ class Exchange:
         return results, self._wanted
 
     def _submit(self, job: str, with_kit: bool) -> None:
-        future = self._executor.submit(play, self._kit.key, job, self._kit if with_kit else None)
-        self._jobs[future] = job
+        self._futures.submit(job, play, self._kit.key, job, self._kit if with_kit else None)
         self._submitted += 1
-        future.add_done_callback(self._finished.put)
-
-    def _collect(self) -> list[str]:
-        results: list[str] = []
-        while True:
-            try:
-                future = self._finished.get(block=not results, timeout=_TICK_SECONDS)
-            except queue.Empty:
-                return results
-            if results and (future.cancelled() or future.exception() is not None):
-                # The games that came before a failure are stored first.
-                self._finished.put(future)
-                return results
-            job, (worker, result) = self._jobs.pop(future), future.result()
-            self._workers.add(worker)
-            if result is None:
-                self._submit(job, with_kit=True)
-            else:
-                results.append(result)
 
 
 # Each thread of a worker has its own copy of the agents of the last run that it served.
@@ -149,7 +126,7 @@ _LAST = threading.local()
 
 def play(key: str, job: str, kit: _Kit | _Parcel | None) -> tuple[str, str | None]:
     """A worker's end. Gives who it is, and the job's result unless it lacks the kit."""
-    worker = f"{socket.gethostname()} {os.getpid()} {threading.get_ident()}"
+    worker = worker_name()
     if not isinstance(kit, _Kit) and (last := getattr(_LAST, "kit", None)) and last.key == key:
         kit = last
     elif isinstance(kit, _Parcel):
@@ -158,7 +135,7 @@ def play(key: str, job: str, kit: _Kit | _Parcel | None) -> tuple[str, str | Non
         return worker, None
     _LAST.kit = kit
     entries = [_in_turn(Entry.of(agent, name), kit.turn) for name, agent in kit.agents.items()]
-    return worker, _native.play_job(kit.archive, job, entries, _Watchman(kit.is_over))
+    return worker, _native.play_job(kit.archive, job, entries, Watchman(kit.is_over))
 
 
 def _in_turn(entry: Entry, turn: threading.Lock) -> Entry:
@@ -172,18 +149,3 @@ def _in_turn(entry: Entry, turn: threading.Lock) -> Entry:
         return function and call
 
     return Entry(entry.name, entry.spec, locked(entry.choose), locked(entry.evaluate))
-
-
-class _Watchman(Listener):
-    """Ends a job whose run has ended. The coordinator gives the warnings, which come with the games."""
-
-    def __init__(self, is_over: threading.Event) -> None:
-        super().__init__(progress=False)
-        self._is_over = is_over
-
-    def warning(self, text: str) -> None:
-        pass
-
-    def tick(self) -> None:
-        if self._is_over.is_set():
-            raise InterruptedError("the run has ended")

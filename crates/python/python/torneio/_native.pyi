@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from torneio._agent import Entry
 from torneio._executor import Exchange
 from torneio._listener import Listener
+from torneio._solve_executor import SolveExchange
 
 __all__ = [
     "VERSION",
     "BatchEnv",
     "Game",
+    "SolveWorker",
     "State",
     "Step",
     "Symmetry",
@@ -132,7 +134,15 @@ def read_record(
 def analyze(
     states: list[State], agent: Entry, options: _Options, listener: Listener
 ) -> list[_Printed]: ...
-def solve(state: State, options: _Options, listener: Listener) -> tuple[_Printed, str | None]: ...
+def solve(
+    state: State, options: _Options, exchange: SolveExchange | None, listener: Listener
+) -> tuple[_Printed, str | None]: ...
+
+@final
+class SolveWorker:
+    def __new__(cls, kit: bytes) -> SolveWorker: ...
+    def solve(self, job: str, listener: Listener) -> str: ...
+
 def rate(files: list[_Path], options: _Options, listener: Listener) -> _Printed: ...
 def sprt(counts: list[int], options: _Options) -> _Printed: ...
 def tournament(

@@ -196,6 +196,8 @@ class SolvedMove(Result):
     result: str
     """`"won"`, `"drawn"`, `"lost"` or `"unknown"`, for its player."""
     optimal: bool | None
+    refutation: list[str] | None
+    """For a move that loses or is not optimal, the reply that shows it."""
 
 
 class Solution(Result):

@@ -3,15 +3,18 @@
 import signal
 import sys
 from collections.abc import Iterable
-from contextlib import closing, redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout
 from os import PathLike
-from typing import TypeAlias, overload
+from typing import TYPE_CHECKING, TypeAlias, overload
 
 from torneio import _native
 from torneio._agent import AgentLike, Entry
 from torneio._listener import Listener
 from torneio._native import Game, State
 from torneio._results import Analysis, Solution
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 Path: TypeAlias = str | PathLike[str]
 Start: TypeAlias = State | Game | str
@@ -84,8 +87,9 @@ def solve(
     svg: Path | None = None,
     checkpoint: Path | None = None,
     proof: Path | None = None,
+    top_tree: Path | None = None,
     force: bool = False,
-    executor: None = None,
+    executor: "Executor | None" = None,
     progress: bool = True,
 ) -> Solution:
     """Proves who wins, as the command `solve` does, and with the same options.
@@ -96,9 +100,10 @@ def solve(
 
     `time` is in seconds, or a text such as `"8h"`. A solve that reaches it has `stopped == "time"`
     and no `winner`. After that or after Ctrl-C, the same call goes on from its `checkpoint`.
+
+    With an `executor`, such as Dask's, the solve is split into jobs for its workers. `memory` and
+    `threads` are then each job's.
     """
-    if executor is not None:
-        raise ValueError("a solve runs on this machine, so `executor` must be None")
     options = {
         "all": all,
         "time": time if time is None or isinstance(time, str) else f"{time:f}s",
@@ -110,10 +115,18 @@ def solve(
         "svg": svg,
         "checkpoint": checkpoint,
         "proof": proof,
+        "top_tree": top_tree,
         "force": force,
     }
-    with closing(Listener(progress)) as listener:
-        printed, picture = _native.solve(_state(state), options, listener)
+    with ExitStack() as stack:
+        exchange = None
+        if executor is not None:
+            # Its imports would slow the start of every program, and of the command.
+            from torneio._solve_executor import SolveExchange
+
+            exchange = stack.enter_context(closing(SolveExchange(executor)))
+        listener = stack.enter_context(closing(Listener(progress)))
+        printed, picture = _native.solve(_state(state), options, exchange, listener)
     solution = Solution._parse(printed)
     solution._map = picture
     return solution

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use torneio_arena::solving::{SolveOptions, solve};
+use torneio_arena::solving::{SolveOptions, replay, solve};
 use torneio_rules::spec::OptionValue;
 use torneio_search::solve::Method;
 
@@ -34,10 +34,9 @@ pub(crate) struct Args {
     /// The memory for the table, the caches and a proof [default: 1GiB, or what is free if that is less]
     #[arg(long, value_name = "SIZE", value_parser = SolveOptions::read_memory)]
     memory: Option<u64>,
-    /// The threads that search together
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    #[arg(value_parser = arguments::threads())]
-    threads: usize,
+    /// The threads that search together [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = arguments::threads())]
+    threads: Option<usize>,
     /// The search [default: the best for the game]
     #[arg(long, ignore_case = true, value_parser = one_of(&METHODS))]
     method: Option<Method>,
@@ -50,12 +49,20 @@ pub(crate) struct Args {
     /// Draw the map of the moves in this file; implies --all
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Save the table in this folder now and then, and go on from what is there
+    /// Save the table and the costly results in this folder, and go on from what is there
     #[arg(long, value_name = "DIR")]
     checkpoint: Option<PathBuf>,
     /// Write the strategy that proves the value, for `torneio check`
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    /// Write only the top of that strategy, whose leaves `torneio check --leaf` solves again
+    #[arg(long, value_name = "FILE", conflicts_with = "proof")]
+    top_tree: Option<PathBuf>,
+    /// Solve nothing, but estimate the time on so many cores from the checkpoint of a solve on an executor
+    #[arg(long, value_name = "CORES,…", value_delimiter = ',', requires = "checkpoint")]
+    #[arg(conflicts_with_all = ["proof", "top_tree", "svg", "time"])]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=1 << 20))]
+    replay: Vec<usize>,
 }
 
 const METHODS: [(Method, &str, &str); 2] = [
@@ -74,40 +81,32 @@ pub(crate) struct OutOfTime;
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let Args {
-            position,
-            all,
-            time,
-            memory,
-            threads,
-            method,
-            plain,
-            tables,
-            svg,
-            checkpoint,
-            proof,
-        } = self;
-        let threads = Some(threads);
         let options = SolveOptions {
-            all,
-            time,
-            memory,
-            threads,
-            method,
-            plain,
-            tables,
-            svg,
-            checkpoint,
-            proof,
+            all: self.all,
+            time: self.time,
+            memory: self.memory,
+            threads: self.threads,
+            method: self.method,
+            plain: self.plain,
+            tables: self.tables,
+            svg: self.svg,
+            checkpoint: self.checkpoint,
+            proof: self.proof,
+            top_tree: self.top_tree,
         };
-        let (root, guard) = (position.load(context)?, context.guard(position.inputs()));
+        let (root, guard) = (self.position.load(context)?, context.guard(self.position.inputs()));
+        if !self.replay.is_empty() {
+            return context.print(
+                &context.stoppable(|control| replay(&root, &options, &self.replay, control))?,
+            );
+        }
         let mut summary =
             context.stoppable(|control| solve(&context.arena, &root, &options, guard, control))?;
         context.print(&summary)?;
         if let Some(last) = summary.failures.pop() {
             summary.failures.iter().for_each(|error| output::note(format_args!("error: {error}")));
             return Err(last.into());
-        } else if options.proof.is_some() && summary.proof.is_none() {
+        } else if options.proof.or(options.top_tree).is_some() && summary.proof.is_none() {
             output::note("No proof was written");
         }
         if summary.stopped.is_some() {

@@ -26,8 +26,8 @@ fn a_table_serves_again_with_other_settings_and_positions() {
     let desk = Desk::new();
     let first = desk.json(SOLVE);
     let again = desk.json(&SOLVE.replace("4MB", "8MB --method dfpn"));
-    assert_eq!(again["moves"], first["moves"]);
-    assert_eq!(again["without_swap"]["moves"], first["without_swap"]["moves"]);
+    assert_eq!(again["optimal"], first["optimal"]);
+    assert_eq!(again["without_swap"]["optimal"], first["without_swap"]["optimal"]);
     assert!(again["nodes"].as_u64().unwrap() < first["nodes"].as_u64().unwrap() / 2);
     assert_eq!(desk.json(&format!("{SOLVE} --moves b2"))["winner"], "second");
 }

@@ -63,6 +63,39 @@ fn leaves_of_knowledge_are_counted_and_make_a_proof_conditional() {
 }
 
 #[test]
+fn a_sample_confirms_true_leaves_and_refuses_a_false_one() {
+    let desk = Desk::new();
+    desk.text("solve hex:size=4,swap=none --memory 4MB --proof good");
+    let leaves = desk.read("good").matches('!').count();
+    let all = desk.json("check good --sample 1000");
+    assert_eq!([&all["confirmed"], &all["too_hard"]], [leaves, 0]);
+    desk.text("solve hex:size=6,swap=none --memory 4MB --proof large");
+    let hurried = desk.json("check large --sample 3 --nodes 1 --seed 5");
+    assert_eq!([&hurried["confirmed"], &hurried["too_hard"]], [0, 3]);
+    assert!(desk.json("check good").get("confirmed").is_none());
+
+    desk.write("bad", HEX.replace("b1\n*\na2\nb2\na2", "a1\n*\n!x\n!y\n!z"));
+    assert_eq!(desk.json("check bad")["conditional"], true);
+    desk.refuses("check bad --sample 3", &["bad", "line 7: `!x` is false", "(after a1 a2)"]);
+    desk.refuses("check bad --leaf 7", &["line 7: `!x` is false"]);
+    desk.refuses("check bad --leaf 6", &["line 6 is not a leaf"]);
+}
+
+#[test]
+fn a_top_tree_is_a_short_proof_whose_leaves_can_be_solved_again() {
+    let desk = Desk::new();
+    for position in ["pawns:size=5x6 --plain", "dots:size=2x3", "amazons:size=4 --plain"] {
+        desk.text(&format!("solve {position} --memory 16MB --threads 1 --top-tree top"));
+        desk.text(&format!("solve {position} --memory 16MB --threads 1 --proof whole"));
+        let (top, checked) = (desk.read("top"), desk.json("check top"));
+        assert!(checked["knowledge"]["search"].as_u64() > Some(1));
+        assert!(top.len() < desk.read("whole").len() / 2, "{position}");
+        let line = 1 + top.lines().position(|line| line == "!search").unwrap();
+        assert_eq!(desk.json(&format!("check top --leaf {line}"))["leaf"]["line"], line);
+    }
+}
+
+#[test]
 fn each_fault_is_refused_with_its_line_and_cause() {
     let desk = Desk::new();
     for (old, new, line, cause) in [

@@ -57,6 +57,19 @@ fn the_empty_hex_board_is_also_mapped_without_swap() {
 }
 
 #[test]
+fn under_the_swap_rule_each_opening_has_its_refutation_and_the_line_a_balanced_one() {
+    let desk = Desk::new();
+    let solved = solve(&desk, "hex:size=6 --all");
+    let without = solved["without_swap"]["moves"].as_array().unwrap();
+    for (found, there) in solved["moves"].as_array().unwrap().iter().zip(without) {
+        assert_eq!(found["refutation"] == json!(["swap"]), there["result"] == "won", "{found}");
+        assert_eq!(found["refutation"].as_array().unwrap().len(), 1);
+    }
+    assert_eq!(solve(&desk, "hex")["best"], "c2");
+    assert!(desk.text("solve hex:size=3 --all --memory 4MB").contains("b2 [swap]"));
+}
+
+#[test]
 fn every_game_marks_its_moves_in_the_right_cells() {
     let desk = Desk::new();
     for (position, rows) in [

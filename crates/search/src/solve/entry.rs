@@ -91,6 +91,12 @@ impl Entry {
         (self.0 >> 24 & 63) as u32
     }
 
+    /// The nodes spent on the position, rounded down to a power of two.
+    #[inline]
+    pub fn nodes(self) -> u64 {
+        1 << self.work() >> 1
+    }
+
     /// The low bits of the entry's home: see [`Table`](super::table::Table).
     #[inline]
     pub fn home(self) -> usize {
@@ -132,7 +138,7 @@ impl Entry {
             Some(false) => (least, most.min(need - 1), 0),
             None => (least, most, compress(numbers.proof) | compress(numbers.disproof) << 12),
         };
-        let work = (((1u64 << self.work() >> 1) + nodes.max(1)).ilog2() + 1).min(62);
+        let work = (self.nodes().saturating_add(nodes.max(1)).ilog2() + 1).min(62);
         let [least, most, need] = [least, most, need].map(|value| u64::from((value + 128) as u8));
         Entry(least | most << 8 | need << 16 | u64::from(work) << 24 | packed << 30)
     }

@@ -21,12 +21,16 @@
 
 mod audit;
 mod coordinator;
+mod distance;
 mod entry;
+mod helpers;
+mod lines;
 mod numbering;
 mod question;
 mod snapshot;
 mod solver;
 mod strategy;
+mod subproblems;
 mod table;
 mod theory;
 mod worker;
@@ -41,6 +45,8 @@ use torneio_rules::{InputError, Move, Outcome, State};
 
 pub use audit::{Audit, audit};
 pub(crate) use solver::solver;
+pub use strategy::Extent;
+pub use subproblems::{Costly, Standing};
 pub use theory::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
 
 /// Makes solvers for one game.
@@ -82,6 +88,8 @@ pub struct Settings {
     /// numbering its positions, and those that do not fit go to a nameless file there. Otherwise
     /// such a file is in the system's temporary folder.
     pub proof_folder: Option<PathBuf>,
+    /// A result that takes the work of this many ordinary nodes is kept for [`Solver::take_costly`].
+    pub costly_work: Option<u64>,
 }
 
 impl Settings {
@@ -94,6 +102,7 @@ impl Settings {
             memory,
             tables: None,
             proof_folder: None,
+            costly_work: None,
         }
     }
 }
@@ -124,10 +133,13 @@ pub struct Solution {
     pub moves: Vec<MoveValue>,
     /// Whether all that was asked for was found.
     pub complete: bool,
+    /// If not, the questions that come next: whether the position, or the one after a move, is worth
+    /// at least some value to the first seat.
+    pub open: Vec<(Option<Move>, i32)>,
 }
 
 /// What one move leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MoveValue {
     /// The move.
@@ -136,6 +148,9 @@ pub struct MoveValue {
     pub winner: Option<Outcome>,
     /// Whether it keeps the position's value.
     pub optimal: Option<bool>,
+    /// For a move that loses or is not optimal, the reply that shows it, through the end of the
+    /// opponent's turn. If its own player moves again first, those moves come before.
+    pub refutation: Option<Vec<Move>>,
 }
 
 /// How far a solver has got. Any thread may ask while it works.
@@ -146,6 +161,9 @@ pub struct Progress {
     pub nodes: u64,
     /// The moves settled, and their number, while each move is being solved.
     pub moves: Option<[usize; 2]>,
+    /// The share of the top of the proof that is settled, from 0 to 1, in the present question. It
+    /// counts the loser's moves as equal, and falls if a move that looked winning is refuted.
+    pub settled: f32,
     /// The size of the table, once it has grown in full.
     pub table_bytes: u64,
     /// The share of the table in use, from a sample.
@@ -154,7 +172,7 @@ pub struct Progress {
     pub collision_chance: f64,
 }
 
-/// When [`Solver::attempt`] gives up.
+/// When [`Solver::attempt`] or [`Solver::reaches`] gives up.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits<'a> {
     /// After about the work of this many ordinary nodes on each thread: see [`Theory::COST`].
@@ -167,8 +185,8 @@ pub struct Limits<'a> {
 
 /// A solver for one game. Its table lasts from call to call.
 pub trait Solver: Send + Sync {
-    /// The method in use.
-    fn method(&self) -> Method;
+    /// How it searches.
+    fn style(&self) -> Style;
 
     /// Solves a state of this solver's game, or as much of it as it can before `stop` is set.
     fn solve(&self, state: &dyn State, scope: Scope, stop: &AtomicBool) -> Solution;
@@ -177,12 +195,30 @@ pub trait Solver: Send + Sync {
     /// and a move that keeps it unless the mover loses.
     fn attempt(&self, state: &dyn State, limits: Limits) -> Option<(Outcome, Option<Move>)>;
 
+    /// Whether `state` is worth at least `least` to the first seat, if that is found within `limits`.
+    /// Here and below, `least` is one of the game's values, and not the lowest.
+    fn reaches(&self, state: &dyn State, least: i32, limits: Limits) -> Option<bool>;
+
+    /// What is known of that question without search.
+    fn standing(&self, state: &dyn State, least: i32) -> Standing;
+
+    /// The moves of an unfinished `state` that this question needs searched, best first. The mover
+    /// succeeds exactly if one of them does. It is `None` if the theory shows that he succeeds.
+    fn options(&self, state: &dyn State, least: i32) -> Option<Vec<Move>>;
+
+    /// Takes the answer on trust, as if it had been found in so many `nodes`.
+    fn learn(&self, state: &dyn State, least: i32, holds: bool, nodes: u64);
+
+    /// The [costly](Settings::costly_work) results since the last call. Any thread may ask.
+    fn take_costly(&self) -> Vec<Costly>;
+
     /// Writes the strategies that prove `state` to be worth `value` to the first seat: the claims
     /// of a proof file, without its header. Fails with [`io::ErrorKind::Interrupted`] if stopped.
     fn write_proof(
         &self,
         state: &dyn State,
         value: i32,
+        extent: Extent,
         out: &mut (dyn Write + Send),
         stop: &AtomicBool,
     ) -> io::Result<()>;

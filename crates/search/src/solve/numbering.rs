@@ -36,6 +36,10 @@ impl Numbering<'_> {
         Numbering { space, count: 0, in_memory, most_in_memory, on_disk: None }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
     pub fn get(&mut self, key: Key) -> io::Result<Option<u64>> {
         match (self.in_memory.get(&[key.low(), key.high()]), &mut self.on_disk) {
             (None, Some(table)) => table.get(key),

@@ -1,16 +1,21 @@
 //! The [`Solver`] of one game and theory.
 
 use std::io::{self, Read, Write};
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use torneio_rules::{Game, GameState, InputError, Move, Outcome, Seat, State, moves};
 
 use super::coordinator::{Bounds, Coordinator, UNLIMITED};
+use super::helpers::Helpers;
 use super::numbering::Space;
 use super::table::{Table, WAYS};
 use super::worker::{SearchLimits, Shared, ThreadData};
-use super::{Limits, Method, MoveValue, Progress, Scope, Settings, Solution, Solver, Theory};
+use super::{
+    Costly, Extent, Limits, MoveValue, Progress, Scope, Settings, Solution, Solver, Standing,
+    Style, Theory,
+};
 use super::{snapshot, strategy};
 use crate::threads::{SOLVER_STACK, Threads};
 
@@ -27,21 +32,16 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
         Some(folder) => Space { memory: settings.memory / 8, folder: Some(folder.clone()) },
         None => Space::default(),
     };
-    let shared = Shared {
-        table: Table::new(settings.memory.saturating_sub(caches + proof_space.memory))?,
-        style,
-        parallel: settings.threads > 1,
-        nodes: 0.into(),
-        lookups: 0.into(),
-        busy: std::iter::repeat_with(AtomicU32::default).take(1 << 16).collect(),
-    };
-    let data = |theory| ThreadData::new(theory, game.step_limit());
-    let threads = std::iter::repeat_n(theory, settings.threads.max(1)).map(data).collect();
+    let table = Table::new(settings.memory.saturating_sub(caches + proof_space.memory))?;
+    let costly_nodes = settings.costly_work.map_or(u64::MAX, |work| work / T::COST);
+    let shared = Shared::new(table, style, settings.threads, costly_nodes);
+    let threads = (ThreadData::new(theory, game.step_limit()), Vec::new());
     Ok(Box::new(TypedSolver {
         game: game.clone(),
         fingerprint,
         proof_space,
         shared,
+        helpers: settings.threads.saturating_sub(1),
         threads: Mutex::new(threads),
         moves: Mutex::default(),
     }))
@@ -56,7 +56,10 @@ struct TypedSolver<G, T> {
     fingerprint: u64,
     proof_space: Space,
     shared: Shared,
-    threads: Mutex<Vec<ThreadData<T>>>,
+    /// The number of threads besides the first.
+    helpers: usize,
+    /// The data of the first thread, and of the others once they have been needed.
+    threads: Mutex<(ThreadData<T>, Vec<ThreadData<T>>)>,
     /// See [`Progress::moves`].
     moves: Mutex<Option<[usize; 2]>>,
 }
@@ -69,24 +72,39 @@ impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
         limits: SearchLimits,
         job: impl FnOnce(&mut Coordinator<G, T>, &GameState<G>) -> R,
     ) -> R {
-        let threads = &mut **self.threads.lock().unwrap_or_else(PoisonError::into_inner);
-        let history = state.history().clone();
-        job(
-            &mut Coordinator { game: &self.game, shared: &self.shared, threads, limits, history },
-            state,
-        )
+        let (own, others) = &mut *self.threads.lock().unwrap_or_else(PoisonError::into_inner);
+        let (game, shared, done) = (&self.game, &self.shared, &AtomicBool::new(false));
+        std::thread::scope(|scope| {
+            let helpers =
+                Helpers::new((scope, done), (game, shared, limits), (self.helpers, others));
+            let history = state.history().clone();
+            job(&mut Coordinator { game, shared, own, helpers, limits, history }, state)
+        })
+    }
+
+    /// Runs a `job` that does not search. The theory builds no tables for it.
+    fn consult<R>(
+        &self,
+        state: &dyn State,
+        job: impl FnOnce(&mut Coordinator<G, T>, &G::Position) -> R,
+    ) -> R {
+        let stopped = AtomicBool::new(true);
+        let limits = SearchLimits::on_any_stack(&stopped, None);
+        self.coordinate(typed(state), limits, |coordinator, state| {
+            job(coordinator, state.position())
+        })
     }
 
     /// Runs `job` on a new thread, whose stack is deep enough for any line.
     fn coordinate_on_deep_stack<R: Send>(
         &self,
         state: &dyn State,
-        stop: &AtomicBool,
+        (stop, until): (&AtomicBool, Option<Instant>),
         job: impl FnOnce(&mut Coordinator<G, T>, &GameState<G>) -> R + Send,
     ) -> R {
-        let state = typed(state);
+        let (state, limits) = (typed(state), SearchLimits::on_deep_stack(stop, until));
         (Threads::new(1).with_stack(SOLVER_STACK))
-            .run_on_new_stack(|| self.coordinate(state, SearchLimits::on_deep_stack(stop), job))
+            .run_on_new_stack(|| self.coordinate(state, limits, job))
             .expect("the system can start one thread")
     }
 
@@ -107,16 +125,23 @@ impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
         {}
         let line = bounds.value().map_or(Vec::new(), |value| coordinator.best_line(root, value));
         coordinator.history.clone_from(state.history());
-        let moves = if scope == Scope::AllMoves {
-            self.solve_moves(coordinator, root, bounds)
-        } else {
-            Vec::new()
+        let mut open = Vec::new();
+        let moves = match scope {
+            Scope::AllMoves => self.solve_moves(coordinator, root, bounds, &mut open),
+            Scope::Best => Vec::new(),
         };
+        // What is asked of the moves depends on the value.
+        if bounds.value().is_none() {
+            open = vec![(None, bounds.next_need(1, self.game.stakes()))];
+        }
+        let for_first =
+            |need| if mover == Seat::First { need } else { self.game.stakes().stride() - need };
         let settled = |found: &MoveValue| found.winner.is_some() && found.optimal.is_some();
         Solution {
             winner: bounds.winner(mover),
             bounds: [[bounds.least, bounds.most], [-bounds.most, -bounds.least]][mover],
             complete: !line.is_empty() && moves.iter().all(settled),
+            open: open.into_iter().map(|(played, need)| (played, for_first(need))).collect(),
             line,
             moves,
         }
@@ -124,12 +149,13 @@ impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
 
     /// Finds each move's winner, and whether it keeps the root's `value`. The moves take turns with
     /// growing budgets, so that a solve which is stopped has settled the easy ones. The table keeps
-    /// what an unfinished turn found.
+    /// what an unfinished turn found. `open` gets the next question about each move that is left.
     fn solve_moves(
         &self,
         coordinator: &mut Coordinator<G, T>,
         root: &G::Position,
         value: Bounds,
+        open: &mut Vec<(Option<Move>, i32)>,
     ) -> Vec<MoveValue> {
         let mover = self.game.mover(root);
         let unknown = Bounds { least: -self.game.stakes().most(), most: value.most };
@@ -161,29 +187,37 @@ impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
             }
             budget = (4 * budget).max(256 * Coordinator::<G, T>::SMALL_BUDGET);
         }
-        let value = |(played, bounds): (Move, Bounds)| MoveValue {
-            played,
-            winner: bounds.winner(mover),
-            optimal: optimal(bounds),
+        for &(played, bounds) in &moves {
+            open.extend(
+                wanted(bounds).map(|it| (Some(played), bounds.next_need(it, self.game.stakes()))),
+            );
+        }
+        let deadline = coordinator.deadline_for_extras();
+        let value = |(played, bounds): (Move, Bounds)| {
+            let is_bad = bounds.most < 0 || optimal(bounds) == Some(false);
+            let refute = || coordinator.refutation(root, (played, bounds.most), deadline);
+            let refutation = is_bad.then(refute).flatten();
+            MoveValue { played, winner: bounds.winner(mover), optimal: optimal(bounds), refutation }
         };
         moves.into_iter().map(value).collect()
     }
 }
 
 impl<G: Game, T: Theory<G>> Solver for TypedSolver<G, T> {
-    fn method(&self) -> Method {
-        self.shared.style.method
+    fn style(&self) -> Style {
+        self.shared.style
     }
 
     fn solve(&self, state: &dyn State, scope: Scope, stop: &AtomicBool) -> Solution {
         *self.moves.lock().unwrap_or_else(PoisonError::into_inner) = None;
         let Some(outcome) = state.outcome() else {
-            return self.coordinate_on_deep_stack(state, stop, |coordinator, state| {
+            return self.coordinate_on_deep_stack(state, (stop, None), |coordinator, state| {
                 self.solve_open(coordinator, state, scope)
             });
         };
         let bounds = [state.stakes().value(outcome, state.score(), Seat::First); 2];
-        Solution { winner: Some(outcome), bounds, line: vec![], moves: vec![], complete: true }
+        let (line, moves, open) = Default::default();
+        Solution { winner: Some(outcome), bounds, line, moves, complete: true, open }
     }
 
     fn attempt(&self, state: &dyn State, limits: Limits) -> Option<(Outcome, Option<Move>)> {
@@ -200,15 +234,45 @@ impl<G: Game, T: Theory<G>> Solver for TypedSolver<G, T> {
         )
     }
 
+    fn reaches(&self, state: &dyn State, least: i32, limits: Limits) -> Option<bool> {
+        let nodes = limits.work.min(UNLIMITED).div_ceil(T::COST);
+        self.coordinate_on_deep_stack(state, (limits.stop, limits.until), |coordinator, state| {
+            coordinator.ask(state.position(), Seat::First, least, nodes)
+        })
+    }
+
+    fn standing(&self, state: &dyn State, least: i32) -> Standing {
+        self.consult(state, |coordinator, position| coordinator.standing(position, least))
+    }
+
+    fn options(&self, state: &dyn State, least: i32) -> Option<Vec<Move>> {
+        let mut options = Vec::new();
+        let succeeds = self.consult(state, |coordinator, position| {
+            coordinator.list_options(position, (Move::default(), least), &mut options)
+        });
+        (!succeeds).then_some(options)
+    }
+
+    fn learn(&self, state: &dyn State, least: i32, holds: bool, nodes: u64) {
+        self.consult(state, |coordinator, position| {
+            coordinator.learn(position, least, holds, nodes)
+        });
+    }
+
+    fn take_costly(&self) -> Vec<Costly> {
+        std::mem::take(&mut self.shared.costly.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
     fn write_proof(
         &self,
         state: &dyn State,
         value: i32,
+        extent: Extent,
         out: &mut (dyn Write + Send),
         stop: &AtomicBool,
     ) -> io::Result<()> {
-        self.coordinate_on_deep_stack(state, stop, |coordinator, state| {
-            strategy::write(coordinator, state.position(), value, &self.proof_space, out)
+        self.coordinate_on_deep_stack(state, (stop, None), |coordinator, state| {
+            strategy::write(coordinator, state.position(), value, (&self.proof_space, extent), out)
         })
     }
 
@@ -217,6 +281,7 @@ impl<G: Game, T: Theory<G>> Solver for TypedSolver<G, T> {
         Progress {
             nodes: self.shared.nodes.load(Relaxed),
             moves: *self.moves.lock().unwrap_or_else(PoisonError::into_inner),
+            settled: f32::from_bits(self.shared.settled.load(Relaxed)),
             table_bytes: self.shared.table.bytes(),
             table_use: self.shared.table.use_sample(),
             collision_chance: comparisons / 2f64.powi(64),

@@ -9,19 +9,48 @@ use super::numbering::{Numbering, Space};
 use super::question::movers_need;
 use super::{Candidate, Rule, Theory, Verdict};
 
+/// What a top tree names in place of a rule, at a leaf that the solver has searched.
+const SEARCH: Rule = "search";
+
+/// A top tree keeps the positions that took at least the whole solve's work, halved so many times.
+const TOP_HALVINGS: u32 = 8;
+
+/// How much of a proof is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// All of it.
+    Whole,
+    /// The positions that took much of the work. The others are leaves, with the rule `search`.
+    TopTree,
+}
+
 pub(super) fn write<G: Game, T: Theory<G>>(
     coordinator: &mut Coordinator<G, T>,
     root: &G::Position,
     value: i32,
-    space: &Space,
+    (space, extent): (&Space, Extent),
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut out = BufWriter::new(out);
+    // The root's own count lacks the work of earlier runs, so the table's largest stands for it.
+    let most_work =
+        || coordinator.shared.table.entries().map(|(_, slot)| slot.read().1.work()).max();
+    let least_work = match extent {
+        Extent::Whole => 0,
+        Extent::TopTree => most_work().unwrap_or(0).saturating_sub(TOP_HALVINGS).max(1),
+    };
     for (seat, need) in [(Seat::First, value), (Seat::Second, -value)] {
         if need > -coordinator.game.stakes().most() {
             writeln!(out, "claim {seat} {need}")?;
-            Writer { coordinator, out: &mut out, seat, need, numbers: Numbering::new(space) }
-                .prove(root, None)?;
+            Writer {
+                coordinator,
+                out: &mut out,
+                seat,
+                need,
+                least_work,
+                numbers: Numbering::new(space),
+            }
+            .prove(root, None)?;
             writeln!(out, "end")?;
         }
     }
@@ -30,11 +59,13 @@ pub(super) fn write<G: Game, T: Theory<G>>(
 
 /// Writes how `seat` gets `need`. It follows real positions, never symmetric stand-ins, so that
 /// the checker need know no symmetry.
-struct Writer<'a, 'b, G, T, W> {
+struct Writer<'a, 'b, G: Game, T, W> {
     coordinator: &'a mut Coordinator<'b, G, T>,
     out: &'a mut W,
     seat: Seat,
     need: i32,
+    /// Below the root, a position that took less [work](super::entry::Entry::work) is a leaf.
+    least_work: u32,
     numbers: Numbering<'a>,
 }
 
@@ -56,6 +87,12 @@ impl<G: Game, T: Theory<G>, W: Write> Writer<'_, '_, G, T, W> {
             Ok(candidates) => candidates,
             Err(rule) => return writeln!(self.out, "!{rule}"),
         };
+        if self.least_work > 0
+            && !self.numbers.is_empty()
+            && self.coordinator.look_up(position, self.seat, self.need).1 < self.least_work
+        {
+            return writeln!(self.out, "!{SEARCH}");
+        }
         self.numbers.add(key)?;
         let notation = |played| {
             let mut text = String::new();

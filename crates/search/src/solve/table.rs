@@ -184,11 +184,13 @@ impl Table {
     }
 
     /// Adds a result to the key's entry. A new entry replaces the one in its bucket that took the
-    /// least work.
+    /// least work. Returns the entry.
     #[inline]
-    pub fn put(&self, key: Key, need: i32, numbers: ProofNumbers, nodes: u64) {
+    pub fn put(&self, key: Key, need: i32, numbers: ProofNumbers, nodes: u64) -> Entry {
         let (slot, old) = place(self.bucket(key), key.high());
-        slot.write(key.high(), old.updated(need, numbers, nodes).at_home(self.home(key)));
+        let entry = old.updated(need, numbers, nodes).at_home(self.home(key));
+        slot.write(key.high(), entry);
+        entry
     }
 
     /// The share of entries in use, among the first few thousand.
@@ -223,7 +225,7 @@ mod tests {
     fn growing_keeps_every_entry() {
         let table = Table::new(37_000_000).unwrap();
         let keys = || (0..3000u64).map(|number| (Key::stable(&number), number % 2 == 0));
-        keys().for_each(|(key, reached)| table.put(key, 1, ProofNumbers::settled(reached), 1));
+        keys().for_each(|(key, reached)| _ = table.put(key, 1, ProofNumbers::settled(reached), 1));
         for entries in [100_000, 300_000, u64::MAX] {
             table.make_room(entries);
             assert!(keys().all(|(key, reached)| table.get(key).answer(1) == Some(reached)));
@@ -236,7 +238,7 @@ mod tests {
     fn a_much_larger_table_adopts_each_entry_about_once() {
         let keys = || (0..3000u64).map(|number| Key::stable(&number));
         let mut table = Table::new(2 << 20).unwrap();
-        keys().for_each(|key| table.put(key, 1, ProofNumbers::settled(true), 1));
+        keys().for_each(|key| _ = table.put(key, 1, ProofNumbers::settled(true), 1));
         for bytes in [64 << 20, 1 << 20, 37_000_000] {
             let (next, (ranges, entries)) = (Table::new(bytes).unwrap(), table.ranges());
             next.expect_ranges(ranges);

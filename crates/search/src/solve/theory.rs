@@ -198,6 +198,12 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
         game.steps(position, |step| candidates.push(Candidate { step, priority: 0 }));
         None
     }
+
+    /// A guess at how hard a legal step makes the opponent's win, in a position that is lost. It
+    /// only chooses the loser's moves in a line of best play, where the solver cannot tell.
+    fn resistance(&mut self, _game: &G, _position: &G::Position, _step: Step) -> i32 {
+        0
+    }
 }
 
 impl<G: Game> Theory<G> for RulesOnly {

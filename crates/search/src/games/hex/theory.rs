@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use torneio_rules::hex::{Cells, Hex, Position, Stone};
-use torneio_rules::{Game, InputError, Key};
+use torneio_rules::{Game, History, InputError, Key, Step};
 
 use super::analysis::{Analyzer, Findings};
 use super::inferior::Filled;
+use super::{distance, swap};
 use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
 
 /// Virtual connections, the must-play region, inferior cells and ordering by resistance.
@@ -138,5 +139,17 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
             self.analyses.lock().unwrap_or_else(PoisonError::into_inner).insert(key, analysis);
         }
         ruling
+    }
+
+    /// A first stone that is about as good to keep as to give away, and later the cell that leaves
+    /// the opponent furthest from connecting.
+    fn resistance(&mut self, game: &Hex<B>, position: &Position<B>, step: Step) -> i32 {
+        let mut next = *position;
+        game.play(&mut next, step, &mut History::default());
+        match game.outcome(&next) {
+            None if game.can_swap(&next) => (swap::advice(game, position) == Some(step)).into(),
+            None => -distance::evaluation(game, &next),
+            Some(_) => 0,
+        }
     }
 }

@@ -91,6 +91,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                 }
             }
         }
+        self.set_open(self.data.children.len() - first);
         let answer = self.consult_table(first);
         if answer.is_none() {
             self.data.children[first..].sort_by_key(|child| -child.rank);

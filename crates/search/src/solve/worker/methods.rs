@@ -22,6 +22,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     ) -> Result<ProofNumbers, Halt> {
         let (listed, mut index) = (self.data.children.len(), first);
         while let Some(&child) = self.data.children.get(index) {
+            self.set_open(self.data.children.len() - index);
             if first < index && index < listed && self.is_busy(&child) {
                 self.data.children.push(child);
             } else if self.visit_child(position, &child, ProofNumbers::UNLIMITED)?.answer()
@@ -49,6 +50,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     ) -> Result<ProofNumbers, Halt> {
         let style = self.shared.style;
         loop {
+            self.set_open(self.data.children.len() - first);
             let open = &self.data.children[first..];
             let in_focus = 1 + (open.len() as f32 * style.focus).ceil() as usize;
             let focused = &open[..in_focus.min(open.len())];

@@ -1,65 +1,20 @@
-//! One thread's search of one question, and what the threads share.
+//! One thread's search of one question.
 
 mod expand;
 mod methods;
+mod shared;
 
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::PoisonError;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use torneio_rules::{Game, History, Key};
+use torneio_rules::{Game, History, Key, Seat};
 
 use super::entry::ProofNumbers;
-use super::question::Question;
-use super::table::Table;
-use super::{Candidate, Method, Style, Theory};
+use super::helpers::Task;
+use super::question::{Question, movers_need};
+use super::{Candidate, Costly, Method, Theory};
 use expand::{Child, OrderingHistory};
-
-/// What ends a search without an answer, besides its budget of nodes.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct SearchLimits<'a> {
-    pub stop: &'a AtomicBool,
-    until: Option<Instant>,
-    /// Longer lines are left unanswered, which keeps the recursion within its stack.
-    longest_line: usize,
-}
-
-impl<'a> SearchLimits<'a> {
-    /// The limits for a thread with a stack of [`SOLVER_STACK`](crate::threads::SOLVER_STACK).
-    pub fn on_deep_stack(stop: &'a AtomicBool) -> SearchLimits<'a> {
-        SearchLimits { stop, until: None, longest_line: 20_000 }
-    }
-
-    /// The limits for a caller's own thread, whose stack may be small.
-    pub fn on_any_stack(stop: &'a AtomicBool, until: Option<Instant>) -> SearchLimits<'a> {
-        SearchLimits { stop, until, longest_line: 150 }
-    }
-
-    /// Whether the search has been told to stop, or has run out of time.
-    pub fn is_reached(&self) -> bool {
-        self.stop.load(Relaxed) || self.until.is_some_and(|until| Instant::now() >= until)
-    }
-}
-
-/// What all the threads of a solver share.
-#[derive(Debug)]
-pub(super) struct Shared {
-    pub table: Table,
-    pub style: Style,
-    pub parallel: bool,
-    pub nodes: AtomicU64,
-    /// The look-ups in the table, from which the chance of a collision is estimated.
-    pub lookups: AtomicU64,
-    /// How many threads have been searching below a position for some time, indexed by 16 bits of
-    /// its key. A collision only makes a thread try another child first.
-    pub busy: Vec<AtomicU32>,
-}
-
-impl Shared {
-    #[inline]
-    pub fn busy(&self, key: Key) -> &AtomicU32 {
-        &self.busy[(key.high() >> 48) as usize]
-    }
-}
+pub(super) use shared::{SearchLimits, Shared};
 
 /// Why a search is unwinding without a result.
 #[derive(Clone, Copy, Debug)]
@@ -74,7 +29,9 @@ enum Halt {
 pub(super) struct ThreadData<T> {
     pub theory: T,
     ordering: OrderingHistory,
-    pub history: History,
+    history: History,
+    /// The first thread tells how far the search has got.
+    is_first: bool,
     candidates: Vec<Candidate>,
     /// The open children of every position on the current line.
     children: Vec<Child>,
@@ -87,10 +44,25 @@ impl<T> ThreadData<T> {
             theory,
             ordering: OrderingHistory::new(step_limit),
             history,
+            is_first: true,
             candidates,
             children,
         }
     }
+
+    pub fn of_helper(theory: T, step_limit: usize) -> Self {
+        ThreadData { is_first: false, ..ThreadData::new(theory, step_limit) }
+    }
+}
+
+/// A position on a thread's current line.
+#[derive(Clone, Copy)]
+struct Ply {
+    question: Question,
+    mover: Seat,
+    /// Its children that need search, and those of them that are not refuted yet.
+    options: u32,
+    open: u32,
 }
 
 /// A thread at work on one question.
@@ -98,8 +70,8 @@ pub(super) struct Worker<'a, G, T> {
     game: &'a G,
     shared: &'a Shared,
     data: &'a mut ThreadData<T>,
-    /// The questions from the root down to the current node.
-    line: Vec<Question>,
+    /// From the root down to the current node.
+    line: Vec<Ply>,
     lookups: u64,
     limits: SearchLimits<'a>,
     /// Set once another thread has the answer.
@@ -113,22 +85,33 @@ pub(super) struct Worker<'a, G, T> {
 }
 
 impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
-    pub fn new(
-        game: &'a G,
-        shared: &'a Shared,
+    /// The answer, unless the thread is stopped first.
+    pub fn answer(
+        (game, shared, limits): (&'a G, &'a Shared, SearchLimits<'a>),
         data: &'a mut ThreadData<T>,
-        limits: SearchLimits<'a>,
+        task: &Task<G::Position>,
         done: &'a AtomicBool,
-        budget: u64,
-    ) -> Self {
-        let (line, lookups, nodes, reported, marked) = Default::default();
-        Worker { game, shared, data, line, lookups, limits, done, budget, nodes, reported, marked }
-    }
-
-    /// The answer, unless the worker is stopped first.
-    pub fn answer(mut self, position: &G::Position, question: Question) -> Option<bool> {
-        let found = self.visit(position, question, ProofNumbers::UNLIMITED);
-        self.report();
+    ) -> Option<bool> {
+        data.history.clone_from(&task.history);
+        if data.is_first {
+            shared.settled.store(0, Relaxed);
+        }
+        let (budget, (line, lookups, nodes, reported, marked)) = (task.budget, Default::default());
+        let mut worker = Worker {
+            game,
+            shared,
+            data,
+            line,
+            lookups,
+            limits,
+            done,
+            budget,
+            nodes,
+            reported,
+            marked,
+        };
+        let found = worker.visit(&task.position, task.question, ProofNumbers::UNLIMITED);
+        worker.report();
         found.ok()?.answer()
     }
 
@@ -154,7 +137,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         let (ply, first_child, nodes_before) =
             (self.line.len(), self.data.children.len(), self.nodes);
         self.nodes += 1;
-        self.line.push(question);
+        self.line.push(Ply { question, mover: self.game.mover(position), options: 0, open: 0 });
         let found = match (self.expand(position, question.need), self.shared.style.method) {
             (Some(reached), _) => Ok(ProofNumbers::settled(reached)),
             (None, Method::AlphaBeta) => self.depth_first(position, first_child),
@@ -165,12 +148,14 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         self.line.pop();
         self.data.children.truncate(first_child);
         if let Ok(numbers) = found {
-            self.shared.table.put(
-                question.key,
-                question.unbanked,
-                numbers,
-                self.nodes - nodes_before,
-            );
+            let nodes = self.nodes - nodes_before;
+            let nodes =
+                self.shared.table.put(question.key, question.unbanked, numbers, nodes).nodes();
+            if nodes >= self.shared.costly_nodes
+                && let Some(reached) = numbers.answer()
+            {
+                self.keep_costly(position, question.need, reached, nodes);
+            }
         }
         if self.marked > ply {
             self.marked = ply;
@@ -181,6 +166,23 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
                 Ok(ProofNumbers::settled(reached))
             }
             other => other,
+        }
+    }
+
+    /// Only a position that its text gives back exactly is kept.
+    #[cold]
+    fn keep_costly(&self, position: &G::Position, need: i32, reached: bool, nodes: u64) {
+        let game = self.game;
+        if game.mid_move(position) || game.history_key(position, &self.data.history) != Key(0) {
+            return;
+        }
+        let text = game.write_position(position);
+        if game.read_position(&text).is_ok_and(|read| game.key(&read) == game.key(position)) {
+            // Restating a need for the other seat is its own inverse.
+            let least = movers_need(game, position, Seat::First, need);
+            let holds = reached == (game.mover(position) == Seat::First);
+            let found = Costly { position: text, least, holds, nodes };
+            self.shared.costly.lock().unwrap_or_else(PoisonError::into_inner).push(found);
         }
     }
 
@@ -225,13 +227,16 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         if self.limits.is_reached() || self.done.load(Relaxed) {
             return Err(Halt::Stopped);
         }
+        if self.data.is_first {
+            self.tell_share_settled();
+        }
         if self.shared.parallel {
-            for question in &self.line[self.marked..] {
+            for Ply { question, .. } in &self.line[self.marked..] {
                 self.shared.busy(question.key).fetch_add(1, Relaxed);
             }
             self.marked = self.line.len();
             self.lookups += self.line.len() as u64;
-            for (ply, question) in self.line.iter().enumerate() {
+            for (ply, Ply { question, .. }) in self.line.iter().enumerate() {
                 if let Some(reached) = self.shared.table.get(question.key).answer(question.unbanked)
                 {
                     return Err(Halt::Answered { ply, reached });
@@ -241,10 +246,36 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         Ok(())
     }
 
+    /// The winner needs one move, and the loser's must all be refuted. It is not known who wins, so
+    /// this takes the larger of the two shares.
+    fn tell_share_settled(&self) {
+        const TOP_PLIES: usize = 8;
+        let [first, second] = Seat::BOTH.map(|winner| {
+            let losers = self.line.iter().take(TOP_PLIES).filter(|ply| ply.mover != winner);
+            losers.rfold(0.0, |below, ply| {
+                ((ply.options - ply.open) as f32 + below) / ply.options as f32
+            })
+        });
+        let share = first.max(second).to_bits();
+        match self.shared.style.method {
+            Method::AlphaBeta => self.shared.settled.store(share, Relaxed),
+            // It moves from line to line. Positive floats are ordered as their bits are.
+            Method::ProofNumber => _ = self.shared.settled.fetch_max(share, Relaxed),
+        }
+    }
+
+    /// Notes how many children of the last position of the line are not refuted yet.
+    #[inline]
+    fn set_open(&mut self, open: usize) {
+        if let Some(ply) = self.line.last_mut() {
+            (ply.options, ply.open) = (ply.options.max(open as u32), open as u32);
+        }
+    }
+
     /// Adds this thread's counts to the shared ones, and lets the table grow.
     fn report(&mut self) {
         let nodes = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
-        self.shared.table.make_room(self.shared.nodes.fetch_add(nodes, Relaxed));
+        self.shared.add_nodes(nodes);
         // Each visit also looks itself up, and finds its own entry again to store.
         self.shared.lookups.fetch_add(std::mem::take(&mut self.lookups) + 3 * nodes, Relaxed);
     }
