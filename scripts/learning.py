@@ -4,7 +4,7 @@
     pip install ".[train]" && cargo build --release -p semaforo && scripts/learning.py [GAME...]
 
 It prints the rows of that page's table. The trainings are kept under runs/learning, so the same
-command resumes them. They are timed: leave the machine idle.
+command resumes them. They are timed, on one core: leave that idle.
 """
 
 import argparse
@@ -24,12 +24,12 @@ PLAYOUTS, PAIRS, SEED = 200, 100, 7919
 # The time of each training, and the simulations of the `uct` that it meets.
 BOARDS = {
     "semaforo": ("5m", PLAYOUTS),
-    "hex:size=7": ("30m", 10_000),
+    "hex:size=7": ("15m", 10_000),
     "amazons:size=6": ("15m", PLAYOUTS),
-    "dots:size=3": ("15m", PLAYOUTS),
-    "geometric:limit=60": ("15m", PLAYOUTS),
-    "ouri": ("15m", PLAYOUTS),
-    "pawns:size=6x7": ("15m", PLAYOUTS),
+    "dots:size=3": ("5m", PLAYOUTS),
+    "geometric:limit=60": ("5m", PLAYOUTS),
+    "ouri": ("5m", PLAYOUTS),
+    "pawns:size=6x7": ("5m", PLAYOUTS),
 }
 
 
@@ -74,6 +74,7 @@ def main() -> None:
         (time, playouts), name = BOARDS[game], game.partition(":")[0]
         out, own = arguments.runs / name, ["--program", SEMAFORO] if game == "semaforo" else []
         training = [sys.executable, "-m", "torneio.train", game, f"--out={out}", f"--time={time}"]
+        training += [] if game == "semaforo" else ["--threads=1"]
         subprocess.run([*training, *own], stdout=sys.stderr, check=True)
         agent = f"mcts:net={out / 'best.onnx'},playouts={PLAYOUTS}"
         found = duel(game, agent, playouts, arguments.runs / f"{name}-against-uct")

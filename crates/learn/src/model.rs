@@ -294,7 +294,14 @@ mod tests {
     }
 
     const fn layout(layers: &'static [Layer]) -> Layout {
-        Layout { name: "test", inputs: 3, layers, patterns: 0, built_in: &[] }
+        Layout {
+            name: "test",
+            inputs: 3,
+            first_version_inputs: None,
+            layers,
+            patterns: 0,
+            built_in: &[],
+        }
     }
 
     /// Positions whose value needs a hidden layer: a count matters only under one flag.

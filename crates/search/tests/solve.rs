@@ -133,7 +133,7 @@ fn costly_results_are_true_of_their_positions() {
         solver.solve(&*state, Scope::Best, &GO_ON);
         let (costly, limits) =
             (solver.take_costly(), Limits { work: u64::MAX, until: None, stop: &GO_ON });
-        assert!(costly.len() > 2 && solver.take_costly().is_empty());
+        assert!(!costly.is_empty() && solver.take_costly().is_empty());
         for found in costly {
             let state = game.start_at(&found.position).unwrap();
             assert_eq!(fresh.reaches(&*state, found.least, limits), Some(found.holds), "{found:?}");

@@ -156,7 +156,9 @@ fn best_is_one_of_the_two_searches_with_its_defaults() {
     for (name, _) in registry.games() {
         let game = registry.game(name, None).unwrap().item;
         let options = |agent| registry.agent(agent, &game).unwrap().spec.options;
-        let best = options("best:time=1s");
-        assert!(best == options("mcts:time=1s") || best == options("alphabeta:time=1s"), "{name}");
+        let (best, has_network) =
+            (options("best:time=1s"), game.network().is_some_and(|it| it.is_strongest));
+        let mcts = if has_network { "mcts:time=1s,net=built-in" } else { "mcts:time=1s" };
+        assert!(best == options(mcts) || best == options("alphabeta:time=1s"), "{name}");
     }
 }

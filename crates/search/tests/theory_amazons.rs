@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicBool;
 use serde_json::{Value, json};
 use support::{Setting, audit_scale, cases};
 use torneio_rules::amazons::{Amazons, Position};
-use torneio_rules::bits::Grid;
+use torneio_rules::bits::{Bits, Grid};
 use torneio_rules::{Dice, Game, History, Seat, Size};
 use torneio_search::games::amazons::AmazonsTheory;
 use torneio_search::solve::{Audit, Method, Ruling, Scope, Settings, Solution, Theory, audit};
@@ -145,6 +145,23 @@ fn territories_have_their_plain_count<B: Grid>(side: u32) {
 fn territories_are_counted_exactly() {
     territories_have_their_plain_count::<u64>(8);
     territories_have_their_plain_count::<u128>(10);
+}
+
+/// A region's shape is two sets of squares, and two regions must not be able to trade one of them.
+#[test]
+fn regions_that_exchange_their_amazons_of_one_side_have_another_key() {
+    let (game, mut theory) = (amazons::<u64>(8, 8), AmazonsTheory::default());
+    // An amazon may stand on any of the squares round a shape that has no symmetry.
+    let empty: u64 = 0x0004_1e00;
+    let places = Vec::from_iter((empty.dilated() & !empty & 0xff_ffff).members().map(u64::bit));
+    let mut key = |[lower, upper]: [[u64; 2]; 2]| {
+        let amazons = [0, 1].map(|seat| lower[seat] | upper[seat] << 32);
+        theory.key(&game, &Position::new(amazons, empty | empty << 32, Seat::First))
+    };
+    for &[a, b, c, d] in places.array_windows() {
+        assert_ne!(key([[a, b], [c, d]]), key([[a, d], [c, b]]));
+        assert_ne!(key([[a, c], [b, d]]), key([[a, d], [b, c]]));
+    }
 }
 
 fn solve(setting: &Setting, scope: Scope, change: impl FnOnce(&mut Settings)) -> Solution {

@@ -125,6 +125,34 @@ fn the_theory_is_true_around_captures_en_passant() {
     audit_all_sizes(4, 400, &RULES, |game, dice| set_up(game, dice, ambushed));
 }
 
+/// Random positions hardly ever come this close to a rule's limits. Each of these is judged or keyed
+/// wrongly if one condition of the theory is left out.
+#[test]
+fn the_theory_is_true_of_near_misses() {
+    let near_misses: [(u32, u32, &[&str]); 5] = [
+        // A runner's double step ends on a square that a capture can come to attack.
+        (4, 7, &["..../...p/..P./...p/..../.P.P/.... b -"]),
+        // A walker comes to attack a pawn that is waiting.
+        (4, 7, &["..p./.pP./.P../..Pp/..../..../.... w -"]),
+        // A pawn that is set free, or that captures, disturbs a pair that looked dead.
+        (3, 6, &[".../.../pp./PPp/..P/P.. b -", ".../.../pp./PP./.../P.. b -"]),
+        (3, 8, &["p../p../P../.Pp/..P/.../.../... w -", "p../p../P../.P./.../.../.../... w -"]),
+        (
+            4,
+            8,
+            &[
+                "p.pp/P.Pp/...P/pp.P/PP../..../..../.... b -",
+                "..pp/..Pp/...P/pp.P/PP../..../..../.... b -",
+            ],
+        ),
+    ];
+    for (files, ranks, texts) in near_misses {
+        let game = Pawns::new(Size::new(files, ranks)).unwrap();
+        let roots = texts.iter().map(|text| game.read_position(text).unwrap());
+        assert!(audit(&game, PawnsTheory::default(), roots).positions > 1);
+    }
+}
+
 fn solve(setting: &Setting, method: Option<Method>, scope: Scope) -> Solution {
     let mut settings = Settings::with_memory(16 << 20);
     settings.method = method;

@@ -19,7 +19,7 @@ pub(super) static TASK: Task = Task {
     compiled_in: None,
     generations: 8,
     games: 2300,
-    sample_bytes: 56 << 10,
+    sample_bytes: 100 << 10,
     schedule: Schedule::Replay { window: 4 },
     hyperparameters: Hyperparameters::DEFAULT,
     self_play: |weights, given| {

@@ -40,7 +40,8 @@ class Futures:
                 # The results that came before a failure are stored first.
                 self._finished.put(future)
                 return ended
-            ended.append((self._jobs.pop(future), *future.result()))
+            worker, result = future.result()
+            ended.append((self._jobs.pop(future), worker, result))
 
     def cancel(self) -> None:
         """Cancels those that are left, and forgets them."""

@@ -104,6 +104,12 @@ fn weights_play_as_they_did_and_are_learned_on_from() {
     let value =
         desk.json("analyze ouri --agent alphabeta:depth=1,weights=ouri.weights")["value"].clone();
     assert!((value.as_f64().unwrap() - -0.024992192164063454).abs() < 1e-9, "{value}");
+    // The network of Amazons has more inputs than such a file.
+    let amazons =
+        "analyze amazons --moves c1-c5(e5) --agent alphabeta:depth=1,weights=amazons.weights";
+    let value = desk.json(amazons)["value"].clone();
+    assert!((value.as_f64().unwrap() - 0.12525571882724762).abs() < 1e-9, "{value}");
+    desk.text("learn amazons --generations 1 --games 1 --out amazons.weights");
     let learn = "learn ouri --generations 1 --games 2";
     desk.text(&format!("{learn} --from ouri.weights --out copy"));
     desk.text(&format!("{learn} --out ouri.weights"));

@@ -10,6 +10,7 @@
 //! static LAYOUT: Layout = Layout {
 //!     name: "difference",
 //!     inputs: 2,
+//!     first_version_inputs: None,
 //!     layers: &[
 //!         Layer { units: 2, has_bias: false, scale: 10.0 },
 //!         Layer { units: 1, has_bias: false, scale: 10.0 },

@@ -13,7 +13,7 @@ use crate::hardware::kernel::Avx2;
 use crate::knowledge::EVALUATION_SCALE;
 
 /// No network has more inputs. With a fixed size the compiler drops most checks of bounds.
-const MOST_INPUTS: usize = 512;
+const MOST_INPUTS: usize = 1280;
 
 /// One hidden layer and one output. The hidden sums wrap at ±32, far beyond any learned ones.
 pub(crate) type ShallowNetwork = Network<32, 1>;
@@ -166,7 +166,14 @@ mod tests {
     use super::*;
 
     const fn layout(layers: &'static [Layer]) -> Layout {
-        Layout { name: "test", inputs: 40, layers, patterns: 0, built_in: &[] }
+        Layout {
+            name: "test",
+            inputs: 40,
+            first_version_inputs: None,
+            layers,
+            patterns: 0,
+            built_in: &[],
+        }
     }
 
     fn check<const FIRST: usize, const SECOND: usize>(

@@ -2,9 +2,10 @@
 //!
 //! The file is the line `torneio weights 2 NAME`; the two numbers of its [`Lineage`], in 32 bits
 //! each; the [numbers](Weights::numbers), in 16 bits each; and the CRC-32 of all that. All are
-//! little-endian. Version 1 has no lineage.
+//! little-endian. Version 1 has no lineage, and may have [fewer inputs](Layout::first_version_inputs).
 
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,6 +32,9 @@ pub struct Layout {
     pub name: &'static str,
     /// The number of inputs.
     pub inputs: u32,
+    /// The number that a file of version 1 has, if that is less. The inputs after those get no weight,
+    /// so such a file gives the outputs that it always did.
+    pub first_version_inputs: Option<u32>,
     /// The layers, from the one that takes the inputs to the one that gives the outputs.
     pub layers: &'static [Layer],
     /// The length of a table of [pattern strengths](Weights::patterns) that goes with the network.
@@ -57,9 +61,18 @@ impl Layout {
         format!("torneio weights {version} {}\n", self.name)
     }
 
+    /// The part of [`Weights::numbers`] that a file of this version lacks.
+    fn lacking(&self, version: u32) -> Range<usize> {
+        let stored = self.first_version_inputs.filter(|_| version == 1).unwrap_or(self.inputs);
+        stored as usize * self.layers[0].units..self.inputs as usize * self.layers[0].units
+    }
+
     fn file_bytes(&self, version: u32) -> usize {
         let lineage = if version == 1 { 0 } else { size_of::<Lineage>() };
-        self.header(version).len() + lineage + 2 * self.numbers() + 4
+        self.header(version).len()
+            + lineage
+            + 2 * (self.numbers() - self.lacking(version).len())
+            + 4
     }
 }
 
@@ -161,7 +174,10 @@ impl Weights {
         let (body, _) = whole.ok_or("it is damaged: its length or checksum is wrong")?;
         let body = &body[layout.header(version).len()..];
         let (lineage, body) = body.split_at(if version == 1 { 0 } else { size_of::<Lineage>() });
-        let numbers = body.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
+        let mut numbers =
+            Vec::from_iter(body.as_chunks().0.iter().copied().map(i16::from_le_bytes));
+        let lacking = layout.lacking(version);
+        numbers.splice(lacking.start..lacking.start, lacking.map(|_| 0));
         let weights = Weights::new(layout, numbers);
         let lineage = match *lineage.as_chunks().0 {
             [origin, generations] => Lineage {

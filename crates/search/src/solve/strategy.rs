@@ -14,6 +14,8 @@ const SEARCH: Rule = "search";
 
 /// A top tree keeps the positions that took at least the whole solve's work, halved so many times.
 const TOP_HALVINGS: u32 = 8;
+/// However small the solve, a position that took under 64 nodes is a leaf.
+const LEAST_TOP_WORK: u32 = 7;
 
 /// How much of a proof is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +39,9 @@ pub(super) fn write<G: Game, T: Theory<G>>(
         || coordinator.shared.table.entries().map(|(_, slot)| slot.read().1.work()).max();
     let least_work = match extent {
         Extent::Whole => 0,
-        Extent::TopTree => most_work().unwrap_or(0).saturating_sub(TOP_HALVINGS).max(1),
+        Extent::TopTree => {
+            most_work().unwrap_or(0).saturating_sub(TOP_HALVINGS).max(LEAST_TOP_WORK)
+        }
     };
     for (seat, need) in [(Seat::First, value), (Seat::Second, -value)] {
         if need > -coordinator.game.stakes().most() {

@@ -15,6 +15,8 @@ pub(super) struct Distances<B> {
     pub ahead: [B; 2],
     pub far_ahead: [B; 2],
     pub tied: B,
+    /// The squares that each side had reached when neither could find a new one.
+    pub seen: [B; 2],
 }
 
 impl<B: Grid> Distances<B> {
@@ -39,7 +41,7 @@ impl<B: Grid> Distances<B> {
             }
             seen = next;
         }
-        Distances { near, ahead, far_ahead, tied: (seen[0] | seen[1]) ^ ahead[0] ^ ahead[1] }
+        Distances { near, ahead, far_ahead, tied: (seen[0] | seen[1]) ^ ahead[0] ^ ahead[1], seen }
     }
 
     #[inline(always)]

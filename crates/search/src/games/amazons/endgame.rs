@@ -124,3 +124,36 @@ impl<B: Grid> Endgames<B> {
         false
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use torneio_rules::bits::Bits;
+    use torneio_rules::{Dice, Size};
+
+    use super::super::ordering::LAYOUT;
+    use super::*;
+    use crate::network::Weights;
+
+    /// A killer comes from another field, so here it may be any three squares.
+    #[test]
+    fn a_killer_wins_only_if_it_is_a_legal_move() {
+        let (mut dice, board, mut wins) = (Dice::new(2), u64::board(Size::new(4, 3)), 0);
+        let mut endgames = Endgames::new(MoveOrdering::new(&Weights::built_in(&LAYOUT)));
+        for _ in 0..20_000 {
+            let [own, other] = [(); 2].map(|()| u64::bit(board.pick(&mut dice)));
+            let field =
+                Field { own, other: other & !own, empty: dice.word() & board & !own & !other };
+            let [from, to, target] = [own | other, board, board].map(|set| set.pick(&mut dice));
+            endgames.killers.fill([[from, to, target]; 2]);
+            if endgames.killer_wins(field) {
+                let left = field.after_slide(from, to).after_arrow(target);
+                assert!(
+                    field.any_move(|slide, next| slide == [from, to] && next == left),
+                    "{field:?}"
+                );
+                wins += 1;
+            }
+        }
+        assert!(wins > 50, "{wins}");
+    }
+}

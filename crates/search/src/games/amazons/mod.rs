@@ -11,6 +11,7 @@ mod regions;
 mod safe_moves;
 mod shape;
 mod slides;
+mod surroundings;
 mod territory;
 mod theory;
 

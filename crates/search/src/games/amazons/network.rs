@@ -1,4 +1,5 @@
-//! What the network of Amazons sees: counts of squares, which mean the same on every board.
+//! What the network of Amazons sees: counts of squares, which mean the same on every board. Here
+//! are those of the whole board, and [`surroundings`](super::surroundings) has those round each amazon.
 
 use torneio_rules::Game;
 use torneio_rules::amazons::{Amazons, Position};
@@ -6,6 +7,7 @@ use torneio_rules::bits::Grid;
 
 use super::distance::Distances;
 use super::field::Field;
+use super::surroundings;
 use crate::hardware::kernel::{Avx2, count};
 use crate::network::{Features, Layout, SHALLOW_LAYERS};
 
@@ -24,10 +26,11 @@ const STAGE: u32 = SHARED + 4;
 const BLOCK: u32 = STAGE + 24;
 
 /// The sizes of the network. It has one block of inputs for positions between moves, and another
-/// for those in which the arrow has yet to be shot.
+/// for those in which the arrow has yet to be shot. Two such blocks of surroundings follow.
 pub static LAYOUT: Layout = Layout {
     name: "amazons",
-    inputs: 2 * BLOCK,
+    inputs: 2 * (BLOCK + surroundings::INPUTS),
+    first_version_inputs: Some(2 * BLOCK),
     layers: SHALLOW_LAYERS,
     patterns: 0,
     built_in: include_bytes!("weights.bin"),
@@ -35,12 +38,12 @@ pub static LAYOUT: Layout = Layout {
 
 /// The input for each count of squares, where larger counts share an input. These are tables
 /// because the compiler would turn the minimum into a branch.
-static REACH_BANDS: [u8; 64] = bands(4, 2, 15);
-static FRONT_BANDS: [u8; 64] = bands(2, 3, 7);
+static REACH_BANDS: [u8; 128] = bands(4, 2, 15);
+static FRONT_BANDS: [u8; 128] = bands(2, 3, 7);
 
 /// For each count, the least of the count itself, `offset + count / width` and `last`.
-const fn bands(offset: u8, width: u8, last: u8) -> [u8; 64] {
-    let (mut bands, mut count) = ([last; 64], 0);
+pub(super) const fn bands(offset: u8, width: u8, last: u8) -> [u8; 128] {
+    let (mut bands, mut count) = ([last; 128], 0);
     while offset + count / width < last {
         let wide = offset + count / width;
         bands[count as usize] = if count < wide { count } else { wide };
@@ -65,7 +68,7 @@ pub(super) fn describe_in_kernel<B: Grid>(
     let field = Field::of(position, game.mover(position));
     let (queens, kings) = (Distances::by_queens(field, avx2), Distances::by_kings(field));
     let block = if position.archer().is_some() { BLOCK } else { 0 };
-    let [one_slide, two_slides] = queens.near;
+    let ([one_slide, two_slides], mut reached_twice) = (queens.near, [B::EMPTY; 2]);
     for (own, other, amazons) in [(0, 1, field.own), (1, 0, field.other)] {
         let side = block + own as u32 * SIDE;
         let counts: [B; COUNTS as usize] = [
@@ -84,12 +87,14 @@ pub(super) fn describe_in_kernel<B: Grid>(
         for input in 0..COUNTS {
             features.add(side + input, count(counts[input as usize]));
         }
+        let mut reached = B::EMPTY;
         for amazon in amazons.members() {
             let reach = B::queen_reach(amazon, field.empty);
-            features.set(side + REACH + u32::from(REACH_BANDS[count(reach) as usize % 64]));
+            (reached, reached_twice[own]) = (reached | reach, reached_twice[own] | reached & reach);
+            features.set(side + REACH + u32::from(REACH_BANDS[count(reach) as usize % 128]));
             features.set(side + ROOM + count(B::bit(amazon).dilated() & reach));
             let fought = count(reach & two_slides[other]);
-            features.set(side + FRONT + u32::from(FRONT_BANDS[fought as usize % 64]));
+            features.set(side + FRONT + u32::from(FRONT_BANDS[fought as usize % 128]));
         }
     }
     features.add(block + SHARED, count(queens.tied));
@@ -100,4 +105,6 @@ pub(super) fn describe_in_kernel<B: Grid>(
         features.add(block + SHARED + 3, count(targets & kings.near[0][1]));
     }
     features.set(block + STAGE + (count(field.empty) / 4).min(23));
+    let first = 2 * BLOCK + if block == 0 { 0 } else { surroundings::INPUTS };
+    surroundings::describe(field, [&queens, &kings], reached_twice, first, features);
 }

@@ -21,6 +21,7 @@ const ROUGH_COUNTS: usize = 5;
 pub static LAYOUT: Layout = Layout {
     name: "amazons-ordering",
     inputs: (COUNTS + ROUGH_COUNTS + COUNTS + 2) as u32,
+    first_version_inputs: None,
     layers: &[Layer { units: 1, has_bias: false, scale: 100.0 }],
     patterns: 0,
     built_in: include_bytes!("ordering.bin"),

@@ -120,6 +120,7 @@ mod tests {
     use torneio_rules::{Dice, Size};
 
     use super::super::field::flood;
+    use super::super::territory::Count;
     use super::*;
 
     /// Whether the owner, moving first, wins with `free` free moves; the opponent's if negative.
@@ -131,6 +132,53 @@ mod tests {
             known.insert(key, won);
             won
         })
+    }
+
+    /// Random fields are too small for most second raids. In these a second raid fails only just.
+    #[test]
+    fn floors_hold_where_a_second_raid_nearly_succeeds() {
+        for [own, other, empty] in [
+            [0x400, 0x12_0100, 0x1a1e],
+            [0x200, 0xa_0000, 0xd0f],
+            [0x200, 0x400_0400, 0x303_0103],
+            [0x200, 0xe, 0xf_0d00],
+            [0x2_0200, 0x1_000a, 0xc_0d11],
+            [0x600_0000, 0x1_0800, 0x906_0602],
+        ] {
+            let field = Field { own, other, empty };
+            let floor = spare_moves(field, ToMove::Other) as i8;
+            assert!(!wins(field.turned(), floor, &mut HashMap::new()), "{field:?}");
+        }
+    }
+
+    /// Only a territory that is too large for an audit has inexact bounds, so here they are planted.
+    #[test]
+    fn a_territory_with_an_inexact_count_is_bounded_and_has_no_best_slide() {
+        let (mut dice, board, mut inexact) = (Dice::new(6), u64::board(Size::new(5, 5)), 0);
+        for _ in 0..3000 {
+            let own = u64::bit(board.pick(&mut dice));
+            let field = Field { own, other: 0, empty: dice.word() & dice.word() & board & !own };
+            let Some(region) = field.regions().next() else { continue };
+            let (mut regions, squares) = (Regions::default(), region.empty.count() as u8);
+            let count = regions.territories.count(own, region.empty).least;
+            if count < squares {
+                regions.territories.cache = ShapeCache::new(1 << 10);
+                regions
+                    .territories
+                    .cache
+                    .put(Shape::of(region), Count { least: count - 1, most: squares });
+                assert_eq!(
+                    (regions.whole_value(region), regions.territories.best_slide(region)),
+                    (None, None)
+                );
+                for (region, value) in [(region, count as i8), (region.turned(), -(count as i8))] {
+                    let Bounds { floor, ceiling, opening } = regions.bounds(region);
+                    assert!(opening < value && floor <= value && value <= ceiling, "{region:?}");
+                }
+                inexact += 1;
+            }
+        }
+        assert!(inexact > 20, "{inexact}");
     }
 
     /// A bound shows in a whole position only if the other regions happen to balance it. Here

@@ -90,6 +90,22 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_best_slide_has_an_arrow_that_loses_nothing() {
+        let (mut dice, board) = (Dice::new(4), u64::board(Size::new(5, 5)));
+        let mut territories = Territories { cache: ShapeCache::new(1 << 16) };
+        for _ in 0..2000 {
+            let own = u64::bit(board.pick(&mut dice));
+            let field = Field { own, other: 0, empty: dice.word() & dice.word() & board & !own };
+            let (count, best) =
+                (territories.count(own, field.empty).least, territories.best_slide(field));
+            let keeps = field.any_move(|slide, next| {
+                Some(slide) == best && territories.count(next.own, next.empty).least + 1 == count
+            });
+            assert!(keeps || count == 0, "{field:?}");
+        }
+    }
+
+    #[test]
     fn bounds_hold_the_count_when_the_effort_runs_out() {
         let (mut dice, board) = (Dice::new(3), u64::board(Size::new(5, 5)));
         let mut exact = Territories { cache: ShapeCache::new(1 << 20) };

@@ -177,7 +177,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         macro_rules! with_analysis_at {
             ($visits:literal) => {
                 concat!(
-                    "swap_rule=true,exact=true,exact_moves=126,exact_share=0.1,",
+                    "c=0.4,minimax=true,swap_rule=true,exact=true,exact_moves=126,exact_share=0.1,",
                     "analysis=true,analysis_visits=",
                     $visits
                 )
@@ -194,7 +194,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
             file,
             defaults,
             replaces: &["weights", "patterns", "bridges", "sharpness", "locality"],
-            is_strongest: false,
+            is_strongest: (8..=13).contains(&size.width),
         })
     }
 

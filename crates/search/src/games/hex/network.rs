@@ -35,6 +35,7 @@ const STAGE: u32 = BALANCE + 9;
 pub static LAYOUT: Layout = Layout {
     name: "hex",
     inputs: STAGE + 8,
+    first_version_inputs: None,
     layers: SHALLOW_LAYERS,
     patterns: PATTERNS,
     built_in: include_bytes!("weights.bin"),

@@ -21,6 +21,7 @@ const SIDE: u32 = STORE_SEEDS + 1;
 pub static LAYOUT: Layout = Layout {
     name: "ouri",
     inputs: 2 * SIDE + 2,
+    first_version_inputs: None,
     layers: SHALLOW_LAYERS,
     patterns: 0,
     built_in: include_bytes!("weights.bin"),

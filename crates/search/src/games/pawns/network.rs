@@ -21,6 +21,7 @@ type Planes = [u64; PLANES];
 pub static LAYOUT: Layout = Layout {
     name: "pawns",
     inputs: 64 * PLANES as u32,
+    first_version_inputs: None,
     layers: DEEP_LAYERS,
     patterns: 0,
     built_in: include_bytes!("weights.bin"),
