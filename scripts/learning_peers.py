@@ -59,11 +59,12 @@ def cpu_seconds_of(module: str, *arguments: object) -> float:
 
 
 def train_alphazero(out: Path, steps: int) -> float:
-    """The settings are its example's, with a network of our size, a window that fills in the time, and
-    none of its evaluation games. Gives the CPU seconds."""
+    """The settings are its example's, with a window that fills in the time and no evaluation games. It
+    runs a network operation by operation, so a small dense one plays far more games than a residual one.
+    Gives the CPU seconds."""
     if not (record := out / "cpu-seconds").exists():
         options = {"game": "hex(board_size=5)", "path": out, "max_steps": steps}
-        options |= {"nn_width": 32, "nn_depth": 3, "replay_buffer_size": 2048}
+        options |= {"nn_model": "mlp", "nn_width": 128, "nn_depth": 2, "replay_buffer_size": 2048}
         options |= {"actors": 1, "evaluators": 0, "checkpoint_freq": steps}
         flags = [f"--{name}={value}" for name, value in options.items()]
         record.write_text(str(cpu_seconds_of("open_spiel.python.examples.alpha_zero", *flags)))

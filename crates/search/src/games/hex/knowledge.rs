@@ -172,12 +172,13 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
     }
 
     /// It has learned on square boards, where both colours see the same planes. A simulation with it
-    /// costs about ten of the others, so an analysis comes after a tenth of the visits.
+    /// costs about ten of the others, so an analysis comes after a tenth of the visits. Below 8x8 the
+    /// solver decides most of a game, and the network gains little.
     fn network(&self, game: &Hex<B>) -> Option<BuiltInNetwork> {
         macro_rules! with_analysis_at {
             ($visits:literal) => {
                 concat!(
-                    "c=0.4,minimax=true,swap_rule=true,exact=true,exact_moves=126,exact_share=0.1,",
+                    "c=0.3,minimax=true,swap_rule=true,exact=true,exact_moves=126,exact_share=0.1,",
                     "analysis=true,analysis_visits=",
                     $visits
                 )
@@ -194,7 +195,7 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
             file,
             defaults,
             replaces: &["weights", "patterns", "bridges", "sharpness", "locality"],
-            is_strongest: (8..=13).contains(&size.width),
+            is_strongest: size.width >= 8,
         })
     }
 
