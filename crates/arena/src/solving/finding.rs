@@ -47,6 +47,11 @@ impl Finding {
         Finding { position, moves, at_least, ..Finding::default() }
     }
 
+    /// The question alone.
+    pub fn name(&self) -> String {
+        format!("{} {} {}", self.at_least, self.position, self.moves)
+    }
+
     pub fn state(&self, game: &Ruleset) -> Result<Box<dyn State>, InputError> {
         let mut state = game.start_at(&self.position)?;
         state.play_text(&self.moves)?;

@@ -21,6 +21,7 @@
 mod checkpoint;
 mod dispatch;
 mod finding;
+mod header;
 mod leaves;
 mod proof;
 mod replay;

@@ -11,8 +11,8 @@ use std::sync::Mutex;
 
 use torneio_rules::InputError;
 
-use super::checkpoint::{Subject, refusal};
 use super::finding::Report;
+use super::header::{Subject, refusal};
 use crate::{Error, Result, files, lock};
 
 const MAGIC: &str = "torneio results";

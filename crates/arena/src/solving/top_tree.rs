@@ -60,6 +60,9 @@ pub(super) struct TopTree<'a> {
     scope: Scope,
     questions: Vec<Question>,
     by_key: HashMap<Key, usize>,
+    /// The questions whose jobs are out, by name. A theory's key of one position may change as its
+    /// caches fill, and a job's report must still find the question that waits for it.
+    running: HashMap<String, usize>,
     nodes: Vec<Node>,
     by_question_and_depth: HashMap<[usize; 2], usize>,
     /// The nodes that the solve now needs answered.
@@ -76,7 +79,7 @@ impl<'a> TopTree<'a> {
         root: &'a dyn State,
         scope: Scope,
     ) -> Self {
-        let (questions, by_key, nodes, by_question_and_depth, goals, pass, conclusions) =
+        let (questions, by_key, running, nodes, by_question_and_depth, goals, pass, conclusions) =
             Default::default();
         TopTree {
             game,
@@ -85,6 +88,7 @@ impl<'a> TopTree<'a> {
             scope,
             questions,
             by_key,
+            running,
             nodes,
             by_question_and_depth,
             goals,
@@ -97,7 +101,9 @@ impl<'a> TopTree<'a> {
     pub fn take(&mut self, report: &Report) -> Result<(), InputError> {
         for (place, finding) in report.findings.iter().enumerate() {
             let (state, least) = (finding.state(self.game)?, finding.at_least);
-            let index = self.question(&*state, least);
+            let is_jobs_own = place == 0 && report.seconds.is_some();
+            let waiting = is_jobs_own.then(|| self.running.remove(&finding.name())).flatten();
+            let index = waiting.unwrap_or_else(|| self.question(&*state, least));
             let question = &mut self.questions[index];
             if question.holds.zip(finding.holds).is_some_and(|(old, new)| old != new) {
                 let Finding { position, moves, .. } = finding;
@@ -111,7 +117,7 @@ impl<'a> TopTree<'a> {
                 (question.holds.or(finding.holds), question.nodes.max(finding.nodes));
             question.numbers = finding.numbers.or(question.numbers);
             finding.holds.inspect(|&holds| self.solver.learn(&*state, least, holds, finding.nodes));
-            if place == 0 && report.seconds.is_some() {
+            if is_jobs_own {
                 (question.is_running, question.is_too_large) = (false, finding.holds.is_none());
                 question.hints = Vec::from_iter(
                     report.findings[1..].iter().filter(|it| it.holds.is_some()).cloned(),
@@ -172,8 +178,9 @@ impl<'a> TopTree<'a> {
             }
             let hints =
                 parent.map(|parent| self.questions[self.nodes[parent].question].hints.clone());
-            let question = Finding::open(self.game, &*self.state(index), least);
-            Some(Subproblem { question, hints: hints.unwrap_or_default() })
+            let open = Finding::open(self.game, &*self.state(index), least);
+            self.running.insert(open.name(), question);
+            Some(Subproblem { question: open, hints: hints.unwrap_or_default() })
         };
         leaves.into_iter().filter_map(hand_out).take(count).collect()
     }

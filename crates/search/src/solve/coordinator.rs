@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use torneio_rules::{Game, History, Move, Outcome, Seat, Stakes, Step};
 
-use super::helpers::{Helpers, Task};
-use super::question::{StaticResult, evaluate_statically, judge};
+use super::helpers::Helpers;
+use super::question::{StaticResult, Task, evaluate_statically, judge};
 use super::worker::{SearchLimits, Shared, ThreadData, Worker};
 use super::{Theory, Verdict};
 

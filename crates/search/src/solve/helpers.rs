@@ -5,21 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{Builder, Scope};
 
-use torneio_rules::{Game, History};
+use torneio_rules::Game;
 
 use super::Theory;
-use super::question::Question;
+use super::question::Task;
 use super::worker::{SearchLimits, Shared, ThreadData, Worker};
 use crate::threads::SOLVER_STACK;
-
-/// A question about a position, and each thread's budget of nodes for it.
-#[derive(Clone)]
-pub(super) struct Task<P> {
-    pub position: P,
-    pub history: History,
-    pub question: Question,
-    pub budget: u64,
-}
 
 /// The way to one thread, and back.
 type Channel<P> = (Sender<Task<P>>, Receiver<Option<bool>>);

@@ -46,7 +46,7 @@ use torneio_rules::{InputError, Move, Outcome, State};
 pub use audit::{Audit, audit};
 pub(crate) use solver::solver;
 pub use strategy::Extent;
-pub use subproblems::{Costly, Standing};
+pub use subproblems::Standing;
 pub use theory::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
 
 /// Makes solvers for one game.
@@ -151,6 +151,20 @@ pub struct MoveValue {
     /// For a move that loses or is not optimal, the reply that shows it, through the end of the
     /// opponent's turn. If its own player moves again first, those moves come before.
     pub refutation: Option<Vec<Move>>,
+}
+
+/// A result that took much work, with its position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Costly {
+    /// The position's text. It needs no history.
+    pub position: String,
+    /// The value for the first seat that was asked about.
+    pub least: i32,
+    /// Whether the position is worth at least that.
+    pub holds: bool,
+    /// About how many nodes it took.
+    pub nodes: u64,
 }
 
 /// How far a solver has got. Any thread may ask while it works.

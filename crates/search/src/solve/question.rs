@@ -17,6 +17,15 @@ pub(super) struct Question {
     pub unbanked: i32,
 }
 
+/// A question about a position, and each thread's budget of nodes for it.
+#[derive(Clone)]
+pub(super) struct Task<P> {
+    pub position: P,
+    pub history: History,
+    pub question: Question,
+    pub budget: u64,
+}
+
 /// What is known of a question before any search.
 pub(super) enum StaticResult {
     Answered(bool),

@@ -26,20 +26,6 @@ pub struct Standing {
     pub nodes: u64,
 }
 
-/// A result that took much work, with its position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Costly {
-    /// The position's text. It needs no history.
-    pub position: String,
-    /// The value for the first seat that was asked about.
-    pub least: i32,
-    /// Whether the position is worth at least that.
-    pub holds: bool,
-    /// About how many nodes it took.
-    pub nodes: u64,
-}
-
 impl<G: Game, T: Theory<G>> Coordinator<'_, G, T> {
     pub(super) fn standing(&mut self, position: &G::Position, least: i32) -> Standing {
         let question = match self.evaluate_statically(&mut position.clone(), Seat::First, least) {

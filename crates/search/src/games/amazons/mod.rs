@@ -1,5 +1,6 @@
 //! Knowledge of Amazons.
 
+mod bands;
 mod distance;
 mod endgame;
 mod features;

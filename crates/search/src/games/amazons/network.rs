@@ -5,6 +5,7 @@ use torneio_rules::Game;
 use torneio_rules::amazons::{Amazons, Position};
 use torneio_rules::bits::Grid;
 
+use super::bands::bands;
 use super::distance::Distances;
 use super::field::Field;
 use super::surroundings;
@@ -40,17 +41,6 @@ pub static LAYOUT: Layout = Layout {
 /// because the compiler would turn the minimum into a branch.
 static REACH_BANDS: [u8; 128] = bands(4, 2, 15);
 static FRONT_BANDS: [u8; 128] = bands(2, 3, 7);
-
-/// For each count, the least of the count itself, `offset + count / width` and `last`.
-pub(super) const fn bands(offset: u8, width: u8, last: u8) -> [u8; 128] {
-    let (mut bands, mut count) = ([last; 128], 0);
-    while offset + count / width < last {
-        let wide = offset + count / width;
-        bands[count as usize] = if count < wide { count } else { wide };
-        count += 1;
-    }
-    bands
-}
 
 /// Gives the inputs of an unfinished position.
 pub fn describe<B: Grid>(game: &Amazons<B>, position: &Position<B>, features: &mut impl Features) {

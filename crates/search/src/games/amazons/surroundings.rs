@@ -6,9 +6,9 @@
 
 use torneio_rules::bits::Grid;
 
+use super::bands::bands;
 use super::distance::Distances;
 use super::field::{Field, flood};
-use super::network::bands;
 use crate::hardware::kernel::count;
 use crate::network::Features;
 

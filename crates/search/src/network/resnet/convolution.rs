@@ -8,8 +8,8 @@
 //! exactly four times those of the definition.
 
 use super::dense::activate;
-use super::file::Layer;
 use super::kernel::{GROUP, Group, Kernel, Matrix, Sums};
+use super::layer::Layer;
 
 /// The largest weight. Nine of them must add up within 16 bits.
 pub(super) const MOST_WEIGHT: i16 = i16::MAX / 9;

@@ -1,7 +1,7 @@
 //! A layer in which every input reaches every output.
 
-use super::file::Layer;
 use super::kernel::{GROUP, Group, Kernel, Matrix, Sums};
+use super::layer::Layer;
 
 /// The largest activation. Four of them must add up within 16 bits, as a convolution needs.
 pub(super) const MOST_ACTIVATION: i16 = i16::MAX / 4;

@@ -7,7 +7,8 @@
 
 use super::convolution::{Convolution, MOST_WEIGHT};
 use super::dense::Dense;
-use super::kernel::{GROUP, Lanes, Sums};
+use super::kernel::GROUP;
+use super::layer::Layer;
 
 pub(super) const MARK: &str = "torneio resnet ";
 const HEADER: &str = "torneio resnet 1\n";
@@ -22,31 +23,6 @@ pub(super) struct Sizes {
     /// The actions are so many planes of the board, and then the others.
     pub action_planes: usize,
     pub other_actions: usize,
-}
-
-/// A layer as the file has it.
-pub(super) struct Layer {
-    pub inputs: usize,
-    pub shift: u32,
-    /// The cells that it reads: 9 for a convolution, and otherwise 1.
-    cells: usize,
-    biases: Vec<i32>,
-    weights: Vec<i16>,
-}
-
-impl Layer {
-    /// It is zero past the last input or output, which fills them up to whole groups.
-    pub fn weight(&self, output: usize, cell: usize, input: usize) -> i16 {
-        match output < self.biases.len() && input < self.inputs {
-            true => self.weights[(output * self.cells + cell) * self.inputs + input],
-            false => 0,
-        }
-    }
-
-    pub fn grouped_biases(&self) -> Vec<Sums> {
-        let filled = |group: &[i32]| std::array::from_fn(|at| group.get(at).copied().unwrap_or(0));
-        self.biases.chunks(GROUP).map(filled).map(Lanes).collect()
-    }
 }
 
 /// What is left of a file whose checksum is right.

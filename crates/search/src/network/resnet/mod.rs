@@ -10,6 +10,7 @@ mod convolution;
 mod dense;
 mod file;
 mod kernel;
+mod layer;
 
 use std::io::Read;
 use std::path::Path;

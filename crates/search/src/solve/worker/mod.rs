@@ -10,8 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use torneio_rules::{Game, History, Key, Seat};
 
 use super::entry::ProofNumbers;
-use super::helpers::Task;
-use super::question::{Question, movers_need};
+use super::question::{Question, Task, movers_need};
 use super::{Candidate, Costly, Method, Theory};
 use expand::{Child, OrderingHistory};
 pub(super) use shared::{SearchLimits, Shared};
