@@ -59,7 +59,7 @@ const DEFAULT_MEMORY: u64 = 1 << 30;
 /// The default does not shrink below this.
 const LEAST_MEMORY: u64 = 16 << 20;
 /// A checkpoint stores the results that took the work of so many ordinary nodes, or about a second.
-const COSTLY_WORK: u64 = 1 << 22;
+const COSTLY_WORK: u64 = 1 << 20;
 
 /// What to find, within which limits, and what to write.
 #[derive(Clone, Debug, Default)]

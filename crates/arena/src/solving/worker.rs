@@ -14,7 +14,7 @@ use crate::{Arena, Control, Result};
 
 /// A job that runs out of time passes on the results that took the work of so many ordinary nodes,
 /// which is about a twentieth of a second.
-const HINT_WORK: u64 = 1 << 18;
+const HINT_WORK: u64 = 1 << 16;
 const MOST_HINTS: usize = 200;
 
 /// What all the jobs of a solve have in common.

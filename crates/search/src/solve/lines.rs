@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use torneio_rules::{Game, Move, Stakes, Step, moves};
+use torneio_rules::{Game, Move, Seat, Stakes, Step, moves};
 
 use super::coordinator::{Coordinator, UNLIMITED};
 use super::distance::DistanceSearch;
@@ -84,7 +84,7 @@ impl<G: Game, T: Theory<G>> Coordinator<'_, G, T> {
             let slow = steps.into_iter().enumerate().filter(|&(_, step)| is_slow(step));
             let hardest = slow.max_by_key(|&(rank, step)| {
                 let next = coordinator.after(position, step);
-                let work = coordinator.look_up(&next, mover, need).1;
+                let work = coordinator.work_below(&next, mover, need);
                 (
                     work,
                     rank < advised,
@@ -94,6 +94,19 @@ impl<G: Game, T: Theory<G>> Coordinator<'_, G, T> {
             });
             hardest.map(|(_, step)| step)
         })
+    }
+
+    /// The work that a position has taken. Results that were learned from elsewhere are those of whole
+    /// moves, so in the middle of a move it is at least that of the costliest way to finish it.
+    fn work_below(&mut self, position: &G::Position, seat: Seat, need: i32) -> u32 {
+        let (game, mut work) = (self.game, self.look_up(position, seat, need).1);
+        if game.mid_move(position) {
+            game.steps(position, |step| {
+                let next = self.after(position, step);
+                work = work.max(self.work_below(&next, seat, need));
+            });
+        }
+        work
     }
 
     /// A whole move that gets the mover `need`, which must be known to be possible. Of several such
