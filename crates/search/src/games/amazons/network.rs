@@ -1,5 +1,5 @@
 //! What the network of Amazons sees: counts of squares, which mean the same on every board. Here
-//! are those of the whole board, and [`surroundings`](super::surroundings) has those round each amazon.
+//! are those of the whole board, and `surroundings.rs` has those round each amazon.
 
 use torneio_rules::Game;
 use torneio_rules::amazons::{Amazons, Position};
