@@ -155,7 +155,10 @@ fn best_is_one_of_the_two_searches_with_its_defaults() {
     let registry = Registry::standard();
     for (name, _) in registry.games() {
         let game = registry.game(name, None).unwrap().item;
-        let options = |agent| registry.agent(agent, &game).unwrap().spec.options;
+        let options = |agent| {
+            let options = registry.agent(agent, &game).unwrap().spec.options;
+            Vec::from_iter(options.into_iter().map(|option| (option.name, option.value)))
+        };
         let (best, has_network) =
             (options("best:time=1s"), game.network().is_some_and(|it| it.is_strongest));
         let mcts = if has_network { "mcts:time=1s,net=built-in" } else { "mcts:time=1s" };
