@@ -13,9 +13,9 @@ use torneio_rules::Dice;
 use torneio_search::Registry;
 use torneio_search::solve::Method;
 
-/// Three workers, who get no time for a job and answer in any order. It fails after `lifetime` jobs.
+/// Three workers, who get no time for a job and answer in any order. Each job is said to have taken a
+/// millisecond, so that a replay is the same every time. It fails after `lifetime` jobs.
 struct Hurried {
-    kit: Vec<u8>,
     workers: Vec<SolveWorker>,
     waiting: Vec<String>,
     dice: Dice,
@@ -25,19 +25,19 @@ struct Hurried {
 
 impl Hurried {
     fn new(lifetime: usize) -> Hurried {
-        let (kit, workers, waiting, done) = Default::default();
-        Hurried { kit, workers, waiting, dice: Dice::new(1), done, lifetime }
+        let (workers, waiting, done) = Default::default();
+        Hurried { workers, waiting, dice: Dice::new(1), done, lifetime }
     }
 }
 
 impl Executor for Hurried {
-    fn exchange(&mut self, kit: &[u8], jobs: Vec<String>) -> Result<Reply> {
-        let control = Control::silent();
-        if self.kit != kit {
-            let workers = (0..3).map(|_| SolveWorker::new(&arena(), kit, &control));
-            (self.kit, self.workers, self.waiting) =
-                (kit.to_vec(), workers.collect::<Result<_>>()?, Vec::new());
-        }
+    fn open(&mut self, kit: Vec<u8>) -> Result<()> {
+        let workers = (0..3).map(|_| SolveWorker::new(&arena(), &kit, &Control::silent()));
+        (self.workers, self.waiting) = (workers.collect::<Result<_>>()?, Vec::new());
+        Ok(())
+    }
+
+    fn exchange(&mut self, jobs: Vec<String>) -> Result<Reply> {
         self.waiting.extend(jobs);
         let mut results = Vec::new();
         if self.done == self.lifetime {
@@ -46,7 +46,10 @@ impl Executor for Hurried {
             let job = self.waiting.swap_remove(self.dice.below(self.waiting.len() as u32) as usize);
             let mut job: Value = serde_json::from_str(&job).unwrap();
             job["seconds"] = json!(0);
-            results.push(self.workers[self.done % 3].solve(&job.to_string(), &control)?);
+            let report = self.workers[self.done % 3].solve(&job.to_string(), &Control::silent())?;
+            let mut report: Value = serde_json::from_str(&report).unwrap();
+            report["seconds"] = json!(0.001);
+            results.push(report.to_string());
             self.done += 1;
         }
         Ok(Reply { results, wanted: 4 })

@@ -13,27 +13,29 @@ use crate::caller::Caller;
 pub(crate) struct Remote<'a> {
     exchange: Arc<Py<PyAny>>,
     caller: &'a Caller,
-    /// The kit that the object was last opened with.
-    kit: Option<Vec<u8>>,
 }
 
 impl Remote<'_> {
     pub fn new(exchange: Py<PyAny>, caller: &Caller) -> Remote<'_> {
-        Remote { exchange: Arc::new(exchange), caller, kit: None }
+        Remote { exchange: Arc::new(exchange), caller }
     }
 }
 
 impl Executor for Remote<'_> {
-    fn exchange(&mut self, kit: &[u8], jobs: Vec<String>) -> arena::Result<Reply> {
-        let is_new = self.kit.as_deref() != Some(kit);
-        let kit = is_new.then(|| self.kit.insert(kit.to_vec()).clone());
+    fn open(&mut self, kit: Vec<u8>) -> arena::Result<()> {
         let exchange = Arc::clone(&self.exchange);
-        let reply = self.caller.call(move |py| {
-            if let Some(kit) = kit {
-                exchange.call_method1(py, "open", (PyBytes::new(py, &kit),))?;
-            }
-            Ok(exchange.call_method1(py, "exchange", (jobs,))?.extract(py)?)
+        let opened = self.caller.call(move |py| {
+            exchange.call_method1(py, "open", (PyBytes::new(py, &kit),))?;
+            Ok(())
         });
+        opened.ok_or(arena::Error::Stopped)
+    }
+
+    fn exchange(&mut self, jobs: Vec<String>) -> arena::Result<Reply> {
+        let exchange = Arc::clone(&self.exchange);
+        let reply = self
+            .caller
+            .call(move |py| Ok(exchange.call_method1(py, "exchange", (jobs,))?.extract(py)?));
         reply.map(|(results, wanted)| Reply { results, wanted }).ok_or(arena::Error::Stopped)
     }
 }

@@ -147,6 +147,12 @@ impl Stakes {
         if self == Stakes::WinDrawOrLoss { 1 } else { 2 }
     }
 
+    /// The other seat gets at least this value exactly when one seat does not get at least `need`.
+    #[inline]
+    pub fn opposed(self, need: i32) -> i32 {
+        self.stride() - need
+    }
+
     /// What a finished game, with this outcome and score, is worth to `seat`.
     #[inline]
     pub fn value(self, outcome: Outcome, score: Option<[u32; 2]>, seat: Seat) -> i32 {

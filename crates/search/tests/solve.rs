@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicBool;
 
 use serde_json::json;
 use support::{Setting, after, cases, minimax, small_positions};
-use torneio_rules::{Outcome, Seat, State};
-use torneio_search::solve::{Limits, Method, Scope, Settings, Solution};
+use torneio_rules::{Move, Outcome, Seat, State};
+use torneio_search::solve::{Limits, Method, MoveValue, Scope, Settings, Solution};
 
 static GO_ON: AtomicBool = AtomicBool::new(false);
 
@@ -20,6 +20,12 @@ fn settings(method: Method, plain: bool, threads: usize, memory: u64) -> Setting
 
 fn solve(setting: &Setting, settings: &Settings) -> Solution {
     setting.game.solver(settings).unwrap().solve(&*setting.state, Scope::AllMoves, &GO_ON)
+}
+
+/// All that is said of each move, but for which of its refutations was found.
+fn verdicts(found: Solution) -> Vec<(Move, Option<Outcome>, Option<bool>, bool)> {
+    let verdict = |it: MoveValue| (it.played, it.winner, it.optimal, it.refutation.is_some());
+    found.moves.into_iter().map(verdict).collect()
 }
 
 #[test]
@@ -109,7 +115,7 @@ fn many_threads_find_what_one_does() {
         for method in [Method::AlphaBeta, Method::ProofNumber] {
             let [one, many] = [1, 5].map(|threads| {
                 let found = solve(&setting, &settings(method, plain, threads, 32 << 20));
-                (found.bounds, Vec::from_iter(found.moves.iter().map(|it| (it.winner, it.optimal))))
+                (found.bounds, verdicts(found))
             });
             assert_eq!(one, many, "{game} {method:?}");
         }
@@ -176,13 +182,12 @@ fn a_saved_table_answers_at_any_size_and_a_damaged_one_is_refused() {
     let Setting { game, state } = Setting::new("pawns:size=4x6", None, "");
     let solver = |memory| game.solver(&settings(Method::AlphaBeta, true, 1, memory)).unwrap();
     let (first, mut saved) = (solver(1 << 20), Vec::new());
-    let winners = |found: Solution| Vec::from_iter(found.moves.iter().map(|it| it.winner));
-    let expected = winners(first.solve(&*state, Scope::AllMoves, &GO_ON));
+    let expected = verdicts(first.solve(&*state, Scope::AllMoves, &GO_ON));
     first.save(&mut saved).unwrap();
     for memory in [300_000, 1 << 20, 5_000_000] {
         let resumed = solver(memory);
         resumed.load(&mut &saved[..]).unwrap();
-        assert_eq!(winners(resumed.solve(&*state, Scope::AllMoves, &GO_ON)), expected);
+        assert_eq!(verdicts(resumed.solve(&*state, Scope::AllMoves, &GO_ON)), expected);
         assert!(resumed.progress().nodes < first.progress().nodes / 10);
     }
     let refusing = solver(1 << 20);

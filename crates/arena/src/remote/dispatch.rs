@@ -33,7 +33,8 @@ pub(crate) fn dispatch(backlog: Backlog, executor: &mut dyn Executor, kit: Vec<u
     let collector = Collector::new(store, ledger, supervisor, &is_decided, 1);
     let (mut pace, mut left, mut unfinished, mut wanted) =
         (Pace::default(), planned - resumed, 0, 1);
-    let mut run = || -> Result<()> {
+    let run = || -> Result<()> {
+        executor.open(kit)?;
         while (left > 0 || unfinished > 0) && !is_decided.load(Relaxed) {
             let mut jobs = Vec::new();
             while left > 0 && unfinished < wanted {
@@ -44,7 +45,7 @@ pub(crate) fn dispatch(backlog: Backlog, executor: &mut dyn Executor, kit: Vec<u
                 (left, unfinished) = (left - games, unfinished + 1);
             }
             control.check()?;
-            let Reply { results, wanted: asked } = executor.exchange(&kit, jobs)?;
+            let Reply { results, wanted: asked } = executor.exchange(jobs)?;
             wanted = asked.clamp(1, most_jobs as usize);
             for result in results {
                 let result: JobResult = from_json(&result)?;

@@ -10,12 +10,20 @@
 //! use torneio_arena::{Arena, Control, Experiment, Result, RunOptions, Tournament, bench};
 //! use torneio_search::Registry;
 //!
-//! struct Here(String);
+//! struct Here {
+//!     signature: String,
+//!     kit: Vec<u8>,
+//! }
 //!
 //! impl Executor for Here {
-//!     fn exchange(&mut self, kit: &[u8], jobs: Vec<String>) -> Result<Reply> {
-//!         let arena = || Arena::new(Registry::standard());
-//!         let play = |job| play_job(arena(), &self.0, kit, job, Default::default(), &Control::silent());
+//!     fn open(&mut self, kit: Vec<u8>) -> Result<()> {
+//!         self.kit = kit;
+//!         Ok(())
+//!     }
+//!
+//!     fn exchange(&mut self, jobs: Vec<String>) -> Result<Reply> {
+//!         let (arena, Here { signature, kit }) = (|| Arena::new(Registry::standard()), self);
+//!         let play = |job| play_job(arena(), signature, kit, job, Default::default(), &Control::silent());
 //!         let results = jobs.iter().map(String::as_str).map(play).collect::<Result<_>>()?;
 //!         Ok(Reply { results, wanted: 1 })
 //!     }
@@ -25,7 +33,7 @@
 //! let (arena, control) = (Arena::new(Registry::standard()), Control::silent());
 //! let experiment = Experiment::of_match("hex:size=4", &["uct:playouts=20", "random"])?;
 //! let options = RunOptions { out: Some(scratch.path().join("run")), ..RunOptions::default() };
-//! let mut executor = Here(bench::signature(arena.registry())?);
+//! let mut executor = Here { signature: bench::signature(arena.registry())?, kit: Vec::new() };
 //! let summary = Tournament::plan(&arena, &experiment, &control)?.play_on(&mut executor, &options)?;
 //! assert_eq!(summary.finished, 100);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -44,10 +52,12 @@ use crate::Result;
 
 /// What has jobs played elsewhere. It sees to scheduling, and to playing a lost worker's job again.
 pub trait Executor {
+    /// Takes the kit of the jobs that follow, and abandons any that are out.
+    fn open(&mut self, kit: Vec<u8>) -> Result<()>;
+
     /// Submits `jobs`, which may be none, and waits up to about a tenth of a second for results.
-    /// The kit is the same in every call of a run. A solve may change it, which abandons the jobs
-    /// that are out. An error ends the run, which keeps its games.
-    fn exchange(&mut self, kit: &[u8], jobs: Vec<String>) -> Result<Reply>;
+    /// An error ends the run, which keeps its games.
+    fn exchange(&mut self, jobs: Vec<String>) -> Result<Reply>;
 }
 
 /// What an executor has to tell.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::finding::Report;
-use super::store::Store;
+use super::store::{Store, warn_of_failed_save};
 use super::top_tree::{Subproblem, TopTree};
 use super::worker::{Job, from_json};
 use crate::remote::{Executor, Reply};
@@ -46,16 +46,15 @@ impl Dispatcher<'_> {
         stop: &AtomicBool,
         control: &Control,
     ) -> Result<()> {
-        let (mut running, mut wanted, mut unstored) = (0, 0usize, Vec::new());
+        let (mut running, mut wanted, mut kit) = (0, 0usize, Some(self.kit));
+        let keep = |report: &Report| {
+            if let Some(Err(error)) = self.store.map(|store| store.add(report)) {
+                warn_of_failed_save(&error, control);
+            }
+        };
         loop {
             let is_finished = self.tree.is_finished();
-            unstored.push(self.tree.take_conclusions());
-            match self.store.map_or(Ok(()), |store| store.add(&unstored)) {
-                Ok(()) => unstored.clear(),
-                Err(error) => {
-                    control.warn([format!("{error}; the solve goes on, and will try again")])
-                }
-            }
+            keep(&self.tree.take_conclusions());
             if is_finished || stop.load(Relaxed) {
                 return Ok(());
             }
@@ -70,7 +69,8 @@ impl Dispatcher<'_> {
                 self.tree.next_subproblems(wanted.saturating_sub(running)).into_iter().map(as_text),
             );
             running += jobs.len();
-            let reply: Reply = match executor.exchange(&self.kit, jobs) {
+            let opened = kit.take().map_or(Ok(()), |kit| executor.open(kit));
+            let reply: Reply = match opened.and_then(|()| executor.exchange(jobs)) {
                 // An interruption ends the solve with what it has proved.
                 Err(_) if control.is_stopped() => return Ok(()),
                 reply => reply?,
@@ -85,7 +85,7 @@ impl Dispatcher<'_> {
                 tally.jobs += 1;
                 tally.nodes += report.findings.first().map_or(0, |own| own.nodes);
                 tally.collision_chance += report.collision_chance;
-                unstored.push(report);
+                keep(&report);
             }
             (tally.running, tally.settled) = (running, self.tree.settled());
         }

@@ -109,7 +109,7 @@ impl Picker {
             control.progress(Some([done, count]), format!("solving leaf {} of {count}", done + 1));
             let (began, before, is_first) =
                 (Instant::now(), solver.progress().nodes, claimant == Seat::First);
-            let for_first = if is_first { least } else { state.stakes().stride() - least };
+            let for_first = if is_first { least } else { state.stakes().opposed(least) };
             let holds = solver.reaches(
                 &*state,
                 for_first,

@@ -13,7 +13,7 @@ use torneio_rules::InputError;
 
 use super::finding::Report;
 use super::header::{Subject, refusal};
-use crate::{Error, Result, files, lock};
+use crate::{Control, Error, Result, files, lock};
 
 const MAGIC: &str = "torneio results";
 const FORMAT: &str = "1";
@@ -21,13 +21,25 @@ const FORMAT: &str = "1";
 pub(super) struct Store {
     path: PathBuf,
     subject: Subject,
+    end: Mutex<End>,
+}
+
+#[derive(Default)]
+struct End {
     /// The bytes of the file's whole lines. It is 0 until there is a file.
-    whole: Mutex<u64>,
+    whole: u64,
+    /// The lines that belong after those, and could not be written yet.
+    unwritten: String,
+}
+
+/// A night's work is not thrown away for a disk that may have room again by morning.
+pub(super) fn warn_of_failed_save(error: &Error, control: &Control) {
+    control.warn([format!("{error}; the solve goes on, and will try again")]);
 }
 
 impl Store {
     pub fn new(path: PathBuf, subject: Subject) -> Store {
-        Store { path, subject, whole: Mutex::new(0) }
+        Store { path, subject, end: Mutex::default() }
     }
 
     /// Shows `visit` each report in turn. This must come before any is added.
@@ -36,7 +48,7 @@ impl Store {
         visit: impl FnMut(Report) -> Result<(), InputError>,
     ) -> Result<(), InputError> {
         let read = |file: Option<File>| file.map_or(Ok(0), |file| self.read_file(file, visit));
-        *lock(&self.whole) =
+        lock(&self.end).whole =
             files::open(&self.path).and_then(read).map_err(|error| refusal(&self.path, &error))?;
         Ok(())
     }
@@ -65,25 +77,25 @@ impl Store {
         Ok(whole)
     }
 
-    /// Adds reports. If that fails, the next call writes over whatever it left.
-    pub fn add(&self, reports: &[Report]) -> Result<()> {
-        let mut lines = String::new();
-        for report in reports.iter().filter(|report| !report.findings.is_empty()) {
+    /// Adds a report. If that fails, the next call writes it too, over whatever this one left.
+    pub fn add(&self, report: &Report) -> Result<()> {
+        let (End { whole, unwritten }, path) = (&mut *lock(&self.end), &self.path);
+        if !report.findings.is_empty() {
             let json = serde_json::to_string(report).expect("a report is plain data");
-            lines += &format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes()));
+            *unwritten += &format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes()));
         }
-        if lines.is_empty() {
+        if unwritten.is_empty() {
             return Ok(());
         }
-        let (mut whole, path) = (lock(&self.whole), &self.path);
+
         if *whole == 0 {
             let header = self.subject.header(MAGIC, FORMAT);
             files::replace(path, path, |out| Ok(out.write_all(header.as_bytes())?))?;
             *whole = header.len() as u64;
         }
-        let append = |mut file: File| file.write_all(lines.as_bytes());
+        let append = |mut file: File| file.write_all(unwritten.as_bytes());
         files::continue_log(path, *whole).and_then(append).map_err(Error::writing(path))?;
-        *whole += lines.len() as u64;
+        *whole += std::mem::take(unwritten).len() as u64;
         Ok(())
     }
 }
@@ -92,4 +104,33 @@ fn parse(line: &[u8]) -> Option<Report> {
     let (sum, json) = str::from_utf8(line).ok()?.trim_end().split_once(' ')?;
     let is_whole = u32::from_str_radix(sum, 16) == Ok(crc32fast::hash(json.as_bytes()));
     serde_json::from_str(json).ok().filter(|_| is_whole)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::finding::Finding;
+    use super::*;
+
+    #[test]
+    fn a_report_that_could_not_be_written_is_written_with_the_next() {
+        let scratch = tempfile::tempdir().unwrap();
+        let (folder, subject) =
+            (scratch.path().join("later"), Subject { game: "hex".into(), plain: false });
+        let store = Store::new(folder.join("results"), subject);
+        let report = |nodes| Report {
+            findings: vec![Finding { nodes, ..Finding::default() }],
+            ..Report::default()
+        };
+        std::fs::write(&folder, "a file is in the folder's way").unwrap();
+        assert!(store.add(&report(1)).is_err());
+        std::fs::remove_file(&folder).and_then(|()| std::fs::create_dir(&folder)).unwrap();
+        store.add(&report(2)).unwrap();
+        let mut read = Vec::new();
+        let note = |report: Report| {
+            read.push(report.findings[0].nodes);
+            Ok(())
+        };
+        store.read(note).unwrap();
+        assert_eq!(read, [1, 2]);
+    }
 }

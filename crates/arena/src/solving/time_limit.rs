@@ -12,6 +12,7 @@ use torneio_search::solve::{Progress, Solver};
 
 use super::checkpoint::Checkpoint;
 use super::dispatch::Tally;
+use super::store::warn_of_failed_save;
 use crate::{Control, Error, Result, lock};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -94,9 +95,7 @@ fn keep_saving(
     settled: Receiver<()>,
     control: &Control,
 ) {
-    // A night's work is not thrown away for a disk that may have room again by morning.
-    let warn =
-        |error: &Error| control.warn([format!("{error}; the solve goes on, and will try again")]);
+    let warn = |error: &Error| warn_of_failed_save(error, control);
     let (began, mut due) = (Instant::now(), FIRST_SAVE);
     while settled.recv_timeout(FIRST_SAVE) == Err(RecvTimeoutError::Timeout) {
         _ = checkpoint.keep_costly(solver).inspect_err(warn);

@@ -26,8 +26,14 @@ fn a_table_serves_again_with_other_settings_and_positions() {
     let desk = Desk::new();
     let first = desk.json(SOLVE);
     let again = desk.json(&SOLVE.replace("4MB", "8MB --method dfpn"));
-    assert_eq!(again["optimal"], first["optimal"]);
-    assert_eq!(again["without_swap"]["optimal"], first["without_swap"]["optimal"]);
+    // A move can have several refutations.
+    let moves = |solved: &Value| {
+        let mut moves = solved["moves"].as_array().unwrap().clone();
+        moves.iter_mut().for_each(|it| it["refutation"] = it["refutation"].is_null().into());
+        moves
+    };
+    assert_eq!(moves(&again), moves(&first));
+    assert_eq!(moves(&again["without_swap"]), moves(&first["without_swap"]));
     assert!(again["nodes"].as_u64().unwrap() < first["nodes"].as_u64().unwrap() / 2);
     assert_eq!(desk.json(&format!("{SOLVE} --moves b2"))["winner"], "second");
 }

@@ -170,6 +170,7 @@ impl Config {
         if !network && !techniques.shows_children {
             options.mark_as_added(&["batch", "root", "select", "noise", "concentration"]);
             options.mark_as_added(&["considered", "c_visit", "c_scale", "fpu", "virtual_loss"]);
+            options.mark_as_added(&["c_growth", "policy_temperature"]);
         }
         Ok(Config { batch: batch as usize, noise, techniques, ..config })
     }

@@ -15,7 +15,7 @@ const BUILT_IN: &str = "built-in";
 /// The options of `mcts` that steer it by a game's hand-made knowledge. With one of them, or of the
 /// game's [own](BuiltInNetwork::replaces), `best` has a network only if its spec says so, since a
 /// network would leave most of them without effect.
-const WITHOUT_NETWORK: [&str; 15] = [
+const WITHOUT_NETWORK: [&str; 13] = [
     "plain",
     "priors",
     "bias",
@@ -29,8 +29,6 @@ const WITHOUT_NETWORK: [&str; 15] = [
     "width",
     "widen_visits",
     "select",
-    "minimax",
-    "minimax_weight",
 ];
 
 /// The network that a spec names.

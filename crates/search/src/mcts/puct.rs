@@ -21,6 +21,8 @@ use crate::hardware::shared::load;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Puct {
     pub exploration: f32,
+    /// c is multiplied by 1 + this × ln(1 + N / 500), as in KataGo.
+    pub exploration_growth: f32,
     pub first_play_reduction: f32,
 }
 
@@ -29,7 +31,11 @@ impl Puct {
     #[inline]
     fn terms(&self, parent_mean: f32, parent_visits: f32, tried_priors: f32) -> [f32; 2] {
         let first_play = parent_mean - self.first_play_reduction * tried_priors.sqrt();
-        [first_play.max(0.0), self.exploration * parent_visits.sqrt()]
+        let mut exploration = self.exploration;
+        if self.exploration_growth > 0.0 {
+            exploration *= 1.0 + self.exploration_growth * libm::logf(1.0 + parent_visits / 500.0);
+        }
+        [first_play.max(0.0), exploration * parent_visits.sqrt()]
     }
 
     /// The rule straight from the tree's columns, several children at a time.

@@ -12,29 +12,27 @@ use super::{Features, Layer, Vector, Weights};
 use crate::hardware::kernel::Avx2;
 use crate::knowledge::EVALUATION_SCALE;
 
-/// No network has more inputs. With a fixed size the compiler drops most checks of bounds.
-const MOST_INPUTS: usize = 1280;
-
 /// One hidden layer and one output. The hidden sums wrap at ±32, far beyond any learned ones.
-pub(crate) type ShallowNetwork = Network<32, 1>;
+pub(crate) type ShallowNetwork<const INPUTS: usize> = Network<INPUTS, 32, 1>;
 pub(crate) const SHALLOW_LAYERS: &[Layer] = &[
     Layer { units: 32, has_bias: true, scale: 1024.0 },
     Layer { units: 1, has_bias: false, scale: 256.0 },
 ];
 
 /// Two hidden layers and three outputs.
-pub(crate) type DeepNetwork = Network<128, 16>;
+pub(crate) type DeepNetwork<const INPUTS: usize> = Network<INPUTS, 128, 16>;
 pub(crate) const DEEP_LAYERS: &[Layer] = &[
     Layer { units: 128, has_bias: false, scale: 512.0 },
     Layer { units: 16, has_bias: true, scale: 512.0 },
     Layer { units: 3, has_bias: true, scale: 512.0 },
 ];
 
-/// [`Weights`] arranged for speed. `FIRST` and `SECOND` are the units of the first two layers.
+/// [`Weights`] arranged for speed. `FIRST` and `SECOND` are the units of the first two layers. With
+/// a fixed number of `INPUTS` the compiler drops most checks of bounds.
 #[derive(Debug)]
-pub(crate) struct Network<const FIRST: usize, const SECOND: usize> {
+pub(crate) struct Network<const INPUTS: usize, const FIRST: usize, const SECOND: usize> {
     /// For each input, its weights into the first layer.
-    first: Box<[Vector<FIRST>; MOST_INPUTS]>,
+    first: Box<[Vector<FIRST>; INPUTS]>,
     first_bias: Vector<FIRST>,
     /// For each unit of the second layer, its weights from the first.
     second: [Vector<FIRST>; SECOND],
@@ -43,13 +41,12 @@ pub(crate) struct Network<const FIRST: usize, const SECOND: usize> {
     third: Vec<([f32; SECOND], f32)>,
 }
 
-impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
+impl<const INPUTS: usize, const FIRST: usize, const SECOND: usize> Network<INPUTS, FIRST, SECOND> {
     pub fn new(weights: &Weights) -> Self {
         let layers: Vec<_> = weights.layers().collect();
         let (one, two) = (&layers[0], &layers[1]);
         assert_eq!([one.shape.units, two.shape.units], [FIRST, SECOND]);
-        let mut first: Vec<_> = one.rows.as_chunks().0.iter().copied().map(Vector).collect();
-        first.resize(MOST_INPUTS, Vector::ZERO);
+        let first: Vec<_> = one.rows.as_chunks().0.iter().copied().map(Vector).collect();
         let third = layers.get(2).into_iter().flat_map(|three| {
             let scale = one.shape.scale * two.shape.scale * three.shape.scale;
             (0..three.shape.units).map(move |unit| {
@@ -58,7 +55,7 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
             })
         });
         Network {
-            first: first.try_into().expect("it was resized to this length"),
+            first: first.try_into().expect("the weights have `INPUTS` inputs"),
             first_bias: Vector(from_fn(|unit| one.bias(unit))),
             second: from_fn(|unit| Vector(from_fn(|input| two.weight(input, unit)))),
             second_bias: from_fn(|unit| i32::from(two.bias(unit)) * one.shape.scale as i32),
@@ -68,7 +65,7 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
 
     /// An accumulator that has been given no input.
     #[inline(always)]
-    pub fn accumulator(&self, avx2: Option<Avx2>) -> Accumulator<'_, FIRST, SECOND> {
+    pub fn accumulator(&self, avx2: Option<Avx2>) -> Accumulator<'_, INPUTS, FIRST, SECOND> {
         self.resume(self.first_bias, avx2)
     }
 
@@ -78,7 +75,7 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
         &self,
         sums: Vector<FIRST>,
         avx2: Option<Avx2>,
-    ) -> Accumulator<'_, FIRST, SECOND> {
+    ) -> Accumulator<'_, INPUTS, FIRST, SECOND> {
         Accumulator { network: self, sums, avx2 }
     }
 }
@@ -86,20 +83,24 @@ impl<const FIRST: usize, const SECOND: usize> Network<FIRST, SECOND> {
 /// The sums of a network's first layer, while inputs are added to them or removed.
 ///
 /// The sums wrap on overflow, so they never depend on the order in which that is done.
-pub(crate) struct Accumulator<'a, const FIRST: usize, const SECOND: usize> {
-    network: &'a Network<FIRST, SECOND>,
+pub(crate) struct Accumulator<'a, const INPUTS: usize, const FIRST: usize, const SECOND: usize> {
+    network: &'a Network<INPUTS, FIRST, SECOND>,
     pub sums: Vector<FIRST>,
     avx2: Option<Avx2>,
 }
 
-impl<const FIRST: usize, const SECOND: usize> Features for Accumulator<'_, FIRST, SECOND> {
+impl<const INPUTS: usize, const FIRST: usize, const SECOND: usize> Features
+    for Accumulator<'_, INPUTS, FIRST, SECOND>
+{
     #[inline(always)]
     fn add(&mut self, input: u32, amount: u32) {
         self.sums.add_scaled(amount as i16, &self.network.first[input as usize], self.avx2);
     }
 }
 
-impl<const FIRST: usize, const SECOND: usize> Accumulator<'_, FIRST, SECOND> {
+impl<const INPUTS: usize, const FIRST: usize, const SECOND: usize>
+    Accumulator<'_, INPUTS, FIRST, SECOND>
+{
     /// Undoes [`Features::set`].
     #[inline(always)]
     pub fn remove(&mut self, input: u32) {
@@ -119,7 +120,7 @@ impl<const FIRST: usize, const SECOND: usize> Accumulator<'_, FIRST, SECOND> {
     }
 }
 
-impl Accumulator<'_, 32, 1> {
+impl<const INPUTS: usize> Accumulator<'_, INPUTS, 32, 1> {
     /// The integer that stands for an output of 1.
     const ONE: f32 = SHALLOW_LAYERS[0].scale * SHALLOW_LAYERS[1].scale;
 
@@ -136,7 +137,7 @@ impl Accumulator<'_, 32, 1> {
     }
 }
 
-impl Accumulator<'_, 128, 16> {
+impl<const INPUTS: usize> Accumulator<'_, INPUTS, 128, 16> {
     /// The first `N` outputs.
     #[inline(always)]
     pub fn outputs<const N: usize>(&self) -> [f32; N] {
@@ -178,7 +179,7 @@ mod tests {
 
     fn check<const FIRST: usize, const SECOND: usize>(
         layout: &'static Layout,
-        outputs: fn(&Accumulator<FIRST, SECOND>) -> Vec<f32>,
+        outputs: fn(&Accumulator<40, FIRST, SECOND>) -> Vec<f32>,
     ) {
         let mut dice = Dice::new(1);
         let numbers = (0..layout.numbers()).map(|_| dice.word() as i16 >> 7).collect();

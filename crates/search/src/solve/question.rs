@@ -32,11 +32,10 @@ pub(super) enum StaticResult {
     Open(Question, Outlook),
 }
 
-/// Restates "`seat` gets `need`" for the mover of `position`. If the mover is the opponent, this is
-/// the need that the mover meets exactly when `seat` does not meet its own.
+/// Restates "`seat` gets `need`" for the mover of `position`. It is its own inverse.
 #[inline]
 pub(super) fn movers_need<G: Game>(game: &G, position: &G::Position, seat: Seat, need: i32) -> i32 {
-    if game.mover(position) == seat { need } else { game.stakes().stride() - need }
+    if game.mover(position) == seat { need } else { game.stakes().opposed(need) }
 }
 
 /// The theory's verdict on an unfinished position. It is open if the solver is stopped while the

@@ -10,6 +10,7 @@ use torneio_rules::{Game, GameState, InputError, Move, Outcome, Seat, State, mov
 use super::coordinator::{Bounds, Coordinator, UNLIMITED};
 use super::helpers::Helpers;
 use super::numbering::Space;
+use super::question::movers_need;
 use super::table::{Table, WAYS};
 use super::worker::{SearchLimits, Shared, ThreadData};
 use super::{
@@ -134,8 +135,7 @@ impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
         if bounds.value().is_none() {
             open = vec![(None, bounds.next_need(1, self.game.stakes()))];
         }
-        let for_first =
-            |need| if mover == Seat::First { need } else { self.game.stakes().stride() - need };
+        let for_first = |need| movers_need(&self.game, root, Seat::First, need);
         let settled = |found: &MoveValue| found.winner.is_some() && found.optimal.is_some();
         Solution {
             winner: bounds.winner(mover),

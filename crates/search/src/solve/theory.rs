@@ -81,6 +81,12 @@ impl Style {
     /// The style of a game about which nothing is known.
     pub const PLAIN: Style =
         Style { method: Method::AlphaBeta, epsilon: 0.25, focus: 1.0, history: 1000 };
+
+    /// How many of a node's `open` steps proof-number search looks at.
+    #[inline]
+    pub fn in_focus(&self, open: usize) -> usize {
+        open.min(1 + (open as f32 * self.focus).ceil() as usize)
+    }
 }
 
 /// A game's theory: its symmetries, the positions that need no search and the steps that need no

@@ -24,7 +24,7 @@ use crate::{Decision, Facts, Family, FeaturePlanes, Knowledge, Purpose};
 pub struct AmazonsKnowledge {
     /// Weights to use in place of the built-in ones.
     weights: Option<Weights>,
-    network: Option<Arc<ShallowNetwork>>,
+    network: Option<Arc<ShallowNetwork<{ super::network::INPUTS }>>>,
     territories: bool,
 }
 

@@ -5,7 +5,7 @@ use torneio_rules::Game;
 use torneio_rules::amazons::{Amazons, Position};
 use torneio_rules::bits::Grid;
 
-use super::bands::bands;
+use super::bands::{band, bands};
 use super::distance::Distances;
 use super::field::Field;
 use super::surroundings;
@@ -26,11 +26,13 @@ const SHARED: u32 = 2 * SIDE;
 const STAGE: u32 = SHARED + 4;
 const BLOCK: u32 = STAGE + 24;
 
+pub(super) const INPUTS: usize = (2 * (BLOCK + surroundings::INPUTS)) as usize;
+
 /// The sizes of the network. It has one block of inputs for positions between moves, and another
 /// for those in which the arrow has yet to be shot. Two such blocks of surroundings follow.
 pub static LAYOUT: Layout = Layout {
     name: "amazons",
-    inputs: 2 * (BLOCK + surroundings::INPUTS),
+    inputs: INPUTS as u32,
     first_version_inputs: Some(2 * BLOCK),
     layers: SHALLOW_LAYERS,
     patterns: 0,
@@ -81,10 +83,9 @@ pub(super) fn describe_in_kernel<B: Grid>(
         for amazon in amazons.members() {
             let reach = B::queen_reach(amazon, field.empty);
             (reached, reached_twice[own]) = (reached | reach, reached_twice[own] | reached & reach);
-            features.set(side + REACH + u32::from(REACH_BANDS[count(reach) as usize % 128]));
+            features.set(side + REACH + band(&REACH_BANDS, reach));
             features.set(side + ROOM + count(B::bit(amazon).dilated() & reach));
-            let fought = count(reach & two_slides[other]);
-            features.set(side + FRONT + u32::from(FRONT_BANDS[fought as usize % 128]));
+            features.set(side + FRONT + band(&FRONT_BANDS, reach & two_slides[other]));
         }
     }
     features.add(block + SHARED, count(queens.tied));

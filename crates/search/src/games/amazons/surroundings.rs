@@ -6,7 +6,7 @@
 
 use torneio_rules::bits::Grid;
 
-use super::bands::bands;
+use super::bands::{band, bands};
 use super::distance::Distances;
 use super::field::{Field, flood};
 use crate::hardware::kernel::count;
@@ -53,11 +53,6 @@ static RUNS: [u8; 512] = {
     }
     runs
 };
-
-#[inline(always)]
-fn band<B: Grid>(bands: &[u8; 128], squares: B) -> u32 {
-    bands[count(squares) as usize % 128].into()
-}
 
 #[inline(always)]
 fn runs<B: Grid>(amazon: u32, liberties: B) -> u32 {

@@ -25,7 +25,7 @@ use crate::{
 pub struct HexKnowledge<B> {
     /// Weights to use in place of the built-in ones.
     weights: Option<Weights>,
-    network: Option<Arc<ShallowNetwork>>,
+    network: Option<Arc<ShallowNetwork<{ super::network::INPUTS }>>>,
     encoder: Encoder,
     rollouts: Option<Rollouts>,
     filled: Filled<B>,

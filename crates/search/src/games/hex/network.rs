@@ -31,10 +31,12 @@ const DISTANCES_SIZE: u32 = 3 * 8;
 const BALANCE: u32 = DISTANCES + 2 * DISTANCES_SIZE;
 const STAGE: u32 = BALANCE + 9;
 
+pub(super) const INPUTS: usize = (STAGE + 8) as usize;
+
 /// The sizes of the policy network, and of the table of patterns that rollouts follow.
 pub static LAYOUT: Layout = Layout {
     name: "hex",
-    inputs: STAGE + 8,
+    inputs: INPUTS as u32,
     first_version_inputs: None,
     layers: SHALLOW_LAYERS,
     patterns: PATTERNS,

@@ -226,7 +226,8 @@ mod tests {
     fn the_quick_evaluation_and_priorities_equal_the_plain_ones() {
         let (mut dice, mut captures) = (Dice::new(1), 0);
         let weights = Weights::built_in(&LAYOUT);
-        let network = crate::network::ShallowNetwork::new(&weights);
+        let network =
+            crate::network::ShallowNetwork::<{ super::super::network::INPUTS }>::new(&weights);
         for game in [Rules::Cnjm, Rules::Abapa].map(|rules| Ouri { rules, cycle: Cycle::Own }) {
             let (evaluator, knowledge) =
                 (Evaluator::new(&game, &weights), OuriKnowledge::default());

@@ -17,10 +17,12 @@ const ROW_SEEDS: u32 = STORE + 25;
 const STORE_SEEDS: u32 = ROW_SEEDS + 1;
 const SIDE: u32 = STORE_SEEDS + 1;
 
+pub(super) const INPUTS: usize = (2 * SIDE + 2) as usize;
+
 /// The sizes of the network. Its inputs are the mover's side, the opponent's, and the rule book.
 pub static LAYOUT: Layout = Layout {
     name: "ouri",
-    inputs: 2 * SIDE + 2,
+    inputs: INPUTS as u32,
     first_version_inputs: None,
     layers: SHALLOW_LAYERS,
     patterns: 0,
@@ -70,7 +72,7 @@ fn seeds(game: &Ouri, position: &Position) -> [[u8; 8]; 2] {
 /// a pit's inputs can be summed beforehand for every number of seeds that it may hold.
 #[derive(Debug)]
 pub(super) struct Evaluator {
-    network: ShallowNetwork,
+    network: ShallowNetwork<INPUTS>,
     /// Those sums, indexed by side, pit and seeds. The odd length keeps the sums for equal numbers
     /// of seeds in different pits from competing for one set of the processor's cache.
     sums: Box<[[[Vector<32>; 73]; PITS]; 2]>,

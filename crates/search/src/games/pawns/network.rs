@@ -16,11 +16,13 @@ use crate::network::{Accumulator, DEEP_LAYERS, DeepNetwork, Features, Layout, Ve
 const PLANES: usize = 6;
 type Planes = [u64; PLANES];
 
+const INPUTS: usize = 64 * PLANES;
+
 /// The sizes of the network. It needs no bias in its first layer, because one of the inputs for
 /// the height of the board is always set.
 pub static LAYOUT: Layout = Layout {
     name: "pawns",
-    inputs: 64 * PLANES as u32,
+    inputs: INPUTS as u32,
     first_version_inputs: None,
     layers: DEEP_LAYERS,
     patterns: 0,
@@ -57,7 +59,7 @@ pub fn describe(game: &Pawns, position: &Position, features: &mut impl Features)
 /// those of a similar position cost only a few additions. No output depends on the base.
 #[derive(Clone, Debug)]
 pub struct Evaluator {
-    network: Arc<DeepNetwork>,
+    network: Arc<DeepNetwork<INPUTS>>,
     base: Planes,
     sums: Vector<128>,
 }
@@ -124,7 +126,7 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn accumulator(&self, planes: Planes, avx2: Option<Avx2>) -> Accumulator<'_, 128, 16> {
+    fn accumulator(&self, planes: Planes, avx2: Option<Avx2>) -> Accumulator<'_, INPUTS, 128, 16> {
         let mut accumulator = self.network.resume(self.sums, avx2);
         for (plane, (old, new)) in (0..PLANES as u32).zip(self.base.into_iter().zip(planes)) {
             for square in (new & !old).members() {

@@ -195,7 +195,8 @@ impl Simulator {
     ) -> Result<f32, InputError> {
         let ((logits, value), node) = (batch.answer(asked.row)?, self.last().node);
         let actions = self.waiting.actions[asked.actions.clone()].iter();
-        tree.store_logits(&mut self.room, node, actions.map(|&action| logits[action as usize]));
+        let scale = self.techniques.policy_temperature.recip();
+        tree.store_logits(&mut self.room, node, actions.map(|&it| scale * logits[it as usize]));
         Ok(value)
     }
 }

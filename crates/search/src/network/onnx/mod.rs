@@ -38,13 +38,22 @@ pub(crate) struct Onnx {
 
 impl Onnx {
     /// Reads the network and tries it, so that its faults come before any game. The numbers that
-    /// it gives are not judged here. It takes the [fitting](fitting_shape) one of `shapes`.
+    /// it gives are not judged here. It takes the [fitting](fitting_shape) one of `shapes`,
+    /// or, if it does not declare its planes, the first on which it runs.
     pub fn load(path: &Path, shapes: &[Shape]) -> Result<Onnx, InputError> {
-        let (proto, files) = confine::catch(|| file::read(path))
-            .map_err(|cause| refusal(path, shapes[0], &cause))?;
-        let shape = fitting_shape(shapes, proto.graph.as_ref().and_then(signature::planes));
-        confine::catch(|| Onnx::new(path, (proto, files), shape)?.tried())
-            .map_err(|cause| refusal(path, shape, &cause))
+        let read = || {
+            confine::catch(|| file::read(path)).map_err(|cause| refusal(path, shapes[0], &cause))
+        };
+        let load = |file, shape| {
+            confine::catch(|| Onnx::new(path, file, shape)?.tried())
+                .map_err(|cause| refusal(path, shape, &cause))
+        };
+        let file = read()?;
+        let declared = file.0.graph.as_ref().and_then(signature::planes);
+        load(file, fitting_shape(shapes, declared)).or_else(|error| {
+            let mut others = shapes.iter().filter(|&&it| declared.is_none() && it != shapes[0]);
+            others.find_map(|&shape| load(read().ok()?, shape).ok()).ok_or(error)
+        })
     }
 
     pub fn shape(&self) -> Shape {

@@ -131,6 +131,16 @@ fn a_network_that_does_not_fit_is_refused() {
 }
 
 #[test]
+fn a_network_that_declares_no_planes_takes_those_on_which_it_runs() {
+    let (_folder, path) = edited("hex.onnx", |graph| {
+        graph.input[0].r#type.as_mut().unwrap().tensor_type.as_mut().unwrap().shape = None;
+    });
+    let fewer = Shape { planes: HEX.planes - 1, ..HEX };
+    assert_eq!(Onnx::load(&path, &[fewer, HEX]).unwrap().shape(), HEX);
+    assert!(Onnx::load(&path, &[fewer, fewer]).is_err());
+}
+
+#[test]
 fn other_files_are_named_for_what_they_are() {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("net.onnx");

@@ -52,8 +52,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         loop {
             self.set_open(self.data.children.len() - first);
             let open = &self.data.children[first..];
-            let in_focus = 1 + (open.len() as f32 * style.focus).ceil() as usize;
-            let focused = &open[..in_focus.min(open.len())];
+            let focused = &open[..style.in_focus(open.len())];
             let Some(numbers) = combine(focused) else { return Ok(ProofNumbers::settled(false)) };
             if numbers.proof >= thresholds.proof || numbers.disproof >= thresholds.disproof {
                 return Ok(numbers);

@@ -177,7 +177,6 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         }
         let text = game.write_position(position);
         if game.read_position(&text).is_ok_and(|read| game.key(&read) == game.key(position)) {
-            // Restating a need for the other seat is its own inverse.
             let least = movers_need(game, position, Seat::First, need);
             let holds = reached == (game.mover(position) == Seat::First);
             let found = Costly { position: text, least, holds, nodes };

@@ -4,6 +4,8 @@
 //! a child for each move that needs search. All that the tree knows comes from reports, so a store of
 //! them builds it again.
 
+mod hand_out;
+
 use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 
@@ -12,6 +14,7 @@ use torneio_search::Ruleset;
 use torneio_search::solve::{Method, Scope, Solver};
 
 use super::finding::{Finding, Report};
+pub(super) use hand_out::Subproblem;
 
 /// Whether some position is worth at least some value. Transpositions share one.
 #[derive(Default)]
@@ -20,7 +23,6 @@ struct Question {
     /// The proof and the disproof number.
     numbers: Option<[u64; 2]>,
     nodes: u64,
-    is_running: bool,
     /// Whether a job has run out of time on it.
     is_too_large: bool,
     /// The costly results that this job found, which spare the children's jobs some work.
@@ -44,12 +46,6 @@ struct Node {
     /// For each seat, the share that is settled of a proof that the seat succeeds.
     settled: [f64; 2],
     chance: f64,
-}
-
-/// A leaf, for a worker.
-pub(super) struct Subproblem {
-    pub question: Finding,
-    pub hints: Vec<Finding>,
 }
 
 pub(super) struct TopTree<'a> {
@@ -118,7 +114,7 @@ impl<'a> TopTree<'a> {
             question.numbers = finding.numbers.or(question.numbers);
             finding.holds.inspect(|&holds| self.solver.learn(&*state, least, holds, finding.nodes));
             if is_jobs_own {
-                (question.is_running, question.is_too_large) = (false, finding.holds.is_none());
+                question.is_too_large = finding.holds.is_none();
                 question.hints = Vec::from_iter(
                     report.findings[1..].iter().filter(|it| it.holds.is_some()).cloned(),
                 );
@@ -156,33 +152,6 @@ impl<'a> TopTree<'a> {
         let shares = self.goals.iter().map(|&goal| self.nodes[goal].settled);
         shares.map(|[first, second]| first.max(second)).sum::<f64>()
             / self.goals.len().max(1) as f64
-    }
-
-    /// Hands out up to `count` leaves: those whose answers are likeliest to be needed.
-    pub fn next_subproblems(&mut self, count: usize) -> Vec<Subproblem> {
-        if count == 0 {
-            return Vec::new();
-        }
-        let mut leaves = Vec::new();
-        self.pass += 1;
-        for goal in self.goals.clone() {
-            if self.holds(goal).is_none() {
-                self.weigh(goal, 0.5, 1.0, &mut leaves);
-            }
-        }
-        leaves.sort_by(|one, other| other.0.total_cmp(&one.0));
-        let hand_out = |(_, index): (f64, usize)| {
-            let Node { question, parent, least, .. } = self.nodes[index];
-            if std::mem::replace(&mut self.questions[question].is_running, true) {
-                return None;
-            }
-            let hints =
-                parent.map(|parent| self.questions[self.nodes[parent].question].hints.clone());
-            let open = Finding::open(self.game, &*self.state(index), least);
-            self.running.insert(open.name(), question);
-            Some(Subproblem { question: open, hints: hints.unwrap_or_default() })
-        };
-        leaves.into_iter().filter_map(hand_out).take(count).collect()
     }
 
     fn holds(&self, node: usize) -> Option<bool> {
@@ -335,45 +304,10 @@ impl<'a> TopTree<'a> {
         let mut open = Vec::from_iter(
             node.children.iter().flatten().copied().filter(|&it| self.holds(it).is_none()),
         );
-        let in_focus = open.len().min(1 + (open.len() as f32 * style.focus).ceil() as usize);
+        let in_focus = style.in_focus(open.len());
         if style.method == Method::ProofNumber {
             open[..in_focus].sort_by_key(|&child| self.numbers(child)[node.mover]);
         }
         (open, in_focus)
-    }
-
-    /// Lists the leaves below an open node, each with the chance that a search on one thread would
-    /// come to it. That chance is `needed` for the node itself, and `prior` is the chance that its
-    /// mover succeeds. Returns the same chance in the light of the children that have been refuted.
-    fn weigh(
-        &mut self,
-        index: usize,
-        prior: f64,
-        needed: f64,
-        leaves: &mut Vec<(f64, usize)>,
-    ) -> f64 {
-        /// The chance that a mover who can succeed does not with any of the first so many moves.
-        fn tail(tried: usize) -> f64 {
-            (tried as f64 + 1.0).powf(-1.5)
-        }
-        if self.revisits(index) {
-            return self.nodes[index].chance;
-        }
-        let Some(count) = self.nodes[index].children.as_ref().map(Vec::len) else {
-            leaves.push((needed, index));
-            self.nodes[index].chance = prior;
-            return prior;
-        };
-        let (open, mut all_fail) = (self.open_children(index).0, 1.0);
-        for (tried, &child) in (count - open.len()..).zip(&open) {
-            let success =
-                prior * (tail(tried) - tail(tried + 1)) / (1.0 - prior + prior * tail(tried));
-            let turns = self.nodes[child].mover != self.nodes[index].mover;
-            let for_other = |chance: f64| if turns { 1.0 - chance } else { chance };
-            all_fail *=
-                1.0 - for_other(self.weigh(child, for_other(success), needed * all_fail, leaves));
-        }
-        self.nodes[index].chance = 1.0 - all_fail;
-        1.0 - all_fail
     }
 }
