@@ -31,7 +31,7 @@ const PRIMES: [u64; 64] = {
     primes
 };
 
-#[inline]
+#[inline(always)]
 fn mix(value: u32) -> u32 {
     let product = value.wrapping_mul(0x9e37_79b1);
     product ^ product >> 15
@@ -62,7 +62,7 @@ impl GraphHasher {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key<B: Bits>(&mut self, board: &Board<B>, coins: &Coins) -> Key {
         let count = (coins.joints | coins.loose).count() as usize;
         let parts = self.trace(board, coins);
@@ -78,7 +78,7 @@ impl GraphHasher {
     }
 
     /// Finds the tails and edges, and returns the key of the parts that touch no node.
-    #[inline]
+    #[inline(always)]
     fn trace<B: Bits>(&mut self, board: &Board<B>, coins: &Coins) -> u128 {
         let (nodes, mut parts) = (coins.joints | coins.loose, 0u128);
         let mut node_of = [0u8; 64];
@@ -107,7 +107,7 @@ impl GraphHasher {
     }
 
     /// Numbers the nodes in the order of a hash of what lies within two edges of each.
-    #[inline]
+    #[inline(always)]
     fn number_nodes(&mut self, count: usize) {
         let [own, near, far] = &mut self.colours;
         for node in 0..count.min(64) {

@@ -7,6 +7,7 @@ use torneio_rules::{Game, History, Key, Step};
 use super::coins::{Board, Coins, MoveKind, Offer};
 use super::shape::GraphHasher;
 use super::values::Values;
+use crate::hardware::kernel::fastest;
 use crate::solve::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
 
 /// The capture rules, one move for each chain, the values of chains and loops, and keys that
@@ -37,7 +38,8 @@ impl<B: Bits> DotsTheory<B> {
             let [x, y] = [cell.x.abs_diff(size.width), cell.y.abs_diff(size.height)];
             // The shortest cut runs across the middle of the longer side.
             let [along, across] = if size.width > size.height { [x, y] } else { [y, x] };
-            -((3 * along.pow(2) + across.pow(2)) as i32)
+            let is_inner = x < size.width && y < size.height;
+            10 * i32::from(is_inner) - (3 * along.pow(2) + across.pow(2)) as i32
         };
         DotsTheory {
             board: Board::new(lattice),
@@ -82,7 +84,13 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
         let slot = Key::stable(&free).low() as usize % RECENT_KEYS;
         if self.recent_keys[slot].0 != free {
             let coins = self.coins(free);
-            self.recent_keys[slot] = (free, self.hasher.key(&self.board, &coins));
+            self.recent_keys[slot] = (
+                free,
+                fastest(
+                    #[inline(always)]
+                    |_| self.hasher.key(&self.board, &coins),
+                ),
+            );
         }
         self.recent_keys[slot].1
     }
@@ -129,7 +137,7 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
                 {
                     return;
                 }
-                MoveKind::Give(given) => 10 * given as i32 - 10,
+                MoveKind::Give(given) => 10 * given as i32 - 25,
             };
             let priority = self.centrality[line as usize] + bonus;
             candidates.push(Candidate { step: Step(line as u16), priority });

@@ -28,6 +28,9 @@ pub(super) struct OrderingHistory {
 
 const ALWAYS: i32 = 1 << 16;
 
+/// The children that are listed between asking for one's entry and reading it.
+const PREFETCH_LEAD: usize = 2;
+
 impl OrderingHistory {
     pub fn new(step_limit: usize) -> OrderingHistory {
         OrderingHistory {
@@ -62,6 +65,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         if let Some(ruling) = data.theory.candidates(game, position, need, &mut data.candidates) {
             return Some(ruling.reached);
         }
+        data.candidates.sort_by_key(|candidate| -candidate.priority);
         let stop = self.limits.stop;
         let (first, mover, ply) = (data.children.len(), game.mover(position), self.line.len());
         for &Candidate { step, priority } in &data.candidates {
@@ -88,10 +92,19 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                     let learned = data.ordering.bonus(ply, mover, step, self.shared.style.history);
                     let rank = priority + learned + if mover_changes { -promise } else { promise };
                     data.children.push(Child { question, numbers, rank, step, mover_changes });
+                    // By now an earlier child's entry has arrived, and a win there spares the other keys.
+                    if let Some(earlier) = data.children[first..].iter().rev().nth(PREFETCH_LEAD)
+                        && table.get(earlier.question.key).answer(earlier.question.unbanked)
+                            == Some(!earlier.mover_changes)
+                    {
+                        self.lookups += (data.children.len() - first) as u64;
+                        return Some(true);
+                    }
                 }
             }
         }
         self.set_open(self.data.children.len() - first);
+        self.lookups += (self.data.children.len() - first) as u64;
         let answer = self.consult_table(first);
         if answer.is_none() {
             self.data.children[first..].sort_by_key(|child| -child.rank);

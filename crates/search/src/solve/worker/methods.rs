@@ -8,12 +8,16 @@ use super::{Halt, Worker};
 use crate::solve::Theory;
 use crate::solve::entry::ProofNumbers;
 
+/// Threads take a child each where children cost fewer ordinary nodes than this, times the threads.
+const SMALL_FOR_EACH_THREAD: u64 = 1000;
+
 impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     /// Alpha-beta with a null window: searches each child to the end, until one succeeds.
     ///
     /// All threads search the first child together, since it mostly settles the parent. If it
     /// fails, the others will most likely all be needed, so a thread puts off any child that
-    /// another thread is in. This is the scheme known as ABDADA.
+    /// another thread is in. This is the scheme known as ABDADA. But large siblings gain much from
+    /// each other's results, so those too are searched together, and divided further down.
     #[inline(always)]
     pub(super) fn depth_first(
         &mut self,
@@ -21,14 +25,20 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         first: usize,
     ) -> Result<ProofNumbers, Halt> {
         let (listed, mut index) = (self.data.children.len(), first);
+        let mut last_was_small = false;
         while let Some(&child) = self.data.children.get(index) {
             self.set_open(self.data.children.len() - index);
-            if first < index && index < listed && self.is_busy(&child) {
+            if last_was_small && index < listed && self.is_busy(&child) {
                 self.data.children.push(child);
-            } else if self.visit_child(position, &child, ProofNumbers::UNLIMITED)?.answer()
-                == Some(true)
-            {
-                return Ok(ProofNumbers::settled(true));
+            } else {
+                let before = self.nodes;
+                if self.visit_child(position, &child, ProofNumbers::UNLIMITED)?.answer()
+                    == Some(true)
+                {
+                    return Ok(ProofNumbers::settled(true));
+                }
+                last_was_small =
+                    (self.nodes - before) * T::COST < SMALL_FOR_EACH_THREAD * self.shared.threads;
             }
             index += 1;
         }
@@ -72,7 +82,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                 Some(false) => _ = self.data.children.remove(first + index),
                 None => self.data.children[first + index].numbers = found,
             }
-            if self.shared.parallel
+            if self.shared.is_parallel()
                 && let Some(reached) = self.consult_table(first)
             {
                 return Ok(ProofNumbers::settled(reached));

@@ -15,6 +15,10 @@ use super::{Candidate, Costly, Method, Theory};
 use expand::{Child, OrderingHistory};
 pub(super) use shared::{SearchLimits, Shared};
 
+/// Once a position has taken so many ordinary nodes, its children are marked as busy when they are
+/// entered. Two threads that reach it together would otherwise do all its work twice.
+const MARKED_AFTER: u64 = 32;
+
 /// Why a search is unwinding without a result.
 #[derive(Clone, Copy, Debug)]
 enum Halt {
@@ -62,6 +66,8 @@ struct Ply {
     /// Its children that need search, and those of them that are not refuted yet.
     options: u32,
     open: u32,
+    /// The thread's count of nodes when it came here.
+    nodes_before: u64,
 }
 
 /// A thread at work on one question.
@@ -136,7 +142,19 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         let (ply, first_child, nodes_before) =
             (self.line.len(), self.data.children.len(), self.nodes);
         self.nodes += 1;
-        self.line.push(Ply { question, mover: self.game.mover(position), options: 0, open: 0 });
+        let parent_is_large = self.line.last().is_some_and(|parent| {
+            nodes_before - parent.nodes_before >= MARKED_AFTER.div_ceil(T::COST)
+        });
+        self.line.push(Ply {
+            question,
+            mover: self.game.mover(position),
+            options: 0,
+            open: 0,
+            nodes_before,
+        });
+        if self.shared.is_parallel() && parent_is_large {
+            self.mark_line();
+        }
         let found = match (self.expand(position, question.need), self.shared.style.method) {
             (Some(reached), _) => Ok(ProofNumbers::settled(reached)),
             (None, Method::AlphaBeta) => self.depth_first(position, first_child),
@@ -213,12 +231,19 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
     /// Whether another thread has been below a child for some time.
     #[inline]
     fn is_busy(&self, child: &Child) -> bool {
-        self.shared.parallel && self.shared.busy(child.question.key).load(Relaxed) > 0
+        self.shared.is_parallel() && self.shared.busy(child.question.key).load(Relaxed) > 0
+    }
+
+    /// Short searches, which are most, are never marked, and so cost the other threads nothing.
+    fn mark_line(&mut self) {
+        for Ply { question, .. } in &self.line[self.marked..] {
+            self.shared.busy(question.key).fetch_add(1, Relaxed);
+        }
+        self.marked = self.line.len();
     }
 
     /// Runs every few hundred nodes. It checks the limits, marks the current line as busy, and
-    /// looks for a question on that line which another thread has answered. Since lines are marked
-    /// only here, short searches, which are most, cost the other threads nothing.
+    /// looks for a question on that line which another thread has answered.
     #[cold]
     fn poll(&mut self) -> Result<(), Halt> {
         self.report();
@@ -228,11 +253,8 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         if self.data.is_first {
             self.tell_share_settled();
         }
-        if self.shared.parallel {
-            for Ply { question, .. } in &self.line[self.marked..] {
-                self.shared.busy(question.key).fetch_add(1, Relaxed);
-            }
-            self.marked = self.line.len();
+        if self.shared.is_parallel() {
+            self.mark_line();
             self.lookups += self.line.len() as u64;
             for (ply, Ply { question, .. }) in self.line.iter().enumerate() {
                 if let Some(reached) = self.shared.table.get(question.key).answer(question.unbanked)

@@ -40,7 +40,7 @@ impl<'a> SearchLimits<'a> {
 pub(in crate::solve) struct Shared {
     pub table: Table,
     pub style: Style,
-    pub parallel: bool,
+    pub(super) threads: u64,
     pub nodes: AtomicU64,
     /// The entries that were given to the table without search.
     learned: AtomicU64,
@@ -60,11 +60,11 @@ impl Shared {
     pub fn new(table: Table, style: Style, threads: usize, costly_nodes: u64) -> Shared {
         let (nodes, learned, lookups, costly, settled) = Default::default();
         let busy = std::iter::repeat_with(AtomicU32::default).take(1 << 16).collect();
-        let parallel = threads > 1;
+        let threads = threads as u64;
         Shared {
             table,
             style,
-            parallel,
+            threads,
             nodes,
             learned,
             lookups,
@@ -73,6 +73,11 @@ impl Shared {
             costly,
             settled,
         }
+    }
+
+    #[inline]
+    pub(super) fn is_parallel(&self) -> bool {
+        self.threads > 1
     }
 
     #[inline]
