@@ -43,6 +43,7 @@ mod games;
 mod learner;
 mod model;
 mod patterns;
+mod proof_sizes;
 mod sample;
 mod self_play;
 mod task;

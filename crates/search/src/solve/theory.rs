@@ -205,6 +205,13 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
         None
     }
 
+    /// The first proof and disproof number of a step that [`Theory::candidates`] has just listed, for
+    /// its player. Without them the step takes those of the [`Outlook`] that it leads to.
+    #[inline]
+    fn first_numbers(&self, _step: Step) -> Option<[u32; 2]> {
+        None
+    }
+
     /// A guess at how hard a legal step makes the opponent's win, in a position that is lost. It
     /// only chooses the loser's moves in a line of best play, where the solver cannot tell.
     fn resistance(&mut self, _game: &G, _position: &G::Position, _step: Step) -> i32 {

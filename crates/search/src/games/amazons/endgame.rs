@@ -9,7 +9,11 @@ use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::{Shape, ShapeCache};
 
 /// The most empty squares that a field searched here may have.
-pub(super) const LARGEST: u32 = 12;
+pub(super) const LARGEST: u32 = 14;
+
+/// The fields that one search may enter. A theory cannot be interrupted, and a harder position gains
+/// from the solver's better order and from its threads. The cache keeps what was found on the way.
+const EFFORT: u32 = 10_000;
 
 /// Up to this many empty squares, a search is quicker than a look in the cache.
 const UNCACHED: u32 = 3;
@@ -20,6 +24,12 @@ const UNORDERED: u32 = 4;
 /// Up to this many, the rough priority orders the moves.
 const ROUGHLY_ORDERED: u32 = 7;
 
+/// Above that, it chooses so many moves for the full priority to order.
+const SHORTLIST: usize = 16;
+
+/// What puts a move of the shortlist before all others.
+const SHORTLISTED: i32 = 1 << 24;
+
 /// The squares of a move: from, to and the arrow's.
 type Squares = [u32; 3];
 
@@ -28,6 +38,8 @@ type Squares = [u32; 3];
 pub(super) struct Endgames<B> {
     pub cache: ShapeCache<B, bool>,
     ordering: MoveOrdering,
+    /// What is left of [`EFFORT`]. Once it is 0 the search unwinds, and its results mean nothing.
+    effort: u32,
     /// The killer moves: for each number of empty squares, the last two moves that won at once.
     killers: [[Squares; 2]; LARGEST as usize + 1],
     /// The fields still to try at each level of the search, with their priorities.
@@ -36,30 +48,36 @@ pub(super) struct Endgames<B> {
 
 impl<B: Grid> Endgames<B> {
     pub fn new(ordering: MoveOrdering) -> Self {
-        let (cache, killers, waiting) = Default::default();
-        Endgames { cache, ordering, killers, waiting }
+        let (cache, effort, killers, waiting) = Default::default();
+        Endgames { cache, ordering, effort, killers, waiting }
     }
 
-    /// Whether the owner wins moving first.
-    pub fn wins(&mut self, field: Field<B>) -> bool {
+    /// Whether the owner wins moving first, unless that is too hard.
+    pub fn solve(&mut self, field: Field<B>) -> Option<bool> {
+        self.effort = EFFORT;
+        Some(self.wins(field, false)).filter(|_| self.effort > 0)
+    }
+
+    /// If the owner `is_doubted`, all the moves will most likely be needed, and their order matters less.
+    fn wins(&mut self, field: Field<B>, is_doubted: bool) -> bool {
         self.killer_wins(field)
             || self.remembered(field, |this| {
                 let base = this.waiting.len();
-                let wins = this.list_unless_won(field) || this.try_listed(field, base);
+                let wins = this.list_unless_won(field) || this.try_listed(field, base, is_doubted);
                 this.waiting.truncate(base);
                 wins
             })
     }
 
     /// As [`Endgames::wins`], and quicker if the answer is no.
-    fn escapes(&mut self, field: Field<B>) -> bool {
+    fn escapes(&mut self, field: Field<B>, is_doubted: bool) -> bool {
         if field.empty.count() > UNORDERED {
-            return self.wins(field);
+            return self.wins(field, is_doubted);
         }
         self.remembered(field, |this| {
             field.any_move(|_, next| {
                 !plods_to_win(next.turned(), ToMove::Own)
-                    && (plods_to_win(next, ToMove::Other) || !this.wins(next.turned()))
+                    && (plods_to_win(next, ToMove::Other) || !this.wins(next.turned(), false))
             })
         })
     }
@@ -72,8 +90,11 @@ impl<B: Grid> Endgames<B> {
         }
         let shape = Shape::in_place(field.live());
         self.cache.get(shape).unwrap_or_else(|| {
-            let wins = search(self);
-            self.cache.put(shape, wins);
+            self.effort = self.effort.saturating_sub(1);
+            let wins = self.effort == 0 || search(self);
+            if self.effort > 0 {
+                self.cache.put(shape, wins);
+            }
             wins
         })
     }
@@ -106,18 +127,29 @@ impl<B: Grid> Endgames<B> {
         })
     }
 
-    fn try_listed(&mut self, field: Field<B>, base: usize) -> bool {
-        let roughly = field.empty.count() <= ROUGHLY_ORDERED;
-        for (priority, next) in &mut self.waiting[base..] {
-            *priority = if roughly {
-                self.ordering.rough_priority(*next)
-            } else {
-                self.ordering.priority(*next)
-            };
+    fn try_listed(&mut self, field: Field<B>, base: usize, is_doubted: bool) -> bool {
+        let (moves, is_rough) =
+            (&mut self.waiting[base..], is_doubted || field.empty.count() <= ROUGHLY_ORDERED);
+        if is_rough || moves.len() > SHORTLIST {
+            moves
+                .iter_mut()
+                .for_each(|(priority, next)| *priority = self.ordering.rough_priority(*next));
         }
+        if !is_rough {
+            if moves.len() > SHORTLIST {
+                moves.select_nth_unstable_by_key(SHORTLIST, |it| -it.0);
+            }
+            for (priority, next) in moves.iter_mut().take(SHORTLIST) {
+                *priority = SHORTLISTED + self.ordering.priority(*next);
+            }
+        }
+        let mut is_favourite = !is_doubted;
         while let Some(best) = (base..self.waiting.len()).max_by_key(|&n| self.waiting[n].0) {
             let reply = self.waiting.swap_remove(best).1.turned();
-            if !plods_to_win(reply, ToMove::Own) && !self.escapes(reply) {
+            if self.effort == 0
+                || !plods_to_win(reply, ToMove::Own)
+                    && !self.escapes(reply, std::mem::take(&mut is_favourite))
+            {
                 return true;
             }
         }

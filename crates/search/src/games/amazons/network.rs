@@ -24,7 +24,7 @@ const SIDE: u32 = FRONT + 8;
 /// and in king distance, two counts of the arrow's targets, and the stage of the game.
 const SHARED: u32 = 2 * SIDE;
 const STAGE: u32 = SHARED + 4;
-const BLOCK: u32 = STAGE + 24;
+pub(super) const BLOCK: u32 = STAGE + 24;
 
 pub(super) const INPUTS: usize = (2 * (BLOCK + surroundings::INPUTS)) as usize;
 
@@ -57,9 +57,22 @@ pub(super) fn describe_in_kernel<B: Grid>(
     avx2: Option<Avx2>,
     features: &mut impl Features,
 ) {
-    let field = Field::of(position, game.mover(position));
+    let (field, archer) = (Field::of(position, game.mover(position)), position.archer());
+    let is_mid_move = u32::from(archer.is_some());
+    let firsts = [is_mid_move * BLOCK, 2 * BLOCK + is_mid_move * surroundings::INPUTS];
+    describe_field(field, archer, firsts, avx2, features);
+}
+
+/// Gives a block of inputs from `block` on, and one of surroundings from `first` on.
+#[inline(always)]
+pub(super) fn describe_field<B: Grid>(
+    field: Field<B>,
+    archer: Option<u32>,
+    [block, first]: [u32; 2],
+    avx2: Option<Avx2>,
+    features: &mut impl Features,
+) {
     let (queens, kings) = (Distances::by_queens(field, avx2), Distances::by_kings(field));
-    let block = if position.archer().is_some() { BLOCK } else { 0 };
     let ([one_slide, two_slides], mut reached_twice) = (queens.near, [B::EMPTY; 2]);
     for (own, other, amazons) in [(0, 1, field.own), (1, 0, field.other)] {
         let side = block + own as u32 * SIDE;
@@ -90,12 +103,11 @@ pub(super) fn describe_in_kernel<B: Grid>(
     }
     features.add(block + SHARED, count(queens.tied));
     features.add(block + SHARED + 1, count(kings.tied));
-    if let Some(archer) = position.archer() {
+    if let Some(archer) = archer {
         let targets = B::queen_reach(archer, field.empty);
         features.add(block + SHARED + 2, count(targets & one_slide[1]));
         features.add(block + SHARED + 3, count(targets & kings.near[0][1]));
     }
     features.set(block + STAGE + (count(field.empty) / 4).min(23));
-    let first = 2 * BLOCK + if block == 0 { 0 } else { surroundings::INPUTS };
     surroundings::describe(field, [&queens, &kings], reached_twice, first, features);
 }

@@ -56,10 +56,16 @@ static RUNS: [u8; 512] = {
 
 #[inline(always)]
 fn runs<B: Grid>(amazon: u32, liberties: B) -> u32 {
+    RUNS[window(amazon, liberties) as usize].into()
+}
+
+/// An amazon's liberties as nine bits, row by row.
+#[inline(always)]
+pub(super) fn window<B: Grid>(amazon: u32, liberties: B) -> u32 {
     let corner = B::STRIDE + 1;
     let moved = liberties << corner.saturating_sub(amazon) >> amazon.saturating_sub(corner);
     let row = |row: u32| (moved.word(0) >> (row * B::STRIDE) & 7) << (3 * row);
-    RUNS[(row(0) | row(1) | row(2)) as usize].into()
+    (row(0) | row(1) | row(2)) as u32
 }
 
 /// The squares with at most one empty neighbour.

@@ -6,7 +6,9 @@ use torneio_rules::{Game, InputError, Key};
 
 use super::endgame::{self, Endgames};
 use super::field::Field;
+use super::guide::Guide;
 use super::ordering::{LAYOUT, MoveOrdering};
+use super::proofs::Predictor;
 use super::regions::Regions;
 use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::{Shape, ShapeCache};
@@ -22,11 +24,14 @@ pub struct AmazonsTheory<B> {
     endgames: Endgames<B>,
     endgame_squares: u32,
     ordering: MoveOrdering,
+    guide: Guide<B>,
+    /// Only proof-number search needs outlooks, which take longer than the rest of a quick look.
+    gives_outlooks: bool,
 }
 
 impl<B: Grid> AmazonsTheory<B> {
     /// A theory that itself searches the positions with up to `squares` live empty squares, or
-    /// up to 12 if `squares` is more. With 0 it leaves all search to the solver.
+    /// up to 14 if `squares` is more. With 0 it leaves all search to the solver.
     pub fn with_endgames(squares: u32) -> Self {
         let ordering = MoveOrdering::new(&Weights::built_in(&LAYOUT));
         let (regions, endgames) = (Regions::default(), Endgames::new(ordering));
@@ -35,14 +40,23 @@ impl<B: Grid> AmazonsTheory<B> {
             endgames,
             endgame_squares: squares.min(endgame::LARGEST),
             ordering,
+            guide: Guide::new(Predictor::default(), ordering),
+            gives_outlooks: false,
         }
+    }
+
+    /// The same theory, with these weights of the [network of proofs](super::proofs) in place of the built-in ones.
+    #[must_use]
+    pub fn guided_by(self, weights: &Weights) -> Self {
+        AmazonsTheory { guide: Guide::new(Predictor::new(weights), self.ordering), ..self }
     }
 
     /// The same theory, with these [ordering](super::ordering) weights in place of the built-in ones.
     #[must_use]
     pub fn ordered_by(self, weights: &Weights) -> Self {
         let ordering = MoveOrdering::new(weights);
-        AmazonsTheory { endgames: Endgames::new(ordering), ordering, ..self }
+        let guide = Guide::new(self.guide.predictor, ordering);
+        AmazonsTheory { endgames: Endgames::new(ordering), ordering, guide, ..self }
     }
 
     /// Adds the slides worth trying. A territory with an exact count gives only its best one.
@@ -68,7 +82,7 @@ impl<B: Grid> AmazonsTheory<B> {
 
 impl<B: Grid> Default for AmazonsTheory<B> {
     fn default() -> Self {
-        AmazonsTheory::with_endgames(11)
+        AmazonsTheory::with_endgames(endgame::LARGEST)
     }
 }
 
@@ -83,6 +97,7 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
     }
 
     fn prepare(&mut self, _: &Amazons<B>, settings: &Settings) -> Result<u64, InputError> {
+        self.gives_outlooks = settings.method == Some(Method::ProofNumber);
         let threads = settings.threads.max(1) as u64;
         // Larger caches save few nodes, and fall out of the processor's.
         let share = settings.memory / 2 / threads;
@@ -118,9 +133,12 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
     #[inline]
     fn judge(&mut self, game: &Amazons<B>, position: &Position<B>, _: i32) -> Verdict {
         let field = Field::of(position, game.mover(position));
+        let ordering = self.gives_outlooks.then_some(&self.ordering);
         match position.archer() {
-            Some(archer) => judge_arrows(&self.ordering, field, archer),
-            None => match judge_move(&self.ordering, field.turned()) {
+            // Before this slide was listed, each of its arrows was tried for a win by plodding.
+            Some(_) if ordering.is_none() => Verdict::Open(Outlook::BLANK),
+            Some(archer) => judge_arrows(ordering, field, archer),
+            None => match judge_move(ordering, field.turned()) {
                 Verdict::Decided(ruling) => Verdict::by(ruling.rule, !ruling.reached),
                 Verdict::Open(Outlook { promise, to_reach, to_miss }) => Verdict::Open(Outlook {
                     promise: -promise,
@@ -138,17 +156,20 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
         _: i32,
         candidates: &mut Vec<Candidate>,
     ) -> Option<Ruling> {
-        if position.archer().is_some() {
-            game.steps(position, |step| candidates.push(Candidate { step, priority: 0 }));
+        let field = Field::of(position, game.mover(position));
+        if let Some(archer) = position.archer() {
+            self.guide.list_arrows(field, archer, candidates);
             return None;
         }
-        let field = Field::of(position, game.mover(position)).live();
+        let field = field.live();
         let ruling = self.regions.decide(field).or_else(|| {
             let small = field.empty.count() <= self.endgame_squares;
-            small.then(|| Ruling { reached: self.endgames.wins(field), rule: "endgame" })
+            Some(Ruling { reached: small.then(|| self.endgames.solve(field))??, rule: "endgame" })
         });
         if ruling.is_none() {
+            let first = candidates.len();
             self.add_slides(field, candidates);
+            self.guide.rank_slides(field, &mut candidates[first..]);
         }
         ruling
     }
@@ -156,19 +177,19 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
 
 /// The verdict for the owner, who has just moved.
 #[inline]
-fn judge_move<B: Grid>(ordering: &MoveOrdering, field: Field<B>) -> Verdict {
+fn judge_move<B: Grid>(ordering: Option<&MoveOrdering>, field: Field<B>) -> Verdict {
     if plods_to_win(field, ToMove::Other) {
         Verdict::by(SAFE_MOVES, true)
     } else if plods_to_win(field.turned(), ToMove::Own) {
         Verdict::by(SAFE_MOVES, false)
     } else {
-        Verdict::Open(ordering.outlook(field))
+        Verdict::Open(ordering.map_or(Outlook::BLANK, |ordering| ordering.outlook(field)))
     }
 }
 
 /// A slide is as good as its best arrow, and fails only if all its arrows do.
 #[inline]
-fn judge_arrows<B: Grid>(ordering: &MoveOrdering, field: Field<B>, archer: u32) -> Verdict {
+fn judge_arrows<B: Grid>(ordering: Option<&MoveOrdering>, field: Field<B>, archer: u32) -> Verdict {
     let mut open: Option<Outlook> = None;
     for target in B::queen_reach(archer, field.empty).members() {
         match judge_move(ordering, field.after_arrow(target)) {

@@ -26,8 +26,10 @@ impl Findings {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Analyzer<B> {
     /// Black's and White's.
-    connections: [Connections<B>; 2],
+    pub connections: [Connections<B>; 2],
     circuit: Circuit,
+    /// The current through each cell, if the last position had several moves to rank.
+    pub flows: Vec<f32>,
 }
 
 impl<B: Cells> Analyzer<B> {
@@ -85,15 +87,12 @@ impl<B: Cells> Analyzer<B> {
 
     fn ranked(&mut self, filled: &Filled<B>, moves: B) -> Vec<Step> {
         let mut steps: Vec<Step> = moves.members().map(|cell| Step(cell as u16)).collect();
+        let flows = &mut self.flows;
+        flows.clear();
+        flows.resize(64 * B::WORDS, 0.0);
         if steps.len() > 1 {
-            let mut flows = vec![0.0; 64 * B::WORDS];
             for (graph, connections) in filled.graphs.iter().zip(&self.connections) {
-                self.circuit.add_flows(
-                    graph,
-                    filled.empty,
-                    connections.cells_reached(),
-                    &mut flows,
-                );
+                self.circuit.add_flows(graph, filled.empty, connections.cells_reached(), flows);
             }
             steps.sort_by(|a, b| flows[b.index()].total_cmp(&flows[a.index()]));
         }

@@ -56,6 +56,11 @@ impl<B: Cells> Connections<B> {
         self.link(0, Self::CELLS + 1)
     }
 
+    /// The connections from an edge, which is 0 or 1, to an empty cell.
+    pub fn between(&self, edge: usize, cell: u32) -> &Link<B> {
+        self.link(edge, cell as usize)
+    }
+
     /// For each source, edges first, the cells with which it has a full connection.
     pub fn cells_reached(&self) -> &[B] {
         &self.cells_reached[..self.sources]

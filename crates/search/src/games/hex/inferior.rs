@@ -84,6 +84,8 @@ pub(super) fn dead_or_captured<B: Cells>(graph: &Graph<B>, empty: B, mut suspect
 #[derive(Clone, Debug, Default)]
 pub(super) struct Filled<B> {
     pub empty: B,
+    /// Black's and White's, with the cells that each has been given.
+    pub stones: [B; 2],
     /// Black's and White's.
     pub graphs: [Graph<B>; 2],
 }
@@ -110,5 +112,6 @@ impl<B: Cells> Filled<B> {
             }
             stone = stone.other();
         }
+        self.stones = stones;
     }
 }

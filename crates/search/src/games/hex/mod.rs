@@ -9,6 +9,7 @@ mod inferior;
 mod knowledge;
 mod links;
 pub mod network;
+pub mod ordering;
 mod resistance;
 mod rollout;
 mod swap;

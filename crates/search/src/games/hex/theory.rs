@@ -8,38 +8,45 @@ use torneio_rules::{Game, History, InputError, Key, Step};
 
 use super::analysis::{Analyzer, Findings};
 use super::inferior::Filled;
+use super::network::Encoder;
+use super::ordering::{Guess, Guide, View};
 use super::{distance, swap};
+use crate::network::Weights;
 use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
 
-/// Virtual connections, the must-play region, inferior cells and ordering by resistance.
+/// Virtual connections, the must-play region, inferior cells and a learned order of moves.
 #[derive(Clone, Debug, Default)]
 pub struct HexTheory<B> {
     filled: Filled<B>,
     analyzer: Analyzer<B>,
+    encoder: Encoder,
+    guide: Guide,
+    /// The moves of the position whose candidates were listed last.
+    listed: Vec<Guess>,
     /// Proof-number search returns to a position many times. The threads share these.
     analyses: Arc<Mutex<Memo>>,
     /// A cache of keys. Each entry holds a position's plain hash, and its key.
     keys: Vec<[u128; 2]>,
 }
 
-/// Analyses in two generations. When the young one is full, the old one is dropped.
+/// The moves of open positions, in two generations. When the young one is full, the old one is dropped.
 #[derive(Debug, Default)]
 struct Memo {
-    young: HashMap<Key, Findings>,
-    old: HashMap<Key, Findings>,
+    young: HashMap<Key, Box<[Guess]>>,
+    old: HashMap<Key, Box<[Guess]>>,
     generation_size: usize,
 }
 
 impl Memo {
-    fn get(&mut self, key: Key) -> Option<&Findings> {
+    fn get(&mut self, key: Key) -> Option<&[Guess]> {
         if !self.young.contains_key(&key) {
             let analysis = self.old.remove(&key)?;
             self.insert(key, analysis);
         }
-        self.young.get(&key)
+        self.young.get(&key).map(|moves| &**moves)
     }
 
-    fn insert(&mut self, key: Key, analysis: Findings) {
+    fn insert(&mut self, key: Key, analysis: Box<[Guess]>) {
         if self.young.len() >= self.generation_size {
             self.old = std::mem::take(&mut self.young);
         }
@@ -48,6 +55,11 @@ impl Memo {
 }
 
 impl<B: Cells> HexTheory<B> {
+    /// A theory that orders moves by these [weights](super::ordering) in place of the built-in ones.
+    pub fn with_weights(weights: &Weights) -> Self {
+        HexTheory { guide: Guide::new(weights), ..HexTheory::default() }
+    }
+
     fn fill(&mut self, game: &Hex<B>, position: &Position<B>) {
         self.filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
     }
@@ -68,14 +80,14 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
     const COST: u64 = 200;
 
     fn style(&self) -> Style {
-        Style { method: Method::ProofNumber, epsilon: 0.15, focus: 0.25, history: 3000 }
+        Style { method: Method::ProofNumber, epsilon: 0.3, focus: 1.0, history: 500 }
     }
 
     fn prepare(&mut self, game: &Hex<B>, settings: &Settings) -> Result<u64, InputError> {
         let for_keys = (settings.memory / 8 / settings.threads.max(1) as u64).min(4 << 20);
         self.keys = vec![[0; 2]; (for_keys as usize / 32).max(1)];
         // A hash map may be less than half full, and is held twice while it grows.
-        let each = 3 * size_of::<(Key, Findings)>() + 2 * game.board().cells().count() as usize;
+        let each = 3 * size_of::<(Key, Box<[Guess]>)>() + 3 * game.board().cells().count() as usize;
         let generation_size = (settings.memory * 3 / 16) as usize / each;
         self.analyses = Arc::new(Mutex::new(Memo { generation_size, ..Memo::default() }));
         Ok(settings.memory / 2)
@@ -115,6 +127,7 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
         _: i32,
         candidates: &mut Vec<Candidate>,
     ) -> Option<Ruling> {
+        self.listed.clear();
         if game.before_swap(position) {
             let priority = |step| i32::from(step == Hex::<B>::SWAP);
             game.steps(position, |step| {
@@ -122,23 +135,30 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
             });
             return None;
         }
-        let mut answer = |analysis: &Findings| {
-            let ranked = (0..).zip(&analysis.steps);
-            candidates
-                .extend(ranked.map(|(rank, &step)| Candidate { step, priority: -100 * rank }));
-            analysis.ruling
-        };
-        let key = game.key(position);
-        if let Some(known) = self.analyses.lock().unwrap_or_else(PoisonError::into_inner).get(key) {
-            return answer(known);
+        let in_order = |(rank, step): (i32, Step)| Candidate { step, priority: -100 * rank };
+        let (key, memo) =
+            (game.key(position), || self.analyses.lock().unwrap_or_else(PoisonError::into_inner));
+        self.listed.extend_from_slice(memo().get(key).unwrap_or_default());
+        if self.listed.is_empty() {
+            let (filled, mover) = (&mut self.filled, position.turn());
+            filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
+            let Findings { ruling, steps } = self.analyzer.analyse(filled, mover);
+            if ruling.is_some() {
+                candidates.extend((0..).zip(steps).map(in_order));
+                return ruling;
+            }
+            let view =
+                View::new(game, (filled, mover), (&self.analyzer, &steps), &mut self.encoder);
+            let guesses = self.guide.guesses(&view);
+            self.listed.extend_from_slice(&guesses);
+            memo().insert(key, guesses);
         }
-        self.fill(game, position);
-        let analysis = self.analyzer.analyse(&self.filled, position.turn());
-        let ruling = answer(&analysis);
-        if ruling.is_none() {
-            self.analyses.lock().unwrap_or_else(PoisonError::into_inner).insert(key, analysis);
-        }
-        ruling
+        candidates.extend((0..).zip(self.listed.iter().map(|guess| guess.0)).map(in_order));
+        None
+    }
+
+    fn first_numbers(&self, step: Step) -> Option<[u32; 2]> {
+        self.listed.iter().find(|guess| guess.0 == step).map(|guess| guess.1.map(u32::from))
     }
 
     /// A first stone that is about as good to keep as to give away, and later the cell that leaves

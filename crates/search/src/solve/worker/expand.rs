@@ -87,8 +87,11 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                 StaticResult::Open(question, Outlook { promise, to_reach, to_miss }) => {
                     table.prefetch(question.key);
                     let mover_changes = game.mover(&next) != mover;
-                    let [proof, disproof] = [to_reach, to_miss].map(|number| number.max(1).into());
-                    let numbers = ProofNumbers { proof, disproof }.swapped_if(mover_changes);
+                    let of_child =
+                        if mover_changes { [to_miss, to_reach] } else { [to_reach, to_miss] };
+                    let first_numbers = data.theory.first_numbers(step).unwrap_or(of_child);
+                    let [proof, disproof] = first_numbers.map(|number| number.max(1).into());
+                    let numbers = ProofNumbers { proof, disproof };
                     let learned = data.ordering.bonus(ply, mover, step, self.shared.style.history);
                     let rank = priority + learned + if mover_changes { -promise } else { promise };
                     data.children.push(Child { question, numbers, rank, step, mover_changes });
