@@ -85,6 +85,25 @@ pub fn checkpoints() -> Target {
     })
 }
 
+/// With its checksum made good, a line of results is refused for what it says, or is taken on trust.
+pub fn results() -> Target {
+    const HEADER: &str = "torneio results 1\nversion 0\ngame pawns:size=3x5\nplain true\n";
+    let (arena, folder) = (Arena::new(Registry::standard()), scratch());
+    let root = Position::new(arena.registry(), "pawns:size=3x5", None, "").unwrap();
+    let finding = format!(r#""position":"{}","at_least":1"#, root.state.position_text());
+    let seeds = [r#""holds":null,"numbers":[2,3]"#, r#""moves":"a2a3","holds":true"#]
+        .map(|rest| format!(r#"{{"seconds":0.5,"findings":[{{{finding},{rest},"nodes":9}}]}}"#));
+    Target::new(&seeds, "true false null", move |json| {
+        let (sum, checkpoint) = (format!("{:08x} ", crc32fast::hash(json)), Some(folder.clone()));
+        _ = fs::remove_file(folder.join("table"));
+        replace(&folder.join("results"), [HEADER.as_bytes(), sum.as_bytes(), json, b"\n"].concat());
+        let options =
+            SolveOptions { plain: true, memory: Some(1 << 20), checkpoint, ..Default::default() };
+        solve(&arena, &root, &options, Guard::default(), &Control::silent())?;
+        Ok(())
+    })
+}
+
 pub fn ouri_tables() -> Target {
     let (arena, control, folder) = (Arena::new(Registry::standard()), Control::silent(), scratch());
     Tables::new(&arena, "ouri", &folder, Some(1), &control).unwrap().build(1).unwrap();

@@ -22,7 +22,7 @@ type Verdict = Result<(), Error>;
 /// Makes a target, so that a run builds only the seeds that it needs.
 type Maker = fn() -> Target;
 
-const READERS: [(&str, Maker); 24] = [
+const READERS: [(&str, Maker); 25] = [
     ("game-specs", specs::game_specs),
     ("agent-specs", specs::agent_specs),
     ("positions", specs::positions),
@@ -41,6 +41,7 @@ const READERS: [(&str, Maker); 24] = [
     ("ouri-weights", || binary::weights("ouri", "ouri")),
     ("residual-networks", binary::residual_networks),
     ("checkpoints", binary::checkpoints),
+    ("results", binary::results),
     ("ouri-tables", binary::ouri_tables),
     ("gtp-commands", protocols::gtp_commands),
     ("ugi-commands", protocols::ugi_commands),

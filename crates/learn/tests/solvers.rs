@@ -4,9 +4,11 @@ use std::sync::atomic::AtomicBool;
 
 use torneio_learn::Learner;
 use torneio_rules::amazons::Amazons;
+use torneio_rules::hex::{Hex, Setup, Swap};
 use torneio_rules::pawns::Pawns;
 use torneio_rules::{Dice, Size};
-use torneio_search::games::amazons::{AmazonsTheory, ordering};
+use torneio_search::games::amazons::{AmazonsTheory, ordering, proofs};
+use torneio_search::games::hex::{self, HexTheory};
 use torneio_search::games::pawns::{PawnsTheory, network};
 use torneio_search::network::{Layout, Weights};
 use torneio_search::solve::Method::{self, AlphaBeta, ProofNumber};
@@ -28,7 +30,8 @@ fn pawns(size: Size, weights: &Weights) -> Ruleset {
 }
 
 fn amazons(size: Size, weights: &Weights) -> Ruleset {
-    let theory = AmazonsTheory::default().ordered_by(weights);
+    // With small endgames, most of the work is counted.
+    let theory = AmazonsTheory::with_endgames(8).guided_by(weights);
     Ruleset::with_theory(Amazons::<u64>::new(size).unwrap(), RulesOnly, theory)
 }
 
@@ -69,6 +72,36 @@ fn a_little_learning_shortens_the_proofs_of_amazons() {
     assert!(learned < 0.7 * none, "{learned} and {none}");
 }
 
+#[test]
+fn a_little_learning_of_proof_sizes_shortens_the_proofs_of_amazons() {
+    let both = [Weights::new(&proofs::LAYOUT, vec![]), learn("amazons-proofs", Some((1, 3000)))];
+    let [none, learned] = both.map(|weights| {
+        let unordered =
+            AmazonsTheory::with_endgames(0).ordered_by(&Weights::new(&ordering::LAYOUT, vec![]));
+        let game = Amazons::<u64>::new(Size::new(5, 6)).unwrap();
+        nodes(
+            &Ruleset::with_theory(game, RulesOnly, unordered.guided_by(&weights)),
+            AlphaBeta,
+            8,
+            16,
+        )
+    });
+    assert!(learned < 0.7 * none, "{learned} and {none}");
+}
+
+/// Without weights, the moves come in the order of resistance.
+#[test]
+fn the_built_in_order_shortens_the_proofs_of_hex() {
+    let game = Hex::<u64>::new(Setup { size: Size::new(7, 7), swap: Swap::None }).unwrap();
+    let layout = &hex::ordering::LAYOUT;
+    let [none, built_in] =
+        [Weights::new(layout, vec![]), Weights::built_in(layout)].map(|weights| {
+            let theory = HexTheory::with_weights(&weights);
+            nodes(&Ruleset::with_theory(game.clone(), RulesOnly, theory), ProofNumber, 5, 12)
+        });
+    assert!(built_in < 0.7 * none, "{built_in} and {none}");
+}
+
 /// Learns by the default plan, and prints the nodes of each trial with the built-in weights and
 /// with the learned ones. A trial is a board's width and height, and the arguments of [`nodes`].
 fn compare(
@@ -95,6 +128,5 @@ fn the_default_plan_of_pawns_comes_near_the_built_in_weights() {
 #[test]
 #[ignore = "takes minutes"]
 fn the_default_plan_of_amazons_comes_near_the_built_in_weights() {
-    let trials = [(5, 6, AlphaBeta, 6, 40), (6, 6, AlphaBeta, 12, 40), (5, 6, ProofNumber, 6, 40)];
-    compare(&ordering::LAYOUT, amazons, &trials);
+    compare(&proofs::LAYOUT, amazons, &[(5, 6, AlphaBeta, 6, 40), (6, 6, AlphaBeta, 12, 40)]);
 }

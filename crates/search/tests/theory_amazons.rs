@@ -65,7 +65,7 @@ fn audit_random<B: Grid>(width: u32, height: u32, most: u32, empty: u32, endgame
     let roots = (0..if tall { 1000 } else { 300 } * audit_scale()).map(|round| match round % 5 {
         0 => played_out(&game, empty, &mut dice),
         3 | 4 if tall => {
-            let counts = [1 + dice.below(most), 1 + dice.below(most), 3 + dice.below(3)];
+            let counts = [1 + dice.below(most), 1 + dice.below(most), 4 + dice.below(3)];
             with_territory(game.size(), counts, &mut dice)
         }
         clumps => {

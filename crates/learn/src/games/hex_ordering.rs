@@ -41,7 +41,6 @@ const NODES: u64 = 3000;
 
 /// Plays a game in which one side mostly takes the solver's first move and the other any that needs
 /// search, as in a proof. Then it solves the positions from the end, until one is too hard.
-
 fn solve<B: Cells>(side: u32, weights: &Weights, dice: &mut Dice) -> Vec<Sample> {
     let setup = Setup { size: Size::new(side, side), swap: Swap::None };
     let game = Hex::<B>::new(setup).expect("the size fits");

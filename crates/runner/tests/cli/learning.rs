@@ -27,7 +27,12 @@ fn the_weights_depend_on_the_seed_alone_and_an_agent_plays_by_them() {
 #[test]
 fn weights_that_only_a_build_uses_say_where_they_go() {
     let desk = Desk::new();
-    for (name, source) in [("pawns", "pawns/weights.bin"), ("amazons-ordering", "ordering.bin")] {
+    for (name, source) in [
+        ("pawns", "pawns/weights.bin"),
+        ("amazons-ordering", "amazons/ordering.bin"),
+        ("amazons-proofs", "amazons/proofs.bin"),
+        ("hex-ordering", "hex/ordering.bin"),
+    ] {
         let printed = desk.text(&format!("learn {name} --generations 1 --games 1 --out {name}"));
         assert!(printed.contains(source), "{printed}");
     }

@@ -170,7 +170,7 @@ impl Config {
         if !network && !techniques.shows_children {
             options.mark_as_added(&["batch", "root", "select", "noise", "concentration"]);
             options.mark_as_added(&["considered", "c_visit", "c_scale", "fpu", "virtual_loss"]);
-            options.mark_as_added(&["c_growth", "policy_temperature"]);
+            options.mark_as_added(&["c_growth"]);
         }
         Ok(Config { batch: batch as usize, noise, techniques, ..config })
     }

@@ -106,3 +106,18 @@ impl Selection for Puct {
         highest(children.iter().map(|it| it.mean + factor * it.prior / (1.0 + it.visits as f32)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exploration_grows_with_the_logarithm_of_the_visits() {
+        let factor = |exploration_growth, visits| {
+            Puct { exploration: 0.5, exploration_growth, first_play_reduction: 0.0 }
+                .terms(0.5, visits, 0.0)[1]
+        };
+        assert_eq!(factor(0.0, 10_000.0), 50.0);
+        assert!((factor(2.0, 10_000.0) - 50.0 * (1.0 + 2.0 * 21f32.ln())).abs() < 1e-3);
+    }
+}

@@ -24,7 +24,6 @@ pub(super) struct Techniques {
     pub exploration: f32,
     pub first_play_reduction: f32,
     pub exploration_growth: f32,
-    pub policy_temperature: f32,
     pub virtual_loss: f32,
     /// Whether a network evaluates the leaves.
     pub network: bool,
@@ -73,9 +72,7 @@ impl Techniques {
         self.first_play_reduction = real(options, "fpu", 0.1, 1000.0, help)?;
         let help = "How much `c` grows under PUCT with the logarithm of a node's visits";
         self.exploration_growth = real(options, "c_growth", 0.0, 100.0, help)?;
-        let help = "What a network's logits are divided by";
-        self.policy_temperature =
-            options.number("policy_temperature", 1.0f64, 0.1..=10.0, help)? as f32;
+
         let help = "Under `batch` or `threads`, how far an unfinished visit counts as a loss";
         self.virtual_loss = options.number("virtual_loss", 1.0f64, 0.01..=1.0, help)? as f32;
         let help = "Visits that a node needs before it gets children";

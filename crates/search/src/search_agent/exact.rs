@@ -53,7 +53,7 @@ impl Config {
         let work = work.unwrap_or(if by_time.is_some() { u64::MAX } else { WORK_UNDER_DEPTH });
         let usual = by_time.unwrap_or(f64::INFINITY).min(work as f64);
         let mut settings = Settings::with_memory((usual * 32.0).clamp(2.5e5, 2.5e8) as u64);
-        settings.threads = timing.threads as usize;
+        (settings.threads, settings.is_brief) = (timing.threads as usize, true);
         Ok(is_on.then(|| Config {
             make_solver: make_solver.clone(),
             settings,

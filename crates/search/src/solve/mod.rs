@@ -90,6 +90,9 @@ pub struct Settings {
     pub proof_folder: Option<PathBuf>,
     /// A result that takes the work of this many ordinary nodes is kept for [`Solver::take_costly`].
     pub costly_work: Option<u64>,
+    /// Whether the solver gets only moments at a time, as an agent's does. A theory then does no slow
+    /// work that pays only in a long solve.
+    pub is_brief: bool,
 }
 
 impl Settings {
@@ -103,6 +106,7 @@ impl Settings {
             tables: None,
             proof_folder: None,
             costly_work: None,
+            is_brief: false,
         }
     }
 }

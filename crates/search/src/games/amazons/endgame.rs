@@ -13,7 +13,7 @@ pub(super) const LARGEST: u32 = 14;
 
 /// The fields that one search may enter. A theory cannot be interrupted, and a harder position gains
 /// from the solver's better order and from its threads. The cache keeps what was found on the way.
-const EFFORT: u32 = 10_000;
+pub(super) const EFFORT: u32 = 10_000;
 
 /// Up to this many empty squares, a search is quicker than a look in the cache.
 const UNCACHED: u32 = 3;
@@ -38,7 +38,7 @@ type Squares = [u32; 3];
 pub(super) struct Endgames<B> {
     pub cache: ShapeCache<B, bool>,
     ordering: MoveOrdering,
-    /// What is left of [`EFFORT`]. Once it is 0 the search unwinds, and its results mean nothing.
+    /// The fields that this search may still enter. Once it is 0 the search unwinds, and its results mean nothing.
     effort: u32,
     /// The killer moves: for each number of empty squares, the last two moves that won at once.
     killers: [[Squares; 2]; LARGEST as usize + 1],
@@ -52,9 +52,9 @@ impl<B: Grid> Endgames<B> {
         Endgames { cache, ordering, effort, killers, waiting }
     }
 
-    /// Whether the owner wins moving first, unless that is too hard.
-    pub fn solve(&mut self, field: Field<B>) -> Option<bool> {
-        self.effort = EFFORT;
+    /// Whether the owner wins moving first, unless that takes more than `effort` fields.
+    pub fn solve(&mut self, field: Field<B>, effort: u32) -> Option<bool> {
+        self.effort = effort;
         Some(self.wins(field, false)).filter(|_| self.effort > 0)
     }
 
@@ -159,12 +159,47 @@ impl<B: Grid> Endgames<B> {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use torneio_rules::bits::Bits;
     use torneio_rules::{Dice, Size};
 
     use super::super::ordering::LAYOUT;
     use super::*;
     use crate::network::Weights;
+
+    fn plain_wins(field: Field<u64>, known: &mut HashMap<Shape<u64>, bool>) -> bool {
+        known.get(&Shape::in_place(field)).copied().unwrap_or_else(|| {
+            let wins = field.any_move(|_, next| !plain_wins(next.turned(), known));
+            known.insert(Shape::in_place(field), wins);
+            wins
+        })
+    }
+
+    /// These fields are large enough for the shortlist, which those of an audit are not.
+    #[test]
+    fn a_search_that_gives_up_leaves_nothing_false_in_the_cache() {
+        let (mut dice, mut given_up) = (Dice::new(3), 0);
+        let mut endgames = Endgames::new(MoveOrdering::new(&Weights::built_in(&LAYOUT)));
+        endgames.cache = ShapeCache::new(1 << 20);
+        for _ in 0..100 {
+            let mut left = u64::board(Size::new(4, 4));
+            let [own, other, empty] = [2, 2, 9].map(|count| {
+                u64::of((0..count).map(|_| {
+                    let square = left.pick(&mut dice);
+                    left ^= u64::bit(square);
+                    square
+                }))
+            });
+            let field = Field { own, other, empty };
+            let found =
+                (1..).find_map(|effort| endgames.solve(field, effort).map(|it| (it, effort)));
+            let (wins, effort) = found.unwrap();
+            assert_eq!(wins, plain_wins(field, &mut HashMap::new()), "{field:?}");
+            given_up += effort - 1;
+        }
+        assert!(given_up > 300, "{given_up}");
+    }
 
     /// A killer comes from another field, so here it may be any three squares.
     #[test]

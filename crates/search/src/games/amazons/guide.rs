@@ -9,6 +9,7 @@ use torneio_rules::amazons::{arrow, ends};
 use torneio_rules::bits::Grid;
 
 use super::field::Field;
+use super::lookahead::Lookahead;
 use super::ordering::MoveOrdering;
 use super::proofs::Predictor;
 use super::safe_moves::{ToMove, plods_to_win};
@@ -18,81 +19,115 @@ use crate::solve::Candidate;
 const WINS: i32 = 100_000;
 const UNSEEN: i32 = -100_000;
 
-/// The log-odds of winning below which a position's moves are not put in order.
+/// A position's moves are not put in order if the network's log-odds of winning, and its output for
+/// the size of the proof, are below these. In a larger proof, the hardest reply should come first.
 const HOPELESS: f32 = -2.0;
+const SMALL_PROOF: f32 = 4.5;
+
+/// About the most positions that one lookahead evaluates. It cannot be interrupted.
+const LONGEST_LOOKAHEAD: usize = 300_000;
 
 /// The moves that the network sees with 12 empty squares. They double with every two more.
 const SEEN: usize = 12;
 
 /// How much a move's chance of winning counts against the size of its proof.
-const CAUTION: f32 = 3.0;
+const CAUTION: f32 = 2.5;
+
+/// A whole move.
+#[derive(Clone, Copy, Debug)]
+struct Choice<B> {
+    /// The place of its slide among the candidates.
+    slide: usize,
+    /// The field that it leaves.
+    next: Field<B>,
+    /// Its priority if it were sure to win, in hundredths of a natural logarithm.
+    ease: i32,
+    /// That it loses, in hundredths.
+    log_odds: i32,
+}
+
+impl<B> Choice<B> {
+    fn priority(&self) -> i32 {
+        // This is close to minus the logarithm of the chance that the move wins.
+        let log_odds = self.log_odds as f32;
+        let doubt = 0.5 * (log_odds + (log_odds * log_odds + 20_000.0).sqrt());
+        self.ease - (CAUTION * doubt) as i32
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Guide<B> {
     pub predictor: Predictor,
     ordering: MoveOrdering,
-    /// For each number of live empty squares, whether the last such position was hopeless. A search
-    /// asks about a position's slides before its arrows, so this tells the arrows.
-    is_hopeless: [bool; 128],
-    /// Each move's sum of counts, the place of its slide, and the field that it leaves.
-    moves: Vec<(i32, usize, Field<B>)>,
+    lookahead: Lookahead<B>,
+    /// For each number of live empty squares, the moves that the network saw in the last such position.
+    /// A search asks about a position's slides before its arrows, so these order the arrows too.
+    choices: Vec<Vec<Choice<B>>>,
 }
 
 impl<B: Grid> Guide<B> {
     pub fn new(predictor: Predictor, ordering: MoveOrdering) -> Self {
-        Guide { predictor, ordering, is_hopeless: [false; 128], moves: Vec::new() }
+        Guide { predictor, ordering, lookahead: Lookahead::default(), choices: Vec::new() }
     }
 
-    /// Gives each slide the priority of its best arrow.
-    pub fn rank_slides(&mut self, field: Field<B>, slides: &mut [Candidate]) {
-        self.moves.clear();
-        for (place, slide) in slides.iter_mut().enumerate() {
-            let [from, to] = ends(slide.step);
+    /// Gives each slide of a live field the priority of its best arrow.
+    pub fn rank_slides(&mut self, field: Field<B>, slides: &mut [Candidate], may_look_ahead: bool) {
+        let squares = field.empty.count() as usize;
+        self.choices.resize_with(self.choices.len().max(squares + 1), Vec::new);
+        let choices = &mut self.choices[squares];
+        choices.clear();
+        for (slide, candidate) in slides.iter_mut().enumerate() {
+            let [from, to] = ends(candidate.step);
             let slid = field.after_slide(from, to);
             for next in B::queen_reach(to, slid.empty).members().map(|it| slid.after_arrow(it)) {
                 if plods_to_win(next, ToMove::Other) {
-                    return slide.priority = WINS;
+                    choices.clear();
+                    return candidate.priority = WINS;
                 }
-                self.moves.push((0, place, next));
+                choices.push(Choice { slide, next, ease: 0, log_odds: 0 });
             }
         }
-        let squares = field.empty.count() as usize;
-        self.is_hopeless[squares] = self.predictor.of_field(field)[0] < HOPELESS;
-        if self.is_hopeless[squares] {
-            return;
+        let [log_odds, size_if_lost, size_if_won] = self.predictor.of_field(field);
+        if log_odds < HOPELESS && size_if_lost < SMALL_PROOF {
+            return choices.clear();
         }
-        self.moves.iter_mut().for_each(|(sum, _, next)| *sum = self.ordering.priority(*next));
-        self.moves.sort_unstable_by_key(|it| Reverse(it.0));
-        slides.iter_mut().for_each(|slide| slide.priority = 2 * UNSEEN);
-        let seen = SEEN << (squares.saturating_sub(12) / 2).min(10);
-        for (rank, &(sum, place, next)) in self.moves.iter().enumerate() {
-            let priority = if rank < seen { self.priority(next, sum) } else { UNSEEN + sum };
-            slides[place].priority = slides[place].priority.max(priority);
+
+        choices.iter_mut().for_each(|it| it.ease = self.ordering.priority(it.next) / 2);
+        choices.sort_unstable_by_key(|it| Reverse(it.ease));
+        choices.iter().rev().for_each(|it| slides[it.slide].priority = UNSEEN + it.ease);
+        let moves = choices.len().max(1);
+        choices.truncate(SEEN << (squares.saturating_sub(12) / 2).min(10));
+        for choice in choices.iter_mut() {
+            let [log_odds, size_if_lost, _] = self.predictor.of_field(choice.next.turned());
+            choice.ease -= (200.0 * size_if_lost) as i32;
+            choice.log_odds = (100.0 * log_odds) as i32;
+        }
+        if may_look_ahead {
+            // The network's sizes fall short of the real ones, and the more so the larger they are.
+            let expansions =
+                ((libm::expf(2.5 * size_if_won) / 100.0) as usize).min(LONGEST_LOOKAHEAD / moves);
+            self.lookahead.begin(choices.iter().map(|it| (it.next.turned(), it.log_odds)));
+            for _ in 0..expansions {
+                let best = choices.iter_mut().enumerate().max_by_key(|(_, it)| it.priority());
+                let Some((node, best)) =
+                    best.filter(|it| self.lookahead.deepen(it.0, &self.predictor))
+                else {
+                    break;
+                };
+                best.log_odds = self.lookahead.log_odds(node);
+            }
+        }
+        for choice in choices {
+            slides[choice.slide].priority = slides[choice.slide].priority.max(choice.priority());
         }
     }
 
-    /// Lists the arrows of the amazon that has just slid to `archer`.
+    /// Lists the arrows of the amazon that has just slid to `archer`, in a live field.
     pub fn list_arrows(&self, field: Field<B>, archer: u32, arrows: &mut Vec<Candidate>) {
-        let (first, is_hopeless) =
-            (arrows.len(), self.is_hopeless[field.live().empty.count() as usize]);
-        let targets = B::queen_reach(archer, field.empty).members();
-        arrows.extend(targets.clone().map(|it| Candidate { step: arrow(it), priority: 0 }));
-        if !is_hopeless
-            && !targets.clone().any(|it| plods_to_win(field.after_arrow(it), ToMove::Other))
-        {
-            for (arrow, next) in
-                arrows[first..].iter_mut().zip(targets.map(|it| field.after_arrow(it)))
-            {
-                arrow.priority = self.priority(next, self.ordering.priority(next));
-            }
-        }
-    }
-
-    /// How much its owner should want to leave this field, in hundredths of a natural logarithm.
-    fn priority(&self, field: Field<B>, sum: i32) -> i32 {
-        let [log_odds, size_if_lost, _] = self.predictor.of_field(field.turned());
-        // This is close to minus the logarithm of the chance that the move wins.
-        let doubt = 0.5 * (log_odds + (log_odds * log_odds + 2.0).sqrt());
-        sum / 2 - (100.0 * (CAUTION * doubt + 2.0 * size_if_lost)) as i32
+        let seen = self.choices.get(field.empty.count() as usize).map_or(&[][..], |it| it);
+        arrows.extend(B::queen_reach(archer, field.empty).members().map(|target| {
+            let choice = seen.iter().find(|it| it.next == field.after_arrow(target));
+            Candidate { step: arrow(target), priority: choice.map_or(UNSEEN, Choice::priority) }
+        }));
     }
 }

@@ -7,6 +7,7 @@ mod features;
 mod field;
 mod guide;
 mod knowledge;
+mod lookahead;
 pub mod network;
 pub mod ordering;
 pub mod proofs;

@@ -26,7 +26,8 @@ pub struct AmazonsTheory<B> {
     ordering: MoveOrdering,
     guide: Guide<B>,
     /// Only proof-number search needs outlooks, which take longer than the rest of a quick look.
-    gives_outlooks: bool,
+    is_proof_number: bool,
+    may_look_ahead: bool,
 }
 
 impl<B: Grid> AmazonsTheory<B> {
@@ -41,7 +42,8 @@ impl<B: Grid> AmazonsTheory<B> {
             endgame_squares: squares.min(endgame::LARGEST),
             ordering,
             guide: Guide::new(Predictor::default(), ordering),
-            gives_outlooks: false,
+            is_proof_number: false,
+            may_look_ahead: false,
         }
     }
 
@@ -97,7 +99,9 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
     }
 
     fn prepare(&mut self, _: &Amazons<B>, settings: &Settings) -> Result<u64, InputError> {
-        self.gives_outlooks = settings.method == Some(Method::ProofNumber);
+        self.is_proof_number = settings.method == Some(Method::ProofNumber);
+        // That search returns to a position too often.
+        self.may_look_ahead = !self.is_proof_number && !settings.is_brief;
         let threads = settings.threads.max(1) as u64;
         // Larger caches save few nodes, and fall out of the processor's.
         let share = settings.memory / 2 / threads;
@@ -133,7 +137,7 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
     #[inline]
     fn judge(&mut self, game: &Amazons<B>, position: &Position<B>, _: i32) -> Verdict {
         let field = Field::of(position, game.mover(position));
-        let ordering = self.gives_outlooks.then_some(&self.ordering);
+        let ordering = self.is_proof_number.then_some(&self.ordering);
         match position.archer() {
             // Before this slide was listed, each of its arrows was tried for a win by plodding.
             Some(_) if ordering.is_none() => Verdict::Open(Outlook::BLANK),
@@ -156,20 +160,22 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
         _: i32,
         candidates: &mut Vec<Candidate>,
     ) -> Option<Ruling> {
-        let field = Field::of(position, game.mover(position));
+        let field = Field::of(position, game.mover(position)).live();
         if let Some(archer) = position.archer() {
             self.guide.list_arrows(field, archer, candidates);
             return None;
         }
-        let field = field.live();
         let ruling = self.regions.decide(field).or_else(|| {
             let small = field.empty.count() <= self.endgame_squares;
-            Some(Ruling { reached: small.then(|| self.endgames.solve(field))??, rule: "endgame" })
+            Some(Ruling {
+                reached: small.then(|| self.endgames.solve(field, endgame::EFFORT))??,
+                rule: "endgame",
+            })
         });
         if ruling.is_none() {
             let first = candidates.len();
             self.add_slides(field, candidates);
-            self.guide.rank_slides(field, &mut candidates[first..]);
+            self.guide.rank_slides(field, &mut candidates[first..], self.may_look_ahead);
         }
         ruling
     }

@@ -178,7 +178,8 @@ impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
         macro_rules! with_analysis_at {
             ($visits:literal) => {
                 concat!(
-                    "c=0.3,minimax=true,swap_rule=true,exact=true,exact_moves=126,exact_share=0.1,",
+                    "c=0.3,c_growth=0.4,minimax=true,swap_rule=true,",
+                    "exact=true,exact_moves=126,exact_share=0.1,",
                     "analysis=true,analysis_visits=",
                     $visits
                 )

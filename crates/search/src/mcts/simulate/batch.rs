@@ -195,8 +195,7 @@ impl Simulator {
     ) -> Result<f32, InputError> {
         let ((logits, value), node) = (batch.answer(asked.row)?, self.last().node);
         let actions = self.waiting.actions[asked.actions.clone()].iter();
-        let scale = self.techniques.policy_temperature.recip();
-        tree.store_logits(&mut self.room, node, actions.map(|&it| scale * logits[it as usize]));
+        tree.store_logits(&mut self.room, node, actions.map(|&action| logits[action as usize]));
         Ok(value)
     }
 }

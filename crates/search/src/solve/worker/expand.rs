@@ -16,6 +16,7 @@ pub(super) struct Child {
     pub rank: i32,
     pub step: Step,
     pub mover_changes: bool,
+    pub is_mid_move: bool,
 }
 
 /// The history and killer heuristics, which put first the steps that have lately succeeded.
@@ -94,7 +95,15 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                     let numbers = ProofNumbers { proof, disproof };
                     let learned = data.ordering.bonus(ply, mover, step, self.shared.style.history);
                     let rank = priority + learned + if mover_changes { -promise } else { promise };
-                    data.children.push(Child { question, numbers, rank, step, mover_changes });
+                    let is_mid_move = game.mid_move(&next);
+                    data.children.push(Child {
+                        question,
+                        numbers,
+                        rank,
+                        step,
+                        mover_changes,
+                        is_mid_move,
+                    });
                     // By now an earlier child's entry has arrived, and a win there spares the other keys.
                     if let Some(earlier) = data.children[first..].iter().rev().nth(PREFETCH_LEAD)
                         && table.get(earlier.question.key).answer(earlier.question.unbanked)

@@ -11,6 +11,12 @@ use crate::solve::entry::ProofNumbers;
 /// Threads take a child each where children cost fewer ordinary nodes than this, times the threads.
 const SMALL_FOR_EACH_THREAD: u64 = 1000;
 
+/// So many first steps of a move are tried with only their best continuation.
+const FAVOURITES: usize = 4;
+
+/// The thresholds that end alpha-beta after one child, and the numbers that it then returns.
+const FIRST_CHILD_ONLY: ProofNumbers = ProofNumbers { proof: 1, disproof: 1 };
+
 impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     /// Alpha-beta with a null window: searches each child to the end, until one succeeds.
     ///
@@ -18,11 +24,15 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     /// fails, the others will most likely all be needed, so a thread puts off any child that
     /// another thread is in. This is the scheme known as ABDADA. But large siblings gain much from
     /// each other's results, so those too are searched together, and divided further down.
+    ///
+    /// Where a move has several steps, the best few first steps are tried with only their best
+    /// continuation, and finished last. The others' best moves are likelier than their own second best.
     #[inline(always)]
     pub(super) fn depth_first(
         &mut self,
         position: &G::Position,
         first: usize,
+        thresholds: ProofNumbers,
     ) -> Result<ProofNumbers, Halt> {
         let (listed, mut index) = (self.data.children.len(), first);
         let mut last_was_small = false;
@@ -31,11 +41,19 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
             if last_was_small && index < listed && self.is_busy(&child) {
                 self.data.children.push(child);
             } else {
-                let before = self.nodes;
-                if self.visit_child(position, &child, ProofNumbers::UNLIMITED)?.answer()
-                    == Some(true)
-                {
-                    return Ok(ProofNumbers::settled(true));
+                let (before, is_favourite) = (self.nodes, index < listed.min(first + FAVOURITES));
+                let limits = if is_favourite && child.is_mid_move {
+                    FIRST_CHILD_ONLY
+                } else {
+                    ProofNumbers::UNLIMITED
+                };
+                match self.visit_child(position, &child, limits)?.answer() {
+                    Some(true) => return Ok(ProofNumbers::settled(true)),
+                    Some(false) => {}
+                    None => self.data.children.push(child),
+                }
+                if thresholds != ProofNumbers::UNLIMITED {
+                    return Ok(FIRST_CHILD_ONLY);
                 }
                 last_was_small =
                     (self.nodes - before) * T::COST < SMALL_FOR_EACH_THREAD * self.shared.threads;

@@ -121,8 +121,8 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
     }
 
     /// Searches a position that the theory's verdict left open, and stores the result. Proof-number
-    /// search returns as soon as a number reaches its threshold. Alpha-beta ignores `thresholds`,
-    /// and returns only with an answer.
+    /// search returns as soon as a number reaches its threshold. With any threshold, alpha-beta
+    /// tries only the first child.
     fn visit(
         &mut self,
         position: &G::Position,
@@ -157,7 +157,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         }
         let found = match (self.expand(position, question.need), self.shared.style.method) {
             (Some(reached), _) => Ok(ProofNumbers::settled(reached)),
-            (None, Method::AlphaBeta) => self.depth_first(position, first_child),
+            (None, Method::AlphaBeta) => self.depth_first(position, first_child, thresholds),
             (None, Method::ProofNumber) => {
                 self.most_proving_first(position, first_child, thresholds)
             }
