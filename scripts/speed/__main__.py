@@ -30,6 +30,7 @@ PARTS: dict[str, Callable[[Sitting], Rows]] = {
     "jobs": own.jobs,
     "benzene": benzene.compare,
     "threads": own.threads,
+    "solver-threads": own.solver_threads,
 }
 
 

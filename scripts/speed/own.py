@@ -103,20 +103,31 @@ def jobs(sitting: Sitting) -> Rows:
 
 
 def threads(sitting: Sitting) -> Rows:
-    """What a second thread gives a run and the solver. The study measures the agents."""
+    """What a second thread gives a run. The study measures the agents."""
 
     def play(_: int) -> list[float]:
         return [
             1 / match(sitting, "hex:size=7", "uct:playouts=300", 2000, n).seconds for n in (1, 2)
         ]
 
-    def solve(job: str, _: int) -> list[float]:
-        return [1 / sitting.torneio("solve", *job.split(), "--threads", n).seconds for n in (1, 2)]
-
-    def gain(paces: list[float]) -> str:
-        return f"{paces[1] / paces[0]:.2f}×"
-
+        one, two = sitting.medians(play)
     yield ["Work", "Speed on two threads"]
-    yield ["A match of `uct:playouts=300` in 7x7 Hex", gain(sitting.medians(play))]
-    for job in ["hex:size=8,swap=none --moves e4", "pawns:size=7x8 --all", "dots:size=2x6"]:
-        yield [f"`solve {job}`", gain(sitting.medians(solve, job))]
+    yield ["A match of `uct:playouts=300` in 7x7 Hex", f"{two / one:.2f}×"]
+
+
+def solver_threads(sitting: Sitting) -> Rows:
+    """One run of each. Eight threads take turns on fewer cores, so only their nodes are compared."""
+    yield ["`solve`", "Seconds on one thread", "Speed on two", "Nodes on eight"]
+    for job in [
+        "hex:size=8,swap=none --moves d4",
+        "amazons:size=6x4",
+        "amazons:size=5x6",
+        "dots:size=3x5",
+        "pawns",
+    ]:
+        one, two, eight = (
+            sitting.torneio("solve", *job.split(), "--memory", "4GiB", "--threads", count)
+            for count in (1, 2, 8)
+        )
+        gain, nodes = one.seconds / two.seconds, eight.json["nodes"] / one.json["nodes"]
+        yield [f"`{job}`", f"{one.seconds:.1f}", f"{gain:.2f}×", f"{nodes:.2f}×"]

@@ -38,7 +38,8 @@ type Squares = [u32; 3];
 pub(super) struct Endgames<B> {
     pub cache: ShapeCache<B, bool>,
     ordering: MoveOrdering,
-    /// The fields that this search may still enter. Once it is 0 the search unwinds, and its results mean nothing.
+    /// The fields that this search may still enter. Once it is 0 the search unwinds, and its results
+    /// mean nothing.
     effort: u32,
     /// The killer moves: for each number of empty squares, the last two moves that won at once.
     killers: [[Squares; 2]; LARGEST as usize + 1],

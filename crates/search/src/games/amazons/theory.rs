@@ -17,6 +17,9 @@ use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Th
 
 const SAFE_MOVES: Rule = "safe-moves";
 
+/// The squares of an endgame for a solver that must be able to stop within milliseconds.
+const BRIEF_ENDGAME: u32 = 11;
+
 /// Regions, territories and safe moves.
 #[derive(Clone, Debug)]
 pub struct AmazonsTheory<B> {
@@ -102,6 +105,9 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
         self.is_proof_number = settings.method == Some(Method::ProofNumber);
         // That search returns to a position too often.
         self.may_look_ahead = !self.is_proof_number && !settings.is_brief;
+        if settings.is_brief {
+            self.endgame_squares = self.endgame_squares.min(BRIEF_ENDGAME);
+        }
         let threads = settings.threads.max(1) as u64;
         // Larger caches save few nodes, and fall out of the processor's.
         let share = settings.memory / 2 / threads;
@@ -166,11 +172,9 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
             return None;
         }
         let ruling = self.regions.decide(field).or_else(|| {
-            let small = field.empty.count() <= self.endgame_squares;
-            Some(Ruling {
-                reached: small.then(|| self.endgames.solve(field, endgame::EFFORT))??,
-                rule: "endgame",
-            })
+            let is_small = field.empty.count() <= self.endgame_squares;
+            let reached = is_small.then(|| self.endgames.solve(field, endgame::EFFORT)).flatten();
+            reached.map(|reached| Ruling { reached, rule: "endgame" })
         });
         if ruling.is_none() {
             let first = candidates.len();
