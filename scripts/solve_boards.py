@@ -31,7 +31,7 @@ DOTS_SIZES = ["2x2", "2x3", "2x4", "2x5", "2x6", "3x3", "3x4", "3x5", "4x4"]
 JOBS = [
     *(Job(f"hex-{n}x{n}", f"hex:size={n},swap=none", draw_map=True) for n in range(2, 8)),
     *(Job(f"amazons-{size}", f"amazons:size={size}") for size in ["4x4", "4x5", "5x4", "5x5"]),
-    *(Job(f"amazons-{size}", f"amazons:size={size}") for size in ["6x4", "4x6"]),
+    *(Job(f"amazons-{size}", f"amazons:size={size}") for size in ["6x4", "4x6", "5x6"]),
     Job("amazons-4x5-proof", "amazons:size=4x5", prove=True),
     *(Job(f"pawns-{n}x8", f"pawns:size={n}x8", draw_map=True) for n in range(1, 9)),
     *(Job(f"dots-{size}", f"dots:size={size}") for size in DOTS_SIZES),

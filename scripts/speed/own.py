@@ -111,6 +111,7 @@ def threads(sitting: Sitting) -> Rows:
         ]
 
         one, two = sitting.medians(play)
+
     yield ["Work", "Speed on two threads"]
     yield ["A match of `uct:playouts=300` in 7x7 Hex", f"{two / one:.2f}×"]
 

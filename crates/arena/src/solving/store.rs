@@ -70,8 +70,11 @@ impl Store {
             let damaged = |cause| {
                 io::Error::new(io::ErrorKind::InvalidData, format!("line {number}: {cause}"))
             };
-            let report = parse(&line).ok_or_else(|| damaged("its checksum is wrong".to_owned()))?;
-            visit(report).map_err(|error| damaged(error.to_string()))?;
+            if !line.trim_ascii().is_empty() {
+                let report =
+                    parse(&line).ok_or_else(|| damaged("its checksum is wrong".to_owned()))?;
+                visit(report).map_err(|error| damaged(error.to_string()))?;
+            }
             whole += line.len() as u64;
         }
         Ok(whole)

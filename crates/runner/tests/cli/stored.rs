@@ -96,6 +96,15 @@ fn a_checkpoint_is_used() {
 }
 
 #[test]
+fn costly_results_answer_without_a_table() {
+    let desk = desk();
+    desk.write("costly/results", desk.read("costly/results") + " \n\n");
+    let solved = desk.json("solve pawns:size=7x8 --memory 16MB --threads 1 --checkpoint costly");
+    assert_eq!([&solved["winner"], &solved["best"]], ["first", "e2e4"]);
+    assert!(solved["nodes"].as_u64() < Some(100_000), "{solved}");
+}
+
+#[test]
 fn a_newer_format_is_refused_by_every_reader() {
     let desk = desk();
     for name in ["run/run.json", "shard-2/run.json", "tuning/tune.json"] {
