@@ -110,7 +110,7 @@ def threads(sitting: Sitting) -> Rows:
             1 / match(sitting, "hex:size=7", "uct:playouts=300", 2000, n).seconds for n in (1, 2)
         ]
 
-        one, two = sitting.medians(play)
+    one, two = sitting.medians(play)
 
     yield ["Work", "Speed on two threads"]
     yield ["A match of `uct:playouts=300` in 7x7 Hex", f"{two / one:.2f}×"]

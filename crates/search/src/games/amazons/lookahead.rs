@@ -1,4 +1,4 @@
-//! A short best-first minimax search (Korf and Chickering, 1996) over the network's guesses.
+//! A short best-first minimax search over the network's guesses.
 //!
 //! Near the top of a solve, one wrong guess costs a whole refutation, which can be many times the
 //! proof itself. So there the solver spends a small share of its time on guessing better.
