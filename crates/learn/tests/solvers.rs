@@ -29,7 +29,12 @@ fn pawns(size: Size, weights: &Weights) -> Ruleset {
     Ruleset::with_theory(Pawns::new(size).unwrap(), RulesOnly, PawnsTheory::with_weights(weights))
 }
 
-fn amazons(size: Size, weights: &Weights) -> Ruleset {
+fn ordered_amazons(size: Size, weights: &Weights) -> Ruleset {
+    let theory = AmazonsTheory::default().ordered_by(weights);
+    Ruleset::with_theory(Amazons::<u64>::new(size).unwrap(), RulesOnly, theory)
+}
+
+fn guided_amazons(size: Size, weights: &Weights) -> Ruleset {
     // With small endgames, most of the work is counted.
     let theory = AmazonsTheory::with_endgames(8).guided_by(weights);
     Ruleset::with_theory(Amazons::<u64>::new(size).unwrap(), RulesOnly, theory)
@@ -128,5 +133,16 @@ fn the_default_plan_of_pawns_comes_near_the_built_in_weights() {
 #[test]
 #[ignore = "takes minutes"]
 fn the_default_plan_of_amazons_comes_near_the_built_in_weights() {
-    compare(&proofs::LAYOUT, amazons, &[(5, 6, AlphaBeta, 6, 40), (6, 6, AlphaBeta, 12, 40)]);
+    let trials = [(5, 6, AlphaBeta, 6, 40), (6, 6, AlphaBeta, 12, 40), (5, 6, ProofNumber, 6, 40)];
+    compare(&ordering::LAYOUT, ordered_amazons, &trials);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_default_plan_of_proof_sizes_comes_near_the_built_in_weights() {
+    compare(
+        &proofs::LAYOUT,
+        guided_amazons,
+        &[(5, 6, AlphaBeta, 6, 40), (6, 6, AlphaBeta, 12, 40)],
+    );
 }

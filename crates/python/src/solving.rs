@@ -41,6 +41,7 @@ pub(crate) fn solve(
         threads: options.threads()?,
         method: options.get::<String>("method")?.as_deref().map(method).transpose()?,
         plain: options.flag("plain")?,
+        seed: options.seed()?.unwrap_or(0),
         tables: options.get("tables")?,
         svg: options.get("svg")?,
         checkpoint: options.get("checkpoint")?,

@@ -107,6 +107,25 @@ fn near_the_end_the_loser_resists_for_as_long_as_is_possible() {
 }
 
 #[test]
+fn a_seed_changes_the_search_and_the_keys_but_no_answer() {
+    for game in ["amazons:size=4x5", "hex:size=5,swap=none", "pawns:size=4x7", "dots:size=3x2"] {
+        let setting = Setting::new(game, None, "");
+        let [usual, seeded] = [0, 7].map(|seed| {
+            let mut settings = Settings::with_memory(1 << 24);
+            (settings.seed, settings.is_brief) = (seed, true);
+            setting.game.solver(&settings).unwrap()
+        });
+        let [expected, found] = [&usual, &seeded]
+            .map(|it| verdicts(it.solve(&*setting.state, Scope::AllMoves, &GO_ON)));
+        assert_eq!(found, expected, "{game}");
+        assert_ne!(seeded.progress().nodes, usual.progress().nodes, "{game}");
+        let mut saved = Vec::new();
+        usual.save(&mut saved).unwrap();
+        assert_eq!(seeded.load(&mut &saved[..]).unwrap_err().kind(), ErrorKind::InvalidData);
+    }
+}
+
+#[test]
 fn many_threads_find_what_one_does() {
     for (game, plain) in
         [("dots:size=3", false), ("hex:size=6,swap=none", false), ("pawns:size=5x6", true)]

@@ -70,7 +70,7 @@ impl Checkpoint {
     /// Stores the costly results that `solver` has found since the last call.
     pub fn keep_costly(&self, solver: &dyn Solver) -> Result<()> {
         let findings = solver.take_costly().into_iter().map(Finding::from).collect();
-        self.store.add(&Report { findings, ..Report::default() })
+        self.store.add(&[Report { findings, ..Report::default() }])
     }
 }
 

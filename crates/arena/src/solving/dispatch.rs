@@ -8,7 +8,7 @@ use super::finding::Report;
 use super::store::{Store, warn_of_failed_save};
 use super::top_tree::{Subproblem, TopTree};
 use super::worker::{Job, from_json};
-use crate::remote::{Executor, Reply};
+use crate::remote::Executor;
 use crate::{Control, Result, lock};
 
 /// A job's time grows with the solve. Short jobs spread a new solve over the workers quickly. Long
@@ -31,7 +31,7 @@ pub(super) struct Tally {
 
 pub(super) struct Dispatcher<'a> {
     pub tree: TopTree<'a>,
-    pub kit: Vec<u8>,
+
     pub store: Option<&'a Store>,
     /// The time of all jobs so far, with those of earlier runs.
     pub job_seconds: f64,
@@ -41,24 +41,40 @@ impl Dispatcher<'_> {
     /// Runs until the tree's solver knows all that the solve needs, or until `stop` is set.
     pub fn run(
         mut self,
+        (executor, kit): (&mut dyn Executor, Vec<u8>),
+        tally: &Mutex<Tally>,
+        stop: &AtomicBool,
+        control: &Control,
+    ) -> Result<()> {
+        if !self.keep(Vec::new(), control) || stop.load(Relaxed) {
+            return Ok(());
+        }
+        match executor.open(kit).and_then(|()| self.exchange(executor, tally, stop, control)) {
+            // An interruption ends the solve with what it has proved.
+            Err(_) if control.is_stopped() => Ok(()),
+            ended => ended,
+        }
+    }
+
+    /// Stores the reports and what the tree concludes from them. Says whether there is more to solve.
+    fn keep(&mut self, mut reports: Vec<Report>, control: &Control) -> bool {
+        let is_finished = self.tree.is_finished();
+        reports.push(self.tree.take_conclusions());
+        if let Some(Err(error)) = self.store.map(|store| store.add(&reports)) {
+            warn_of_failed_save(&error, control);
+        }
+        !is_finished
+    }
+
+    fn exchange(
+        &mut self,
         executor: &mut dyn Executor,
         tally: &Mutex<Tally>,
         stop: &AtomicBool,
         control: &Control,
     ) -> Result<()> {
-        let (mut running, mut wanted, mut kit) = (0, 0usize, Some(self.kit));
-        let keep = |report: &Report| {
-            if let Some(Err(error)) = self.store.map(|store| store.add(report)) {
-                warn_of_failed_save(&error, control);
-            }
-        };
+        let (mut running, mut wanted) = (0, 0usize);
         loop {
-            let is_finished = self.tree.is_finished();
-            keep(&self.tree.take_conclusions());
-            if is_finished || stop.load(Relaxed) {
-                return Ok(());
-            }
-
             let seconds = (JOB_SHARE * self.job_seconds / wanted.max(1) as f64)
                 .clamp(SHORTEST_JOB, LONGEST_JOB);
             let as_text = |Subproblem { question, hints }| {
@@ -69,15 +85,10 @@ impl Dispatcher<'_> {
                 self.tree.next_subproblems(wanted.saturating_sub(running)).into_iter().map(as_text),
             );
             running += jobs.len();
-            let opened = kit.take().map_or(Ok(()), |kit| executor.open(kit));
-            let reply: Reply = match opened.and_then(|()| executor.exchange(jobs)) {
-                // An interruption ends the solve with what it has proved.
-                Err(_) if control.is_stopped() => return Ok(()),
-                reply => reply?,
-            };
+            let reply = executor.exchange(jobs)?;
             (running, wanted) = (running.saturating_sub(reply.results.len()), reply.wanted);
 
-            let mut tally = lock(tally);
+            let (mut tally, mut reports) = (lock(tally), Vec::new());
             for result in reply.results {
                 let report: Report = from_json(result.as_bytes())?;
                 self.tree.take(&report)?;
@@ -85,9 +96,13 @@ impl Dispatcher<'_> {
                 tally.jobs += 1;
                 tally.nodes += report.findings.first().map_or(0, |own| own.nodes);
                 tally.collision_chance += report.collision_chance;
-                keep(&report);
+                reports.push(report);
             }
             (tally.running, tally.settled) = (running, self.tree.settled());
+            drop(tally);
+            if !self.keep(reports, control) || stop.load(Relaxed) {
+                return Ok(());
+            }
         }
     }
 }

@@ -77,6 +77,8 @@ pub struct SolveOptions {
     pub method: Option<Method>,
     /// Uses nothing but the rules: no theory of the game, and no symmetry.
     pub plain: bool,
+    /// Any seed but 0 gives other hash keys and another order of moves.
+    pub seed: u64,
     /// The folder of the game's endgame tables.
     pub tables: Option<PathBuf>,
     /// Draws the map of the moves in this file, and so solves them all.
@@ -219,8 +221,8 @@ impl SolveOptions {
         let unasked = || memory::cores().min(room.most().try_into().unwrap_or(usize::MAX));
         settings.threads = room.limit(self.threads.unwrap_or_else(unasked), "thread", control);
         settings.costly_work = self.checkpoint.as_ref().map(|_| COSTLY_WORK);
-        (settings.plain, settings.method, settings.tables) =
-            (self.plain, self.method, self.tables.clone());
+        (settings.plain, settings.seed) = (self.plain, self.seed);
+        (settings.method, settings.tables) = (self.method, self.tables.clone());
         Ok(settings)
     }
 

@@ -65,6 +65,7 @@ impl Session<'_> {
         let kit = Kit {
             game: position.game.spec.full.clone(),
             plain: self.settings.plain,
+            seed: self.settings.seed,
             is_proof_number: solver.style().method == Method::ProofNumber,
             memory: *memory,
             threads: *threads,
@@ -72,10 +73,11 @@ impl Session<'_> {
         };
         let kit = serde_json::to_vec(&kit).map_err(io::Error::from)?;
         let (dispatcher, tally, control) =
-            (Dispatcher { tree, kit, store, job_seconds }, Mutex::default(), self.time.control);
+            (Dispatcher { tree, store, job_seconds }, Mutex::default(), self.time.control);
         let watched = Watched { checkpoint: None, remote: Some(&tally), ..watched };
-        let (ended, seconds) =
-            self.time.run(watched, |stop| dispatcher.run(*executor, &tally, stop, control))?;
+        let (ended, seconds) = self
+            .time
+            .run(watched, |stop| dispatcher.run((*executor, kit), &tally, stop, control))?;
         ended.map(|()| (*lock(&tally), seconds))
     }
 

@@ -80,10 +80,10 @@ impl Store {
         Ok(whole)
     }
 
-    /// Adds a report. If that fails, the next call writes it too, over whatever this one left.
-    pub fn add(&self, report: &Report) -> Result<()> {
+    /// Adds reports. If that fails, the next call writes them too, over whatever this one left.
+    pub fn add(&self, reports: &[Report]) -> Result<()> {
         let (End { whole, unwritten }, path) = (&mut *lock(&self.end), &self.path);
-        if !report.findings.is_empty() {
+        for report in reports.iter().filter(|report| !report.findings.is_empty()) {
             let json = serde_json::to_string(report).expect("a report is plain data");
             *unwritten += &format!("{:08x} {json}\n", crc32fast::hash(json.as_bytes()));
         }
@@ -125,9 +125,9 @@ mod tests {
             ..Report::default()
         };
         std::fs::write(&folder, "a file is in the folder's way").unwrap();
-        assert!(store.add(&report(1)).is_err());
+        assert!(store.add(&[report(1)]).is_err());
         std::fs::remove_file(&folder).and_then(|()| std::fs::create_dir(&folder)).unwrap();
-        store.add(&report(2)).unwrap();
+        store.add(&[report(2)]).unwrap();
         let mut read = Vec::new();
         let note = |report: Report| {
             read.push(report.findings[0].nodes);

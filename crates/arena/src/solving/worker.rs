@@ -23,6 +23,7 @@ pub(super) struct Kit {
     /// The full spec.
     pub game: String,
     pub plain: bool,
+    pub seed: u64,
     pub is_proof_number: bool,
     pub memory: Option<u64>,
     pub threads: usize,
@@ -46,10 +47,11 @@ pub struct SolveWorker {
 impl SolveWorker {
     /// A worker for the solve whose kit this is.
     pub fn new(arena: &Arena, kit: &[u8], control: &Control) -> Result<SolveWorker> {
-        let Kit { game, plain, is_proof_number, memory, threads, tables } = from_json(kit)?;
+        let Kit { game, plain, seed, is_proof_number, memory, threads, tables } = from_json(kit)?;
         let method = Some(if is_proof_number { Method::ProofNumber } else { Method::AlphaBeta });
         let options = SolveOptions {
             plain,
+            seed,
             method,
             memory,
             threads: Some(threads),

@@ -43,6 +43,9 @@ pub(crate) struct Args {
     /// Use nothing but the rules: no theory of the game, and no symmetry
     #[arg(long)]
     plain: bool,
+    /// Hash positions and order moves differently, to confirm a result by a second run
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
     /// Use the endgame tables that `table build` put in this folder [default: small ones in memory]
     #[arg(long, value_name = "DIR", conflicts_with = "plain")]
     tables: Option<PathBuf>,
@@ -88,6 +91,7 @@ impl Args {
             threads: self.threads,
             method: self.method,
             plain: self.plain,
+            seed: self.seed,
             tables: self.tables,
             svg: self.svg,
             checkpoint: self.checkpoint,

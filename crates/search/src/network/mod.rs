@@ -51,6 +51,12 @@ pub fn value_of_evaluation(evaluation: i32) -> f32 {
     squash(evaluation as f32 / EVALUATION_SCALE)
 }
 
+/// About minus the logarithm of the chance of a win, from the log-odds of a loss. It needs no `exp`.
+#[inline]
+pub(crate) fn doubt(log_odds: f32) -> f32 {
+    0.5 * (log_odds + (log_odds * log_odds + 2.0).sqrt())
+}
+
 /// Receives the inputs that describe a position or a move. An input that is not given is zero.
 ///
 /// Searches pass a network, which adds up the inputs as they come. Training passes a list.

@@ -93,6 +93,8 @@ pub struct Settings {
     /// Whether the solver gets only moments at a time, as an agent's does. A theory then does no slow
     /// work that pays only in a long solve.
     pub is_brief: bool,
+    /// Any seed but 0 gives other hash keys and another order of moves, to confirm a result with.
+    pub seed: u64,
 }
 
 impl Settings {
@@ -107,6 +109,7 @@ impl Settings {
             proof_folder: None,
             costly_work: None,
             is_brief: false,
+            seed: 0,
         }
     }
 }
@@ -247,7 +250,7 @@ pub trait Solver: Send + Sync {
     /// Writes what the table knows, with a checksum. It may be called while the solver works.
     fn save(&self, out: &mut dyn Write) -> io::Result<()>;
 
-    /// Adds to the table what a solver of the same game and `plain` setting saved; its
+    /// Adds to the table what a solver of the same game and `plain` setting and seed saved; its
     /// memory, method and threads may have differed. Damage gives [`io::ErrorKind::InvalidData`]
     /// or [`io::ErrorKind::UnexpectedEof`], and leaves the table empty.
     fn load(&self, input: &mut dyn Read) -> io::Result<()>;

@@ -80,7 +80,7 @@ fn read_into(table: &Table, fingerprint: u64, input: &mut dyn Read) -> io::Resul
     };
     let damaged = |cause| Err(io::Error::new(io::ErrorKind::InvalidData, cause));
     if read(&mut checksum)? != fingerprint {
-        return damaged("its positions are keyed in another way");
+        return damaged("its positions are keyed in another way, or with another seed");
     }
     let ranges = read(&mut checksum)?;
     table.expect_ranges(ranges);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use torneio_rules::{Game, GameState, InputError, Move, Outcome, Seat, State, moves};
+use torneio_rules::{Game, GameState, InputError, Key, Move, Outcome, Seat, State, moves};
 
 use super::coordinator::{Bounds, Coordinator, UNLIMITED};
 use super::helpers::Helpers;
@@ -26,14 +26,15 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
     settings: &Settings,
 ) -> Result<Box<dyn Solver>, InputError> {
     let caches = theory.prepare(game, settings)?;
-    let fingerprint = snapshot::fingerprint(game, &mut theory);
+    let fingerprint = snapshot::fingerprint(game, &mut theory) ^ settings.seed;
     let mut style = theory.style();
     style.method = settings.method.unwrap_or(style.method);
     let proof_space = match &settings.proof_folder {
         Some(folder) => Space { memory: settings.memory / 8, folder: Some(folder.clone()) },
         None => Space::default(),
     };
-    let table = Table::new(settings.memory.saturating_sub(caches + proof_space.memory))?;
+    let mut table = Table::new(settings.memory.saturating_sub(caches + proof_space.memory))?;
+    table.salt = Key(settings.seed.into());
     let costly_nodes = settings.costly_work.map_or(u64::MAX, |work| work / T::COST);
     let shared = Shared::new(table, style, settings.threads, costly_nodes);
     let threads = (ThreadData::new(theory, game.step_limit()), Vec::new());

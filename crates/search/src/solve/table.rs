@@ -59,6 +59,8 @@ pub(super) struct Table {
     /// fewer homes.
     unknown_bits: AtomicU32,
     growing: Mutex<()>,
+    /// Unless it is zero, every key is hashed again with this, so that other positions collide.
+    pub salt: Key,
 }
 
 impl Table {
@@ -74,6 +76,7 @@ impl Table {
             last_shift,
             unknown_bits: 0.into(),
             growing: Mutex::new(()),
+            salt: Key(0),
         })
     }
 
@@ -173,11 +176,12 @@ impl Table {
     /// Starts fetching the bucket, so that the look-ups of a node's children overlap.
     #[inline]
     pub fn prefetch(&self, key: Key) {
-        prefetch(self.bucket(key));
+        prefetch(self.bucket(key.with(self.salt)));
     }
 
     #[inline]
     pub fn get(&self, key: Key) -> Entry {
+        let key = key.with(self.salt);
         let mut slots = self.bucket(key).iter().map(Slot::read);
         let found = slots.find(|&(check, entry)| check == key.high() && entry.work() > 0);
         found.map_or(Entry::BLANK, |(_, entry)| entry)
@@ -187,6 +191,7 @@ impl Table {
     /// least work. Returns the entry.
     #[inline]
     pub fn put(&self, key: Key, need: i32, numbers: ProofNumbers, nodes: u64) -> Entry {
+        let key = key.with(self.salt);
         let (slot, old) = place(self.bucket(key), key.high());
         let entry = old.updated(need, numbers, nodes).at_home(self.home(key));
         slot.write(key.high(), entry);

@@ -13,6 +13,7 @@ use super::lookahead::Lookahead;
 use super::ordering::MoveOrdering;
 use super::proofs::Predictor;
 use super::safe_moves::{ToMove, plods_to_win};
+use crate::network::doubt;
 use crate::solve::Candidate;
 
 /// The priority of a move that wins by plodding, and of one that the network has not seen.
@@ -48,10 +49,7 @@ struct Choice<B> {
 
 impl<B> Choice<B> {
     fn priority(&self) -> i32 {
-        // This is close to minus the logarithm of the chance that the move wins.
-        let log_odds = self.log_odds as f32;
-        let doubt = 0.5 * (log_odds + (log_odds * log_odds + 20_000.0).sqrt());
-        self.ease - (CAUTION * doubt) as i32
+        self.ease - (100.0 * CAUTION * doubt(self.log_odds as f32 / 100.0)) as i32
     }
 }
 
@@ -106,16 +104,7 @@ impl<B: Grid> Guide<B> {
             // The network's sizes fall short of the real ones, and the more so the larger they are.
             let expansions =
                 ((libm::expf(2.5 * size_if_won) / 100.0) as usize).min(LONGEST_LOOKAHEAD / moves);
-            self.lookahead.begin(choices.iter().map(|it| (it.next.turned(), it.log_odds)));
-            for _ in 0..expansions {
-                let best = choices.iter_mut().enumerate().max_by_key(|(_, it)| it.priority());
-                let Some((node, best)) =
-                    best.filter(|it| self.lookahead.deepen(it.0, &self.predictor))
-                else {
-                    break;
-                };
-                best.log_odds = self.lookahead.log_odds(node);
-            }
+            look_ahead(&mut self.lookahead, &self.predictor, choices, expansions);
         }
         for choice in choices {
             slides[choice.slide].priority = slides[choice.slide].priority.max(choice.priority());
@@ -129,5 +118,23 @@ impl<B: Grid> Guide<B> {
             let choice = seen.iter().find(|it| it.next == field.after_arrow(target));
             Candidate { step: arrow(target), priority: choice.map_or(UNSEEN, Choice::priority) }
         }));
+    }
+}
+
+/// Improves the log-odds of the choices, spending each expansion on the one that then looks best.
+fn look_ahead<B: Grid>(
+    tree: &mut Lookahead<B>,
+    predictor: &Predictor,
+    choices: &mut [Choice<B>],
+    expansions: usize,
+) {
+    tree.begin(choices.iter().map(|it| (it.next.turned(), it.log_odds)));
+    for _ in 0..expansions {
+        match choices.iter_mut().enumerate().max_by_key(|(_, it)| it.priority()) {
+            Some((node, best)) if tree.deepen(node, predictor) => {
+                best.log_odds = tree.log_odds(node)
+            }
+            _ => return,
+        }
     }
 }

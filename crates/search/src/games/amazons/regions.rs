@@ -238,7 +238,7 @@ mod tests {
                 }))
             };
             let (own, other) = (take(1 + round % 3), take(1 + u32::from(round % 5 < 2)));
-            let field = Field { own, other, empty: take(1 + round % 7) };
+            let field = Field { own, other, empty: take(1 + round % 8) };
             for region in field.regions() {
                 let Bounds { floor, ceiling, opening, is_star } = regions.bounds(region);
                 let (turned, known) = (region.turned(), &mut Known::new());
@@ -259,7 +259,7 @@ mod tests {
             }
         }
         assert!(
-            two_raids > 10 && fractions > 5 && stars > 200,
+            two_raids > 20 && fractions > 5 && stars > 200,
             "{two_raids}, {fractions} and {stars}"
         );
     }

@@ -10,7 +10,9 @@ use torneio_rules::pawns::{Pawns, Position};
 
 use super::board::{Board, beside, fill_down, fill_up};
 use crate::hardware::kernel::{Avx2, fastest};
-use crate::network::{Accumulator, DEEP_LAYERS, DeepNetwork, Features, Layout, Vector, Weights};
+use crate::network::{
+    Accumulator, DEEP_LAYERS, DeepNetwork, Features, Layout, Vector, Weights, doubt,
+};
 
 /// The inputs are this many sets of squares, with one input for each square of each.
 const PLANES: usize = 6;
@@ -101,9 +103,8 @@ impl Evaluator {
             #[inline(always)]
             |avx2| self.accumulator(planes, avx2).outputs(),
         );
-        // This is close to minus the logarithm of the chance that the step wins.
-        let doubt = 0.5 * (log_odds + (log_odds * log_odds + 2.0).sqrt());
-        (-1000.0 * (CAUTION * doubt + size_if_lost)) as i32
+
+        (-1000.0 * (CAUTION * doubt(log_odds) + size_if_lost)) as i32
     }
 
     pub(super) fn set_base(&mut self, board: &Board) {

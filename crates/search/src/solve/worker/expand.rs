@@ -5,6 +5,7 @@ use torneio_rules::{Game, Seat, Step};
 use super::Worker;
 use crate::solve::entry::ProofNumbers;
 use crate::solve::question::{Question, StaticResult, evaluate_statically};
+use crate::solve::table::Table;
 use crate::solve::{Candidate, Outlook, Theory};
 
 /// A step whose result is not known yet.
@@ -17,6 +18,17 @@ pub(super) struct Child {
     pub step: Step,
     pub mover_changes: bool,
     pub is_mid_move: bool,
+}
+
+impl Child {
+    /// Takes the table's numbers, if it has any, and gives the answer that they amount to.
+    #[inline]
+    fn consult(&mut self, table: &Table) -> Option<bool> {
+        if let Some(numbers) = table.get(self.question.key).numbers(self.question.unbanked) {
+            self.numbers = numbers.swapped_if(self.mover_changes);
+        }
+        self.numbers.answer()
+    }
 }
 
 /// The history and killer heuristics, which put first the steps that have lately succeeded.
@@ -92,9 +104,12 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                         if mover_changes { [to_miss, to_reach] } else { [to_reach, to_miss] };
                     let first_numbers = data.theory.first_numbers(step).unwrap_or(of_child);
                     let [proof, disproof] = first_numbers.map(|number| number.max(1).into());
-                    let numbers = ProofNumbers { proof, disproof };
+                    let jitter = self.shared.jitter(question.key);
+                    let numbers =
+                        ProofNumbers { proof: proof + (jitter & 1) as u64 * proof / 2, disproof };
                     let learned = data.ordering.bonus(ply, mover, step, self.shared.style.history);
-                    let rank = priority + learned + if mover_changes { -promise } else { promise };
+                    let promise = if mover_changes { -promise } else { promise };
+                    let rank = priority + learned + promise + jitter;
                     let is_mid_move = game.mid_move(&next);
                     data.children.push(Child {
                         question,
@@ -105,9 +120,9 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                         is_mid_move,
                     });
                     // By now an earlier child's entry has arrived, and a win there spares the other keys.
-                    if let Some(earlier) = data.children[first..].iter().rev().nth(PREFETCH_LEAD)
-                        && table.get(earlier.question.key).answer(earlier.question.unbanked)
-                            == Some(!earlier.mover_changes)
+                    if let Some(earlier) =
+                        data.children[first..].iter_mut().rev().nth(PREFETCH_LEAD)
+                        && earlier.consult(table) == Some(true)
                     {
                         self.lookups += (data.children.len() - first) as u64;
                         return Some(true);
@@ -115,35 +130,25 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                 }
             }
         }
-        self.set_open(self.data.children.len() - first);
-        self.lookups += (self.data.children.len() - first) as u64;
-        let answer = self.consult_table(first);
+        let listed = self.data.children.len() - first;
+        self.set_open(listed);
+        let answer = self.consult_table(first, first + listed.saturating_sub(PREFETCH_LEAD));
         if answer.is_none() {
             self.data.children[first..].sort_by_key(|child| -child.rank);
         }
         answer
     }
 
-    /// Updates the children from index `first` on from the table, and drops those that are refuted.
-    /// Returns the parent's answer if one of them succeeds, or if none is left.
+    /// Updates the children from index `stale` on from the table, and drops the refuted ones from
+    /// `first` on. Returns the parent's answer if one of them succeeds, or if none is left.
     #[inline]
-    pub(super) fn consult_table(&mut self, first: usize) -> Option<bool> {
-        let children = &mut self.data.children;
+    pub(super) fn consult_table(&mut self, first: usize, stale: usize) -> Option<bool> {
+        let (children, table) = (&mut self.data.children, &self.shared.table);
         self.lookups += (children.len() - first) as u64;
-        let mut kept = first;
-        for index in first..children.len() {
-            let mut child = children[index];
-            let Question { key, unbanked, .. } = child.question;
-            if let Some(numbers) = self.shared.table.get(key).numbers(unbanked) {
-                child.numbers = numbers.swapped_if(child.mover_changes);
-            }
-            match child.numbers.answer() {
-                Some(true) => return Some(true),
-                Some(false) => {}
-                None => (children[kept], kept) = (child, kept + 1),
-            }
+        if children[stale..].iter_mut().any(|child| child.consult(table) == Some(true)) {
+            return Some(true);
         }
-        children.truncate(kept);
-        (kept == first).then_some(false)
+        children.extract_if(first.., |child| child.numbers.answer().is_some()).for_each(drop);
+        (children.len() == first).then_some(false)
     }
 }

@@ -4,7 +4,7 @@
 use torneio_rules::Game;
 
 use super::expand::Child;
-use super::{Halt, Worker};
+use super::{Halt, Until, Worker};
 use crate::solve::Theory;
 use crate::solve::entry::ProofNumbers;
 
@@ -13,9 +13,6 @@ const SMALL_FOR_EACH_THREAD: u64 = 1000;
 
 /// So many first steps of a move are tried with only their best continuation.
 const FAVOURITES: usize = 4;
-
-/// The thresholds that end alpha-beta after one child, and the numbers that it then returns.
-const FIRST_CHILD_ONLY: ProofNumbers = ProofNumbers { proof: 1, disproof: 1 };
 
 impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     /// Alpha-beta with a null window: searches each child to the end, until one succeeds.
@@ -32,7 +29,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         &mut self,
         position: &G::Position,
         first: usize,
-        thresholds: ProofNumbers,
+        until: Until,
     ) -> Result<ProofNumbers, Halt> {
         let (listed, mut index) = (self.data.children.len(), first);
         let mut last_was_small = false;
@@ -42,18 +39,19 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                 self.data.children.push(child);
             } else {
                 let (before, is_favourite) = (self.nodes, index < listed.min(first + FAVOURITES));
-                let limits = if is_favourite && child.is_mid_move {
-                    FIRST_CHILD_ONLY
+                let limit = if is_favourite && child.is_mid_move {
+                    Until::FirstChild
                 } else {
-                    ProofNumbers::UNLIMITED
+                    Until::ANSWERED
                 };
-                match self.visit_child(position, &child, limits)?.answer() {
+                match self.visit_child(position, &child, limit)?.answer() {
                     Some(true) => return Ok(ProofNumbers::settled(true)),
                     Some(false) => {}
                     None => self.data.children.push(child),
                 }
-                if thresholds != ProofNumbers::UNLIMITED {
-                    return Ok(FIRST_CHILD_ONLY);
+                if until == Until::FirstChild {
+                    // These numbers say only that the question is open.
+                    return Ok(ProofNumbers { proof: 1, disproof: 1 });
                 }
                 last_was_small =
                     (self.nodes - before) * T::COST < SMALL_FOR_EACH_THREAD * self.shared.threads;
@@ -94,14 +92,14 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                 proof: threshold.min(thresholds.proof).max(child.numbers.proof + 1),
                 disproof: thresholds.disproof - numbers.disproof + child.numbers.disproof,
             };
-            let found = self.visit_child(position, &child, child_thresholds)?;
+            let found = self.visit_child(position, &child, Until::Thresholds(child_thresholds))?;
             match found.answer() {
                 Some(true) => return Ok(found),
                 Some(false) => _ = self.data.children.remove(first + index),
                 None => self.data.children[first + index].numbers = found,
             }
             if self.shared.is_parallel()
-                && let Some(reached) = self.consult_table(first)
+                && let Some(reached) = self.consult_table(first, first)
             {
                 return Ok(ProofNumbers::settled(reached));
             }

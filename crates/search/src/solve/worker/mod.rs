@@ -28,6 +28,28 @@ enum Halt {
     Answered { ply: usize, reached: bool },
 }
 
+/// When a visit returns although its question is still open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Until {
+    /// In proof-number search, once a number reaches its threshold.
+    Thresholds(ProofNumbers),
+    /// In alpha-beta, once the first child has failed.
+    FirstChild,
+}
+
+impl Until {
+    const ANSWERED: Until = Until::Thresholds(ProofNumbers::UNLIMITED);
+
+    /// The same limit from the view of the next mover.
+    #[inline]
+    fn swapped_if(self, mover_changes: bool) -> Until {
+        match self {
+            Until::Thresholds(numbers) => Until::Thresholds(numbers.swapped_if(mover_changes)),
+            Until::FirstChild => self,
+        }
+    }
+}
+
 /// What a thread keeps from question to question.
 pub(super) struct ThreadData<T> {
     pub theory: T,
@@ -115,19 +137,17 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
             reported,
             marked,
         };
-        let found = worker.visit(&task.position, task.question, ProofNumbers::UNLIMITED);
+        let found = worker.visit(&task.position, task.question, Until::ANSWERED);
         worker.report();
         found.ok()?.answer()
     }
 
-    /// Searches a position that the theory's verdict left open, and stores the result. Proof-number
-    /// search returns as soon as a number reaches its threshold. With any threshold, alpha-beta
-    /// tries only the first child.
+    /// Searches a position that the theory's verdict left open, and stores the result.
     fn visit(
         &mut self,
         position: &G::Position,
         question: Question,
-        thresholds: ProofNumbers,
+        until: Until,
     ) -> Result<ProofNumbers, Halt> {
         // A sibling's search may have answered it since the parent looked.
         if let Some(reached) = self.shared.table.get(question.key).answer(question.unbanked) {
@@ -155,12 +175,12 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         if self.shared.is_parallel() && parent_is_large {
             self.mark_line();
         }
-        let found = match (self.expand(position, question.need), self.shared.style.method) {
-            (Some(reached), _) => Ok(ProofNumbers::settled(reached)),
-            (None, Method::AlphaBeta) => self.depth_first(position, first_child, thresholds),
-            (None, Method::ProofNumber) => {
+        let found = match (self.expand(position, question.need), self.shared.style.method, until) {
+            (Some(reached), ..) => Ok(ProofNumbers::settled(reached)),
+            (None, Method::ProofNumber, Until::Thresholds(thresholds)) => {
                 self.most_proving_first(position, first_child, thresholds)
             }
+            (None, ..) => self.depth_first(position, first_child, until),
         };
         self.line.pop();
         self.data.children.truncate(first_child);
@@ -202,20 +222,19 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         }
     }
 
-    /// Visits a child of `position`. The thresholds and the result are from the view of the mover
+    /// Visits a child of `position`. The limit and the result are from the view of the mover
     /// of `position`.
     #[inline]
     fn visit_child(
         &mut self,
         position: &G::Position,
         child: &Child,
-        thresholds: ProofNumbers,
+        until: Until,
     ) -> Result<ProofNumbers, Halt> {
         let mut next = *position;
         self.game.play(&mut next, child.step, &mut self.data.history);
         self.data.theory.simplify(self.game, &mut next);
-        let found =
-            self.visit(&next, child.question, thresholds.swapped_if(child.mover_changes))?;
+        let found = self.visit(&next, child.question, until.swapped_if(child.mover_changes))?;
         let found = found.swapped_if(child.mover_changes);
         if let Some(reached) = found.answer() {
             self.data.ordering.learn(

@@ -85,6 +85,17 @@ impl Shared {
         &self.busy[(key.high() >> 48) as usize]
     }
 
+    /// What a solve with a seed adds to the priority of the step that leads to `key`. It is up to half
+    /// the weight of the history heuristic, and so only decides between steps that are nearly as good.
+    /// If it is odd, the step's first proof number grows by half.
+    #[inline]
+    pub(super) fn jitter(&self, key: Key) -> i32 {
+        match self.table.salt {
+            Key(0) => 0,
+            salt => (key.with(salt).high() % (self.style.history.max(0) as u64 / 2 + 2)) as i32,
+        }
+    }
+
     /// A look-up outside a search, which counts its own in bulk.
     pub fn look_up(&self, key: Key) -> Entry {
         self.lookups.fetch_add(1, Relaxed);
