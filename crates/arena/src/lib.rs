@@ -36,6 +36,7 @@
 //! | Play a run on other machines | [`remote`] |
 //! | Join the shards of a run | [`merge`] |
 //! | Make a folder's report again, or write its games in another format | [`report`], [`export`] |
+//! | Search the games of a run, also while it plays | [`browsing`] |
 //! | Rate results from files, or from anywhere | [`import`], [`rating`], [`sprt`] |
 //! | Write training samples for a network | [`self_play`] |
 //! | Fit an agent's options, or learn a game's weights | [`tuning`], [`learning`] |
@@ -46,6 +47,7 @@
 
 mod arena;
 pub mod bench;
+pub mod browsing;
 mod control;
 mod design;
 mod engines;

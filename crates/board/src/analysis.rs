@@ -56,6 +56,17 @@ pub struct RankedMove {
     pub depth: Option<u32>,
 }
 
+impl RankedMove {
+    /// Its value, or a word for what is proved.
+    pub(crate) fn worth(&self) -> Option<String> {
+        match (self.proven, self.value) {
+            (Some("draw"), _) => Some("draws".to_owned()),
+            (Some(_), Some(value)) => Some((if value > 0.0 { "wins" } else { "loses" }).to_owned()),
+            (_, value) => value.map(|value| format!("{value:+.3}")),
+        }
+    }
+}
+
 impl Analysis {
     /// The analysis that a `decision` in `state` amounts to, with its `top` best moves.
     pub(crate) fn new(
@@ -107,11 +118,7 @@ impl Analysis {
             self.top.iter().map(|ranked| ranked.notation.chars().count()).fold(4, usize::max);
         write!(f, "\n\n{:width$}  {:>6}{effort:>room$}  line", "move", "value")?;
         self.top.iter().try_for_each(|ranked| {
-            let value = match (ranked.proven, ranked.value) {
-                (Some("draw"), _) => "draws".to_owned(),
-                (Some(_), Some(value)) => (if value > 0.0 { "wins" } else { "loses" }).to_owned(),
-                (_, value) => value.map(|value| format!("{value:+.3}")).unwrap_or_default(),
-            };
+            let value = ranked.worth().unwrap_or_default();
             let effort = ranked.visits.or(ranked.depth).map(|count| grouped(count.into()));
             let (effort, line) = (effort.unwrap_or_default(), ranked.line.join(" "));
             write!(f, "\n{:width$}  {value:>6}{effort:>room$}  {line}", ranked.notation)

@@ -30,6 +30,8 @@
 //! |---|---|
 //! | Read and write a game's record | [`Position::open`], [`Record`] |
 //! | Draw a board, in a terminal or as SVG | [`drawing`] |
+//! | Show a game in a web page | [`web`] |
+//! | Find the moves that lost most | [`Session::review`] |
 //! | Let a person play an agent | [`HumanGame`] |
 //! | Put a solver's result in the game's notation, and map it | [`solution`] |
 //! | Explain a position in the terms of its own game | [`games`] |
@@ -44,10 +46,12 @@ mod perft;
 mod play;
 mod position;
 pub mod record;
+mod review;
 mod session;
 pub mod solution;
 pub mod text;
 mod together;
+pub mod web;
 pub mod wording;
 
 pub use analysis::{Analysis, RankedMove};
@@ -56,5 +60,6 @@ pub use perft::Perft;
 pub use play::HumanGame;
 pub use position::Position;
 pub use record::Record;
+pub use review::{Review, ReviewedMove};
 pub use session::{NoMove, Session};
 pub use together::analyze_together;

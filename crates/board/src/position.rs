@@ -7,6 +7,7 @@ use torneio_rules::{InputError, Outcome, State};
 use torneio_search::{Loaded, Registry, Ruleset};
 
 use crate::record::{self, Given, Record, Unchecked, notation};
+use crate::text;
 
 /// A game, the moves that have been played in it, and where they led.
 ///
@@ -29,6 +30,8 @@ pub struct Position {
     pub record: Record,
     /// What was read, but may not be what its writer meant.
     pub warnings: Vec<String>,
+    /// The number of games in the record's file, or 1.
+    pub games_in_file: usize,
 }
 
 impl Position {
@@ -63,7 +66,7 @@ impl Position {
             moves: notation(&*state),
             ..Record::default()
         };
-        Ok(Position { warnings: game.spec.warnings.clone(), game, state, record })
+        Ok(Position { warnings: game.spec.warnings.clone(), game, state, record, games_in_file: 1 })
     }
 
     /// The position at the end of a recorded game, in any format that is read. `number` picks a game
@@ -74,11 +77,26 @@ impl Position {
         number: Option<NonZeroUsize>,
         game: Option<&str>,
     ) -> Result<Position, InputError> {
-        let given = Given { registry, spec: game.map(str::parse).transpose()? };
-        let found = record::read(path, number, &given)?;
-        let mut opened = replay(found, &given).map_err(|error| error.at(path.display()))?;
+        let given = Given { registry, spec: game.map(str::parse).transpose()?, is_fallback: false };
+        let read = |bytes: Vec<u8>| replay(record::read(&bytes, number, &given)?, &given);
+        let opened = text::bytes_within(path, record::LARGEST_FILE).and_then(read);
+        let mut opened = opened.map_err(|error| error.at(path.display()))?;
         opened.warnings.iter_mut().for_each(|text| *text = format!("{}: {text}", path.display()));
         Ok(opened)
+    }
+
+    /// The same for the contents of a file. The spec `fallback` is used only if the record does not say enough.
+    pub fn read(
+        registry: &Registry,
+        bytes: &[u8],
+        number: NonZeroUsize,
+        fallback: &str,
+    ) -> Result<Position, InputError> {
+        let read = |spec| {
+            let given = Given { registry, spec, is_fallback: true };
+            replay(record::read(bytes, Some(number), &given)?, &given)
+        };
+        read(None).or_else(|_| read(Some(fallback.parse()?)))
     }
 }
 
@@ -86,7 +104,7 @@ impl Position {
 fn replay(found: Unchecked, given: &Given) -> Result<Position, InputError> {
     let game = given.game(&found)?;
     let mut state = found.start(&game.item)?;
-    let Unchecked { mut record, move_lines, folded, mut warnings, .. } = found;
+    let Unchecked { mut record, move_lines, folded, mut warnings, games, .. } = found;
     warnings.extend_from_slice(&game.spec.warnings);
     for (number, (text, line)) in (folded + 1..).zip(record.moves.iter().zip(move_lines)) {
         let read = state.read_move(text);
@@ -101,5 +119,5 @@ fn replay(found: Unchecked, given: &Given) -> Result<Position, InputError> {
         record.result = state.to_move().map(|loser| Outcome::Win(loser.other()));
     }
     (record.game, record.moves) = (game.spec.full.clone(), notation(&*state));
-    Ok(Position { game, state, record, warnings })
+    Ok(Position { game, state, record, warnings, games_in_file: games })
 }

@@ -20,7 +20,7 @@ pub struct Session {
     origin: Option<String>,
     agent: Box<dyn Agent>,
     /// The agent's spec without its defaults, and with them.
-    specs: [String; 2],
+    pub(crate) specs: [String; 2],
     is_prepared: bool,
     random: Random,
     /// The clock that the agent is shown, if it plays by one.
@@ -37,6 +37,9 @@ pub enum NoMove {
     /// The agent with this spec resigned or failed.
     #[error("`{0}` gave no move: {1}")]
     Fault(String, Fault),
+    /// The agent with this spec cannot review a game.
+    #[error("`{0}` gives positions no value, so it cannot review a game")]
+    NoValue(String),
 }
 
 impl Session {
@@ -124,9 +127,14 @@ impl Session {
         let mut earlier = self.state.rewound();
         self.state.moves().iter().take(kept).for_each(|&played| earlier.play(played));
         let undone = notation(&*self.state).split_off(earlier.moves().len());
-        (self.state, self.is_prepared) = (earlier, false);
-        self.agent.new_game();
+        self.go_to(earlier);
         undone
+    }
+
+    /// Goes to another state of the same game. The agent forgets what it knew.
+    pub(crate) fn go_to(&mut self, state: Box<dyn State>) {
+        (self.state, self.is_prepared) = (state, false);
+        self.agent.new_game();
     }
 
     /// The game so far.

@@ -1,6 +1,29 @@
 //! What a game tells a person who plays it.
 
-use crate::{Move, Seat, Size, Square};
+use crate::{Colour, Move, Seat, Size, Square};
+
+/// A language of the page that `torneio ui` serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Language {
+    /// English.
+    English,
+    /// Portuguese, as it is written in Portugal.
+    Portuguese,
+}
+
+/// How a page draws a [`Mark`](crate::Mark), in the mark's colour. A path is SVG path data in a
+/// square from 0 to 100.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Icon {
+    /// A disc with nothing on it.
+    Stone,
+    /// This path, filled.
+    Solid(&'static str),
+    /// A disc on which this path is drawn as a line.
+    Token(&'static str),
+}
 
 /// A game's help for players, where `P` is its position. Every method has a default.
 ///
@@ -25,6 +48,34 @@ pub trait Help<P> {
     /// What `seat` plays with, in words that complete "Your move, as".
     fn side(&self, _position: &P, seat: Seat) -> &'static str {
         ["the first seat", "the second seat"][seat]
+    }
+
+    /// The whole rules, with this game's options, in paragraphs. Without them a page shows the
+    /// [rules in brief](Help::rules_in_brief).
+    fn rules(&self, _language: Language) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// What a page calls the player in `seat`, and the colour of that player's pieces.
+    fn player(&self, _position: &P, seat: Seat) -> (&'static str, Colour) {
+        [("First", Colour::White), ("Second", Colour::Black)][seat]
+    }
+
+    /// How a page draws the marks whose text is this ASCII character. Without an icon it writes the
+    /// text on a disc.
+    fn icon(&self, _mark: char) -> Option<Icon> {
+        None
+    }
+
+    /// What a page writes below the board in place of the diagram's caption, which may explain
+    /// letters that the icons have replaced.
+    fn caption(&self, _position: &P) -> Option<String> {
+        None
+    }
+
+    /// A sentence that says which rule has ended a finished game.
+    fn ending(&self, _position: &P) -> Option<&'static str> {
+        None
     }
 
     /// A sentence that offers the mover a legal move which the board does not suggest, such as
@@ -52,6 +103,10 @@ pub trait Help<P> {
         None
     }
 }
+
+/// The players of a game with chess pieces.
+pub(crate) const WHITE_AND_BLACK: [(&str, Colour); 2] =
+    [("White", Colour::White), ("Black", Colour::Black)];
 
 /// The help of a game that has none of its own.
 pub(crate) struct NoHelp;

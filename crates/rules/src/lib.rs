@@ -109,7 +109,7 @@ pub use dice::Dice;
 pub use encoding::{Encoding, Shape};
 pub use error::{InputError, excerpt, near_miss, nearest};
 pub use game::{Game, actions, moves};
-pub use help::Help;
+pub use help::{Help, Icon, Language};
 pub use history::{History, Trace};
 pub use key::{Key, Words};
 pub use seat::{Outcome, Seat, Stakes};

@@ -12,8 +12,8 @@ pub use episode::Episode;
 use crate::encoding::Symmetry;
 use crate::error::{excerpt, nearest};
 use crate::{
-    Diagram, Dice, Encoding, Game, History, InputError, Key, Move, Outcome, Seat, Shape, Square,
-    Stakes, Step, moves,
+    Colour, Diagram, Dice, Encoding, Game, History, Icon, InputError, Key, Language, Move, Outcome,
+    Seat, Shape, Square, Stakes, Step, moves,
 };
 
 /// A game in progress: its rules, where it began, the moves since, and where it stands.
@@ -165,6 +165,21 @@ pub trait State: Any + Send + Sync {
     /// What `seat` now plays with: see [`Help::side`](crate::Help::side).
     fn side(&self, seat: Seat) -> &'static str;
 
+    /// See [`Help::rules`](crate::Help::rules).
+    fn rules(&self, language: Language) -> Vec<&'static str>;
+
+    /// See [`Help::player`](crate::Help::player).
+    fn player(&self, seat: Seat) -> (&'static str, Colour);
+
+    /// See [`Help::icon`](crate::Help::icon).
+    fn icon(&self, mark: char) -> Option<Icon>;
+
+    /// See [`Help::caption`](crate::Help::caption).
+    fn caption(&self) -> Option<String>;
+
+    /// Which rule has ended the game, if it is over and its [`Help`](crate::Help) says.
+    fn ending(&self) -> Option<&'static str>;
+
     /// A sentence that offers the mover a move which the board does not suggest, if there is one.
     fn special_move(&self) -> Option<&'static str>;
 
@@ -301,6 +316,26 @@ impl<G: Game> State for GameState<G> {
 
     fn side(&self, seat: Seat) -> &'static str {
         self.game.help().side(&self.position, seat)
+    }
+
+    fn rules(&self, language: Language) -> Vec<&'static str> {
+        self.game.help().rules(language)
+    }
+
+    fn player(&self, seat: Seat) -> (&'static str, Colour) {
+        self.game.help().player(&self.position, seat)
+    }
+
+    fn icon(&self, mark: char) -> Option<Icon> {
+        self.game.help().icon(mark)
+    }
+
+    fn caption(&self) -> Option<String> {
+        self.game.help().caption(&self.position)
+    }
+
+    fn ending(&self) -> Option<&'static str> {
+        self.outcome().and_then(|_| self.game.help().ending(&self.position))
     }
 
     fn special_move(&self) -> Option<&'static str> {

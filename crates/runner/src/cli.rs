@@ -9,7 +9,7 @@ use torneio_search::Registry;
 
 use crate::commands::{
     analyze, bench, check, completions, engine, export, init, learn, list, r#match, merge, perft,
-    play, rate, report, run, selfplay, show, solve, sprt, tune,
+    play, rate, report, review, run, selfplay, show, solve, sprt, tune, ui,
 };
 use crate::context::Context;
 use crate::games::{dots, ouri};
@@ -20,7 +20,8 @@ Examples:
   torneio run question.toml
   torneio match hex:size=7 uct:playouts=1000 mcts:playouts=1000
   torneio analyze ouri --agent alphabeta:depth=12
-  torneio solve hex:size=4 --all";
+  torneio solve hex:size=4 --all
+  torneio ui";
 
 /// Tournaments, analysis and solvers for research on game-playing programs
 #[derive(Parser)]
@@ -53,8 +54,10 @@ enum Command {
     List(list::Args),
     Show(show::Args),
     Play(play::Args),
+    Ui(ui::Args),
     Perft(perft::Args),
     Analyze(analyze::Args),
+    Review(review::Args),
     Engine(engine::Args),
     Solve(solve::Args),
     Check(check::Args),
@@ -87,8 +90,10 @@ impl Cli {
             Command::List(args) => args.run(context),
             Command::Show(args) => args.run(context),
             Command::Play(args) => args.run(context),
+            Command::Ui(args) => args.run(context),
             Command::Perft(args) => args.run(context),
             Command::Analyze(args) => args.run(context),
+            Command::Review(args) => args.run(context),
             Command::Engine(args) => args.run(context),
             Command::Solve(args) => args.run(context),
             Command::Check(args) => args.run(context),

@@ -15,7 +15,7 @@ use crate::console::meter::Meter;
 use crate::console::output;
 
 pub(crate) struct Context {
-    pub arena: Arena,
+    pub arena: Arc<Arena>,
     /// Its events go to standard error, and Ctrl-C stops it.
     pub control: Arc<Control>,
     pub json: bool,
@@ -30,7 +30,7 @@ impl Context {
         let listener = Arc::clone(&meter);
         let control = Arc::new(Control::new(move |event| listener.show(event)));
         let interrupts = Interrupts::install(Arc::clone(&control));
-        Context { arena: Arena::new(registry), control, json, force, meter, interrupts }
+        Context { arena: Arc::new(Arena::new(registry)), control, json, force, meter, interrupts }
     }
 
     /// Does a job that returns soon after the control is stopped. At any other time, Ctrl-C ends

@@ -36,6 +36,8 @@ pub struct Registry {
     agents: Vec<Entry<AgentReader>>,
     /// The names of the agents that a program added or replaced.
     added: Vec<&'static str>,
+    /// If it is [confined](Registry::confined), the game specs that it still loads whole.
+    trusted: Option<Vec<String>>,
 }
 
 /// What a spec names, and the spec with its options resolved.
@@ -53,7 +55,8 @@ impl Registry {
     pub fn standard() -> Registry {
         let search =
             |family| move |options: &mut Options, game: &Ruleset| game.search(family, options);
-        let mut registry = Registry { games: Vec::new(), agents: Vec::new(), added: Vec::new() };
+        let mut registry =
+            Registry { games: Vec::new(), agents: Vec::new(), added: Vec::new(), trusted: None };
         for (name, about, load) in GAMES {
             registry = registry.with_game(name, about, load);
         }
@@ -103,6 +106,16 @@ impl Registry {
         self
     }
 
+    /// This registry's games, for specs that may not choose files or programs: see
+    /// [`Options::confined`]. The `trusted` specs are exempt. It has no agents.
+    #[must_use]
+    pub fn confined(&self, trusted: Vec<String>) -> Registry {
+        let games =
+            self.games.iter().map(|entry| Entry { read: Arc::clone(&entry.read), ..*entry });
+        let (agents, added) = Default::default();
+        Registry { games: games.collect(), agents, added, trusted: Some(trusted) }
+    }
+
     /// Each game's name and description. Loading the bare name gives its options.
     pub fn games(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         self.games.iter().map(|entry| (entry.name, entry.about))
@@ -120,14 +133,17 @@ impl Registry {
 
     /// Loads a game. The text of a `position`, if there is one, sets its size.
     pub fn game(&self, spec: &str, position: Option<&str>) -> Result<Loaded<Ruleset>, InputError> {
+        let is_confined = self.trusted.as_ref().is_some_and(|all| all.iter().all(|it| it != spec));
         let Loaded { item, spec } =
-            load(&self.games, "game", spec, position, |read, options| read(options))?;
+            load(&self.games, "game", (spec, is_confined), position, |read, options| {
+                read(options)
+            })?;
         Ok(Loaded { item: item.named(spec.full.parse().ok()), spec })
     }
 
     /// Loads an agent for a game.
     pub fn agent(&self, spec: &str, game: &Ruleset) -> Result<Loaded<Recipe>, InputError> {
-        load(&self.agents, "agent", spec, None, |read, options| read(options, game))
+        load(&self.agents, "agent", (spec, false), None, |read, options| read(options, game))
     }
 }
 
@@ -141,7 +157,7 @@ fn insert<Reader: ?Sized>(entries: &mut Vec<Entry<Reader>>, entry: Entry<Reader>
 fn load<Reader: ?Sized, T>(
     entries: &[Entry<Reader>],
     kind: &str,
-    text: &str,
+    (text, is_confined): (&str, bool),
     position: Option<&str>,
     call: impl FnOnce(&Reader, &mut Options) -> Result<T, InputError>,
 ) -> Result<Loaded<T>, InputError> {
@@ -150,7 +166,7 @@ fn load<Reader: ?Sized, T>(
     else {
         return Err(InputError::unknown(kind, spec.name(), entries.iter().map(|entry| entry.name)));
     };
-    let mut options = Options::new(&spec).with_position(position);
+    let mut options = Options::new(&spec).with_position(position).confined(is_confined);
     call(&entry.read, &mut options)
         .and_then(|item| Ok(Loaded { item, spec: options.finish()? }))
         .map_err(|error| match position {

@@ -2,6 +2,7 @@
 
 pub(crate) mod forfeits;
 mod game_log;
+mod index;
 mod manifest;
 mod migration;
 
@@ -21,6 +22,7 @@ use std::path::{Path, PathBuf};
 use crate::{Control, Result};
 
 pub(crate) use game_log::GameLog;
+pub(crate) use index::{Entry, Index};
 pub(crate) use manifest::{History, Manifest, RunDesign, Survey};
 pub(crate) use rows::RowError;
 pub(crate) use same_files::SameFiles;

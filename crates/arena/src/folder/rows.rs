@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use crate::{Error, Result};
@@ -81,6 +82,8 @@ impl From<Error> for RowError {
 pub(crate) struct Reading {
     /// The length of the file up to its last newline, unless it is stale.
     pub(super) whole: u64,
+    /// The whole lines that were read below the header.
+    pub(super) lines: u64,
     /// Whether the file must be written anew before it grows: its rows are numbered for another
     /// order of the agents or games, or another program has saved it.
     pub(super) is_stale: bool,
@@ -92,7 +95,8 @@ pub(crate) struct Reading {
 
 /// Reads the whole rows as games of `schedule`, and refuses a damaged one. A missing file has none.
 pub(super) fn read(path: &Path, schedule: &Schedule, visit: &mut Visitor) -> Result<Reading> {
-    read_with(path, schedule, visit, &mut |_, refusal| Err(refusal))
+    let visit = &mut |game, course: Course, _| visit(game, course);
+    read_with((path, 0..u64::MAX), schedule, visit, &mut |_, refusal| Err(refusal))
 }
 
 /// The same for the games of a run's folder.
@@ -104,16 +108,19 @@ pub(super) fn visit_rows(
     read(&folder.join(GAMES), schedule, visit)
 }
 
-/// As [`read`], but `damaged` is given the line and the refusal of each damaged row, and may let the
-/// reading go on without that row.
+/// A [`Visitor`] that is also told where the row lies in the file.
+pub(super) type Locator<'a> = dyn FnMut(Finished, Course, Range<u64>) -> Result<(), RowError> + 'a;
+
+/// As [`read`], for a [part](Sheet::open_part) of the file. `damaged` is given the line and the refusal
+/// of each damaged row, and may let the reading go on without that row.
 pub(super) fn read_with(
-    path: &Path,
+    (path, part): (&Path, Range<u64>),
     schedule: &Schedule,
-    visit: &mut Visitor,
+    visit: &mut Locator,
     damaged: &mut dyn FnMut(u64, InputError) -> Result<(), InputError>,
 ) -> Result<Reading> {
     let here = |error: InputError| error.at(path.display());
-    let mut sheet = Sheet::open(path).map_err(here)?;
+    let mut sheet = Sheet::open_part(path, part).map_err(here)?;
     let columns = columns(schedule.design());
     let mut places = [None; CELLS];
     for (place, name) in places.iter_mut().zip(COLUMNS.into_iter().chain(EXTRAS)) {
@@ -128,7 +135,9 @@ pub(super) fn read_with(
     while sheet.advance().map_err(here)? {
         let cells = sheet.row().map(|row| places.map(|place| place.map_or("", |at| row.get(at))));
         let mut line = sheet.line();
-        let fault = match rows.take(cells, &mut line, visit) {
+        let fault = match rows
+            .take(cells, &mut line, &mut |game, course| visit(game, course, sheet.span()))
+        {
             Ok(()) => continue,
             Err(RowError::Fault(fault)) => fault,
             Err(RowError::Failure(error)) => return Err(error),
@@ -144,6 +153,7 @@ pub(super) fn read_with(
     let foreign = (0..sheet.header.len()).find(|&place| !places.contains(&Some(place)));
     Ok(Reading {
         whole: sheet.whole,
+        lines: sheet.line().saturating_sub(1 + u64::from(sheet.has_cut_line)),
         is_stale: rows.renumbered.is_some()
             || sheet.is_resaved
             || sheet.whole > 0 && sheet.header != columns,

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::{Control, Result};
 
-use super::rows::{self, Visitor, visit_rows};
+use super::rows::{Visitor, visit_rows};
 use super::{GAMES, History, MANIFEST, Manifest};
 use crate::design::{Design, Schedule};
-use torneio_board::wording::counted;
 use torneio_rules::InputError;
 
 pub(crate) struct StoredRun {
@@ -26,6 +25,12 @@ impl StoredRun {
         Ok(StoredRun { path: path.to_owned(), history: manifest.history, schedule })
     }
 
+    /// The folder's own name.
+    pub fn name(&self) -> String {
+        let whole = self.path.canonicalize().unwrap_or_default();
+        whole.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
     pub fn design(&self) -> &Design {
         self.schedule.design()
     }
@@ -33,7 +38,7 @@ impl StoredRun {
     /// A bound on the games that the folder has, from the length of their file.
     pub fn most_games(&self) -> u64 {
         const SHORTEST_ROW: u64 = 40;
-        let length = self.path.join(GAMES).metadata().map_or(0, |found| found.len());
+        let length = self.games_file().metadata().map_or(0, |found| found.len());
         self.schedule.len().min(length / SHORTEST_ROW)
     }
 
@@ -43,18 +48,7 @@ impl StoredRun {
         Ok(())
     }
 
-    /// The same, but it passes over damaged rows. Gives a warning for whatever it left out.
-    pub fn visit_sound(&self, visit: &mut Visitor) -> Result<Vec<String>> {
-        let (mut count, mut first) = (0, None);
-        let reading =
-            rows::read_with(&self.path.join(GAMES), &self.schedule, visit, &mut |line, _| {
-                (count, first) = (count + 1, first.or(Some(line)));
-                Ok(())
-            })?;
-        let rows = counted(count, "row");
-        let damage = first.map(|line| {
-            format!("the report leaves out {rows} of {GAMES} that it cannot read, from line {line}")
-        });
-        Ok(damage.into_iter().chain(reading.warning).collect())
+    pub(super) fn games_file(&self) -> PathBuf {
+        self.path.join(GAMES)
     }
 }

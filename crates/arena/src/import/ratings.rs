@@ -100,7 +100,10 @@ impl fmt::Display for Ratings {
                 };
                 let (ratings, pairings, warnings) = (pool.to_vec(), Vec::new(), Vec::new());
                 let mut standings = Standings::default();
-                standings.add(&title, Table { ratings, pairings, first_move: None, warnings });
+                standings.add(
+                    &title,
+                    Table { lead: None, ratings, pairings, first_move: None, warnings },
+                );
                 blocks.push(standings.to_string().trim_end().to_owned());
             }
             blocks.extend(leads(table));

@@ -1,5 +1,7 @@
 //! Answers each question of the table with an estimate where one is finite, else with a bound.
 
+use std::cmp::Reverse;
+
 use nalgebra::DVector;
 
 use super::RatingError;
@@ -46,9 +48,30 @@ impl<'a> Fit<'a> {
         Ok(Self { tally, groups, anchors, advantage, at, spread, weighted })
     }
 
-    /// Orders the agents of one group. Rounded, so that noise breaks no ties.
-    pub fn strength(&self, agent: usize) -> i64 {
-        (self.at[agent] * 1e8).round() as i64
+    /// A pool's agents, best first.
+    pub fn order(&self, pool: &Pool) -> Vec<usize> {
+        // Rounded, so that noise breaks no ties.
+        let sorted = |mut group: Vec<usize>| {
+            group.sort_by_key(|&agent| Reverse((self.at[agent] * 1e8).round() as i64));
+            group
+        };
+        pool.groups.iter().cloned().flat_map(sorted).collect()
+    }
+
+    /// The lead of `top` over an agent that does not stand above it, whether or not they met.
+    pub fn lead(&self, top: usize, other: usize) -> Result<Estimate, RatingError> {
+        let contrast = [(top, 1.0), (other, -1.0)];
+        let is_theirs = |it: &&Meeting| [(top, other), (other, top)].contains(&it.agents());
+        if self.groups.together(top, other) {
+            Ok(self.finite(&contrast, &contrast))
+        } else if let Some(meeting) = self.tally.meetings.iter().find(is_theirs) {
+            let (lead, _) = self.difference(meeting);
+            Ok(if meeting.agents().0 == top { lead } else { lead.negated() })
+        } else if self.groups.reaches(top, other) {
+            self.lead_at_least(&contrast, top, other)
+        } else {
+            Ok(Estimate::default())
+        }
     }
 
     /// An agent's Elo on its pool's scale.

@@ -26,6 +26,7 @@ mod fit;
 mod groups;
 mod information;
 mod interval;
+mod lead;
 mod model;
 mod results;
 mod seat;
@@ -36,6 +37,7 @@ mod warnings;
 pub use results::{AgentId, GameResult, Results, Score};
 
 pub use estimate::Estimate;
+pub(crate) use lead::Lead;
 pub use table::{Pairing, Rating, Table};
 
 use anchors::Anchors;
@@ -59,6 +61,8 @@ pub struct RatingOptions {
     pub first_move: bool,
     /// Agents that are there to be beaten, so that it is no warning if they lose every game.
     pub(crate) baselines: Vec<String>,
+    /// Also finds the table's [`Lead`].
+    pub(crate) finds_lead: bool,
 }
 
 /// Why [`rate`] refused its input.
@@ -113,5 +117,8 @@ pub fn rate(results: &Results, options: &RatingOptions) -> Result<Table, RatingE
     let fit = Fit::new(&tally, &groups, &anchors, options.first_move)?;
     let mut table = Table::new(&tally, &groups, &fit)?;
     table.warnings = warnings::collect(&tally, &groups, &fit, &options.baselines);
+    if options.finds_lead {
+        table.lead = Lead::new(&tally, &groups, &fit)?;
+    }
     Ok(table)
 }

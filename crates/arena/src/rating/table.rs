@@ -1,11 +1,10 @@
 //! The output: ratings and pairings, in the order in which they are read.
 
-use std::cmp::Reverse;
-
 use serde::Serialize;
 
 use super::fit::Fit;
 use super::groups::{Groups, Pool};
+use super::lead::Lead;
 use super::tally::Tally;
 use super::{Estimate, RatingError};
 
@@ -21,6 +20,8 @@ pub struct Table {
     pub first_move: Option<Estimate>,
     /// What a reader must know before trusting the numbers, in plain words.
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub(crate) lead: Option<Lead>,
 }
 
 /// One agent's line. `elo`, `low` and `high` are as in an [`Estimate`]; all three are equal for an
@@ -101,11 +102,7 @@ fn ranked(pool: &[Estimate]) -> Vec<bool> {
 
 /// A pool's agents, with their estimates and whether they are ranked, in the table's order.
 fn lines_of(pool: &Pool, fit: &Fit) -> Result<Vec<(usize, Estimate, bool)>, RatingError> {
-    let mut agents = Vec::new();
-    for mut group in pool.groups.iter().cloned() {
-        group.sort_by_key(|&agent| Reverse(fit.strength(agent)));
-        agents.extend(group);
-    }
+    let agents = fit.order(pool);
     let estimate = |&agent: &usize| fit.rating(agent, pool).map(Estimate::rounded);
     let estimates: Vec<_> = agents.iter().map(estimate).collect::<Result<_, _>>()?;
     let flagged = estimates.iter().copied().zip(ranked(&estimates));
@@ -152,6 +149,7 @@ impl Table {
             pairings: pairings(tally, fit, &place),
             first_move: fit.first_move().map(Estimate::rounded),
             warnings: Vec::new(),
+            lead: None,
         })
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::plot::{self, Axis, Dot, FONT, Frame, Plot, STYLES, Series, label};
+use super::plot::{self, Axis, Dot, FONT, Frame, Measure, Plot, STYLES, Series, label};
 use super::pool::Pool;
 use super::run::Run;
 use super::wording::{decimal, stem, time};
 use crate::design::Label;
-use crate::rating::Rating;
+use crate::rating::{Lead, Rating};
 use torneio_board::drawing::canvas::INK;
 
 /// The most agents in a plot of ratings.
@@ -18,7 +18,7 @@ const BARS: usize = 40;
 /// The most points of a sequential test's path.
 const STEPS: usize = 2000;
 
-pub(super) fn ratings(Pool { name, ratings }: &Pool) -> Plot {
+pub(super) fn ratings(Pool { name, ratings, .. }: &Pool, lead: Option<&Lead>) -> Plot {
     let (shown, all) = (&ratings[..ratings.len().min(RANKED)], ratings.len());
     let title = match all {
         ..=RANKED => format!("Ratings in {name}"),
@@ -40,11 +40,20 @@ pub(super) fn ratings(Pool { name, ratings }: &Pool) -> Plot {
         });
     }
     frame.explain_arrows(&estimates);
+    if let Some(Lead { estimate, .. }) = lead.filter(|lead| lead.is_separated)
+        && let [Some(elo), Some(low), Some(high)] =
+            [estimate.elo, estimate.low, estimate.high].map(|it| it.map(|it| decimal(it, 0)))
+    {
+        let note = format!(
+            "The first leads the second by {elo} ({low} to {high}). Bars can overlap despite a clear lead."
+        );
+        frame.footnote(0.0, 10.0, &note);
+    }
     frame.finish(format!("ratings {name}"))
 }
 
 /// Elo against time a move. Each family is a series, while there are styles enough.
-pub(super) fn cost(run: &Run, Pool { name, ratings }: &Pool) -> Option<Plot> {
+pub(super) fn cost(run: &Run, Pool { name, ratings, .. }: &Pool) -> Option<Plot> {
     let mut timed: Vec<_> = ratings
         .iter()
         .filter_map(|&rating| {
@@ -85,7 +94,8 @@ pub(super) fn cost(run: &Run, Pool { name, ratings }: &Pool) -> Option<Plot> {
     }
     let round = |seconds| time(seconds).replace(".00 ", " ").replace(".0 ", " ");
     let across = Axis::log("Time a move", timed.iter().map(|&(_, seconds)| seconds), round);
-    let frame = plot::curves(&format!("Elo against time in {name}"), across, &series, 0.0);
+    let frame =
+        plot::curves(&format!("Elo against time in {name}"), (across, Measure::Elo), &series, 0.0);
     Some(frame.finish(format!("time {name}")))
 }
 

@@ -15,10 +15,12 @@ mod gallery;
 mod page;
 mod plot;
 mod pool;
-mod replay;
 mod run;
+mod scores;
+mod selection;
 mod sweeps;
 mod totals;
+mod viewer;
 mod wording;
 
 use std::fmt;
@@ -29,7 +31,7 @@ use torneio_board::wording::counted;
 
 use self::gallery::Gallery;
 use self::run::Run;
-use crate::folder::StoredRun;
+use crate::folder::{Index, StoredRun};
 use crate::results::{Ledger, Standings};
 use crate::{Arena, Control, Result, files, memory};
 
@@ -51,15 +53,16 @@ pub struct Written {
 /// also serves a run that is still going on.
 pub fn report(arena: &Arena, folder: &Path, control: &Control) -> Result<Written> {
     let stored = StoredRun::open(folder)?;
-    memory::require("the report", Ledger::need(&stored.schedule, stored.most_games()), "")?;
-    let mut ledger = Ledger::new(&stored.schedule);
-    let games = totals::read(&stored, |game, course| {
+    let need = Ledger::need(&stored.schedule, stored.most_games()) + Index::need(&stored);
+    memory::require("the report", need, "")?;
+    let (mut ledger, mut index) = (Ledger::new(&stored.schedule), Index::new(&stored));
+    index.extend(&stored, |game, course| {
         ledger.add(game, course);
         control.check()
     })?;
     let mut standings = ledger.standings(arena.registry())?;
     standings.warnings.extend(stored.history.warnings.iter().cloned());
-    write(arena, folder, &Run::new(folder, &stored, &standings, games), control)
+    write(arena, folder, &Run::new(&stored, &standings, index), control)
 }
 
 /// The same for a run that has just been rated.
@@ -70,8 +73,9 @@ pub(crate) fn report_rated(
     control: &Control,
 ) -> Result<Written> {
     let stored = StoredRun::open(folder)?;
-    let games = totals::read(&stored, |_, _| Ok(()))?;
-    write(arena, folder, &Run::new(folder, &stored, standings, games), control)
+    let mut index = Index::new(&stored);
+    index.extend(&stored, |_, _| Ok(()))?;
+    write(arena, folder, &Run::new(&stored, standings, index), control)
 }
 
 fn write(arena: &Arena, folder: &Path, run: &Run, control: &Control) -> Result<Written> {

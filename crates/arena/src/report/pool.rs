@@ -8,6 +8,7 @@ use crate::results::InGame;
 pub(super) struct Pool<'a> {
     /// The game's name, and the pool's number if there are several.
     pub name: String,
+    pub game: usize,
     /// Those that have a rating or a bound, best first.
     pub ratings: Vec<&'a InGame<Rating>>,
 }
@@ -24,6 +25,7 @@ impl<'a> Pool<'a> {
             } else {
                 name.clone()
             },
+            game,
             ratings: ratings.to_vec(),
         };
         known.chunk_by(|a, b| a.line.pool == b.line.pool).map(pool).collect()

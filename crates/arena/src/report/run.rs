@@ -1,43 +1,47 @@
 //! All that a report shows, arranged by game.
 
-use std::path::Path;
+use std::collections::HashMap;
 
-use super::totals::{Games, Totals};
+use super::scores;
+use super::totals::Totals;
 use crate::design::{Design, Label};
-use crate::folder::StoredRun;
-use crate::rating::{Pairing, Rating};
+use crate::folder::{Index, StoredRun};
+use crate::rating::{Estimate, Lead, Pairing, Rating};
 use crate::results::{InGame, Standings};
 
 pub(super) struct Run<'a> {
-    /// The folder's name.
-    pub name: String,
     pub stored: &'a StoredRun,
     pub standings: &'a Standings,
     /// These three have an item for each game of the design.
     pub ratings: Vec<&'a [InGame<Rating>]>,
     pub pairings: Vec<&'a [InGame<Pairing>]>,
     pub played: Vec<Totals>,
+    /// Its entries are in the order of the schedule, so the order of the rows does not matter.
+    pub index: Index,
+    /// By game and agent, in a run that sweeps an option.
+    pub scores: HashMap<(usize, usize), Estimate>,
     /// What could not be read.
     pub faults: Vec<String>,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(
-        folder: &Path,
-        stored: &'a StoredRun,
-        standings: &'a Standings,
-        games: Games,
-    ) -> Run<'a> {
-        let whole = folder.canonicalize().unwrap_or_default();
+    pub fn new(stored: &'a StoredRun, standings: &'a Standings, mut index: Index) -> Run<'a> {
+        index.entries.sort_by_key(|entry| entry.place);
+        let played = Totals::of(stored.design(), &index.entries);
         Run {
-            name: whole.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             stored,
             standings,
             ratings: by_game(stored.design(), &standings.ratings),
             pairings: by_game(stored.design(), &standings.pairings),
-            played: games.totals,
-            faults: games.faults,
+            scores: scores::all(&stored.schedule, &index.entries, &played),
+            played,
+            faults: index.faults(),
+            index,
         }
+    }
+
+    pub fn lead(&self, game: usize) -> Option<&'a Lead> {
+        self.standings.leads.get(&self.design().games[game].label.name)
     }
 
     pub fn design(&self) -> &'a Design {

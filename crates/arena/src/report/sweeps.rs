@@ -1,14 +1,15 @@
-//! Plots of Elo against a swept option, of agents or of a game.
+//! Plots against a swept option, of agents or of a game. Each comes as Elo and as score, because an
+//! agent that wins every game has only a bound on its Elo, which can look like a decline.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::plot::{self, Axis, Dot, Plot, STYLES, Series, label};
+use super::plot::{self, Axis, Dot, Measure, Plot, STYLES, Series, label};
 use super::pool::Pool;
 use super::run::Run;
 use super::wording::{clipped, stem};
 use crate::design::Label;
-use crate::rating::Estimate;
+use crate::rating::{Estimate, Rating};
 use torneio_rules::Size;
 use torneio_rules::spec::{Bytes, OptionValue};
 
@@ -21,7 +22,12 @@ struct Reading<'a> {
     value: &'a str,
     /// What stays the same along its line.
     series: String,
-    estimate: Estimate,
+    estimates: [Estimate; 2],
+}
+
+/// By [`Measure`].
+fn estimates(run: &Run, game: usize, rating: &Rating) -> [Estimate; 2] {
+    [rating.estimate(), run.scores.get(&(game, run.agent(rating).0)).copied().unwrap_or_default()]
 }
 
 /// For each option that the agents sweep, their Elo in one pool.
@@ -30,7 +36,7 @@ pub(super) fn of_agents(run: &Run, pool: &Pool) -> Vec<Plot> {
     ratings.sort_by_cached_key(|rating| run.agent(&rating.line).0);
     let readings = ratings.into_iter().flat_map(|rating| {
         let agent = run.agent(&rating.line).1;
-        readings(agent, &stem(agent), rating.line.estimate())
+        readings(agent, &stem(agent), estimates(run, pool.game, &rating.line))
     });
     plots(&pool.name, readings.collect(), None)
 }
@@ -50,7 +56,7 @@ pub(super) fn of_games(run: &Run) -> Vec<Plot> {
             let mut ratings = pools.rev().max_by_key(Vec::len).unwrap_or_default();
             ratings.sort_by_cached_key(|rating| run.agent(&rating.line).0);
             for rating in ratings {
-                all.extend(readings(game, &rating.line.agent, rating.line.estimate()));
+                all.extend(readings(game, &rating.line.agent, estimates(run, index, &rating.line)));
             }
         }
         plots(&label(&stem(games[0].1)), all, Some(&scale))
@@ -59,18 +65,27 @@ pub(super) fn of_games(run: &Run) -> Vec<Plot> {
 }
 
 /// One for each option that `owner` sweeps. Its other swept values are added to `series`.
-fn readings<'a>(owner: &'a Label, series: &str, estimate: Estimate) -> Vec<Reading<'a>> {
+fn readings<'a>(owner: &'a Label, series: &str, estimates: [Estimate; 2]) -> Vec<Reading<'a>> {
     let reading = |(option, value): (&'a String, &'a String)| {
         let others = owner.swept.iter().filter(|(other, _)| *other != option);
         let others: String = others.map(|(other, value)| format!(", {other}={value}")).collect();
-        Reading { option, value, series: format!("{series}{others}"), estimate }
+        Reading { option, value, series: format!("{series}{others}"), estimates }
     };
     owner.swept.iter().map(reading).collect()
 }
 
 fn plots(place: &str, readings: Vec<Reading>, note: Option<&str>) -> Vec<Plot> {
     let mut plots = Vec::new();
-    for readings in grouped(readings, |reading| reading.option) {
+    let options = grouped(readings, |reading| reading.option);
+    for (readings, measure) in
+        options.iter().flat_map(|it| [(it, Measure::Elo), (it, Measure::Score)])
+    {
+        let (quantity, file, note) = match measure {
+            Measure::Elo => ("Elo", "sweep", note),
+            Measure::Score => {
+                ("Score", "score", Some("The share of the points in all of an agent's games."))
+            }
+        };
         let option = label(readings[0].option);
         let values = grouped(readings.iter().map(|reading| reading.value), |value| *value);
         let values: Vec<_> = values.into_iter().map(|same| same[0]).collect();
@@ -84,25 +99,27 @@ fn plots(place: &str, readings: Vec<Reading>, note: Option<&str>) -> Vec<Plot> {
         ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
         let series = |readings: Vec<&Reading>| {
             let dot = |&(x, value): &(f64, &str)| {
-                let estimate = readings.iter().find(|reading| reading.value == value)?.estimate;
+                let estimate = readings.iter().find(|reading| reading.value == value)?.estimates
+                    [measure as usize];
                 Some(Dot { x, estimate, tag: String::new() })
             };
             let dots = ticks.iter().filter_map(dot).collect();
             Series { name: readings[0].series.clone(), dots, is_joined }
         };
-        let lines = grouped(&readings, |reading| reading.series.as_str());
+        let lines = grouped(readings, |reading| reading.series.as_str());
         let series: Vec<_> = lines.into_iter().map(series).collect();
         let parts = series.len().div_ceil(STYLES.len());
         for (part, series) in (1..=PARTS).zip(series.chunks(STYLES.len())) {
             let ticks = ticks.iter().map(|&(at, value)| (at, clipped(value, 16))).collect();
             let part = if parts > 1 { format!(" ({part} of {parts})") } else { String::new() };
-            let title = format!("Elo against {option} in {place}{part}");
+            let title = format!("{quantity} against {option} in {place}{part}");
             let dodge = (36.0 / series.len() as f64).min(9.0);
-            let mut frame = plot::curves(&title, Axis::at(&option, ticks), series, dodge);
+            let mut frame =
+                plot::curves(&title, (Axis::at(&option, ticks), measure), series, dodge);
             if let Some(note) = note {
                 frame.footnote(0.0, 10.0, note);
             }
-            plots.push(frame.finish(format!("sweep {option} {place}{part}")));
+            plots.push(frame.finish(format!("{file} {option} {place}{part}")));
         }
     }
     plots

@@ -20,7 +20,7 @@ pub(crate) struct Figures<'a> {
     seconds: f64,
     nodes: u64,
     depth: Option<u32>,
-    value: Option<f64>,
+    pub value: Option<f64>,
     #[serde(serialize_with = "as_map")]
     visits: Vec<(&'a str, u32)>,
     line: Vec<&'a str>,

@@ -45,6 +45,12 @@ pub(crate) struct Course<'a> {
 }
 
 impl Course<'_> {
+    /// The number of moves.
+    pub fn length(self) -> usize {
+        memchr::memchr_iter(b' ', self.moves.as_bytes()).count()
+            + usize::from(!self.moves.is_empty())
+    }
+
     /// A hash that two games share if one repeats the other.
     pub fn hash(self) -> u64 {
         Key::of(&(self.position.as_bytes(), self.moves.as_bytes())).low()

@@ -135,6 +135,7 @@ impl<'a> Ledger<'a> {
                 let options = RatingOptions {
                     anchors: Vec::from_iter(design.anchor.clone()),
                     first_move: false,
+                    finds_lead: true,
                     baselines,
                 };
                 let table = match rate(&of_game.results, &options) {

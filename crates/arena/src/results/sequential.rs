@@ -12,6 +12,9 @@ use torneio_board::wording::counted;
 use crate::sprt::{Decision, Test};
 use torneio_rules::Seat;
 
+/// The caveat of a test that has accepted a hypothesis.
+pub(crate) const LEANING: &str = "The Elo above stopped at a chosen moment, so it leans that way";
+
 pub(super) struct SequentialTest {
     test: Test,
     most_pairs: u64,
@@ -120,10 +123,7 @@ impl fmt::Display for Verdict {
             "inconclusive" => {
                 writeln!(f, "  The test is inconclusive at its cap; more pairs extend it")
             }
-            accepted => writeln!(
-                f,
-                "  {accepted} is accepted. The Elo above stopped at a chosen moment, so it leans that way"
-            ),
+            accepted => writeln!(f, "  {accepted} is accepted. {LEANING}"),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The ratings of a run's games together, and their tables for the terminal.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::{Cost, Verdict};
-use crate::rating::{Estimate, Pairing, Rating, Table};
+use crate::design::Design;
+use crate::rating::{Estimate, Lead, Pairing, Rating, Table};
 use torneio_board::wording::{grouped, table};
 
 /// The ratings in each game of a run.
@@ -22,6 +24,9 @@ pub struct Standings {
     /// Where the sequential test stands, if the run has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sprt: Option<Verdict>,
+    /// By the game's name.
+    #[serde(skip)]
+    pub(crate) leads: HashMap<String, Lead>,
 }
 
 /// A line of one game's table.
@@ -77,6 +82,20 @@ impl Standings {
         self.ratings.extend(in_game(game, table.ratings));
         self.pairings.extend(in_game(game, table.pairings));
         self.warnings.extend(table.warnings.iter().map(|warning| format!("{game}: {warning}")));
+        self.leads.extend(table.lead.map(|lead| (game.to_owned(), lead)));
+    }
+
+    /// The warnings that concern one game, without its name.
+    pub(crate) fn warnings_of(&self, game: &str) -> impl Iterator<Item = &str> {
+        self.warnings.iter().filter_map(move |line| line.strip_prefix(game)?.strip_prefix(": "))
+    }
+
+    /// The warnings that concern none of a design's games in particular.
+    pub(crate) fn general_warnings(&self, design: &Design) -> impl Iterator<Item = &String> {
+        let names_game = |line: &str| {
+            line.match_indices(": ").any(|(end, _)| design.game(&line[..end]).is_some())
+        };
+        self.warnings.iter().filter(move |line| !names_game(line))
     }
 }
 

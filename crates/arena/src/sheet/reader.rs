@@ -1,7 +1,8 @@
 //! A CSV file of a run's folder, read a row at a time. A row is a line, and counts once its line
 //! ending is written. A spreadsheet may have saved the file again, in a dialect of its own.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use torneio_board::text::{Lines, unreadable};
@@ -21,7 +22,7 @@ pub(crate) struct Sheet {
     is_row: bool,
     /// Empty if the file is missing, or has no whole line.
     pub header: Vec<String>,
-    /// The bytes that the whole lines so far take in our own form.
+    /// The offset at which the whole lines so far would end in our own form.
     pub whole: u64,
     /// Whether the lines so far show that another program saved them.
     pub is_resaved: bool,
@@ -31,26 +32,29 @@ pub(crate) struct Sheet {
 
 impl Sheet {
     pub fn open(path: &Path) -> Result<Sheet, InputError> {
-        let (input, length): (Box<dyn Read>, u64) = match files::open(path).map_err(unreadable)? {
-            Some(file) => {
-                let length = file.metadata().map_err(unreadable)?.len();
-                (Box::new(file.take(length)), length)
+        Sheet::open_part(path, 0..u64::MAX)
+    }
+
+    /// The header, and the rows in this range of bytes. A range that begins past 0 must begin at a row, and
+    /// the file must be in our own form.
+    pub fn open_part(path: &Path, part: Range<u64>) -> Result<Sheet, InputError> {
+        let mut header = Vec::new();
+        let mut open = || -> io::Result<(Box<dyn Read>, u64)> {
+            let Some(mut file) = files::open(path)? else { return Ok((Box::new(io::empty()), 0)) };
+            if part.start > 0 {
+                BufReader::new((&file).take(part.start)).read_until(b'\n', &mut header)?;
+                file.seek(SeekFrom::Start(part.start))?;
             }
-            None => (Box::new(io::empty()), 0),
+            let length = file.metadata()?.len().clamp(part.start, part.end);
+            Ok((Box::new(file.take(length - part.start)), length))
         };
+        let (rows, length) = open().map_err(unreadable)?;
+        let whole = part.start - header.len() as u64;
+        let input: Box<dyn Read> = Box::new(io::Cursor::new(header).chain(rows));
         let (text, header, is_row, is_resaved, has_cut_line) = Default::default();
         let (lines, cells) = (Lines::new(input), Cells::new(b','));
-        let mut sheet = Sheet {
-            lines,
-            length,
-            text,
-            cells,
-            is_row,
-            header,
-            whole: 0,
-            is_resaved,
-            has_cut_line,
-        };
+        let mut sheet =
+            Sheet { lines, length, text, cells, is_row, header, whole, is_resaved, has_cut_line };
         if sheet.advance()? {
             // No file's first column has any of these in its name.
             let separator = sheet.text.bytes().find(|byte| b",;\t".contains(byte));
@@ -66,6 +70,11 @@ impl Sheet {
     /// The number of the line that was read last.
     pub fn line(&self) -> u64 {
         self.lines.number()
+    }
+
+    /// The bytes of the present row, if the file is in our own form.
+    pub fn span(&self) -> Range<u64> {
+        self.whole - self.text.len() as u64 - 1..self.whole
     }
 
     /// Where a column stands. A file without a header has no rows, so any place will do.

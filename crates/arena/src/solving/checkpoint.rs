@@ -53,10 +53,11 @@ impl Checkpoints {
 
     /// The files of the game with this short spec: the user's game, or its companion.
     pub fn of(&self, game: &str, is_companion: bool) -> Checkpoint {
-        let (folder, index) = (self.path.clone(), usize::from(is_companion));
-        let subject = Subject { game: game.to_owned(), plain: self.plain };
-        let store = Store::new(folder.join(STORES[index]), subject.clone());
-        Checkpoint { table: TableFile { folder, name: NAMES[index], subject }, store }
+        Checkpoint::at(
+            &self.path,
+            Subject { game: game.to_owned(), plain: self.plain },
+            is_companion,
+        )
     }
 }
 
@@ -67,6 +68,25 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
+    fn at(folder: &Path, subject: Subject, is_companion: bool) -> Checkpoint {
+        let (folder, index) = (folder.to_owned(), usize::from(is_companion));
+        let store = Store::new(folder.join(STORES[index]), subject.clone());
+        Checkpoint { table: TableFile { folder, name: NAMES[index], subject }, store }
+    }
+
+    /// The files of a game in a folder that is only to be read. The game may be its companion.
+    pub fn existing(folder: &Path, game: &str) -> Result<Checkpoint, InputError> {
+        let subject = Subject { game: game.to_owned(), plain: false };
+        let [own, companion] = [false, true].map(|it| Checkpoint::at(folder, subject.clone(), it));
+        if companion.table.open_all().is_ok_and(|files| !files.is_empty()) {
+            Ok(companion)
+        } else if own.table.exists() || folder.join(STORES[0]).exists() {
+            Ok(own)
+        } else {
+            Err(InputError::new("it holds no checkpoint").at(folder.display()))
+        }
+    }
+
     /// Stores the costly results that `solver` has found since the last call.
     pub fn keep_costly(&self, solver: &dyn Solver) -> Result<()> {
         let findings = solver.take_costly().into_iter().map(Finding::from).collect();

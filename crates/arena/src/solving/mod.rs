@@ -20,6 +20,7 @@
 
 mod checkpoint;
 mod dispatch;
+mod explorer;
 mod finding;
 mod header;
 mod leaves;
@@ -43,6 +44,7 @@ use torneio_search::solve::{Extent, Method, Scope, Settings};
 use torneio_search::threads::SOLVER_STACK;
 
 use self::checkpoint::Checkpoints;
+pub use self::explorer::Explorer;
 pub use self::leaves::{Leaves, SolvedLeaf};
 pub use self::proof::{Checked, check_proof};
 pub use self::replay::{Estimate, Replayed, replay};

@@ -1,6 +1,6 @@
 //! The few SVG elements that figures are made of.
 
-use torneio_rules::{Colour, Square};
+use torneio_rules::Colour;
 
 /// A place on a canvas: how far right, and how far down.
 pub type Point = [f64; 2];
@@ -31,23 +31,9 @@ pub(super) fn shades(colour: Colour) -> [&'static str; 2] {
 pub struct Canvas {
     /// The SVG so far.
     pub elements: String,
-    /// Whether [`Canvas::cell`] makes groups.
-    pub(super) groups_cells: bool,
-    in_cell: bool,
 }
 
 impl Canvas {
-    /// Says which cell of a board, if any, the next elements draw.
-    pub(super) fn cell(&mut self, cell: Option<Square>) {
-        if std::mem::take(&mut self.in_cell) {
-            self.elements += "</g>\n";
-        }
-        if let Some(Square { x, y }) = cell.filter(|_| self.groups_cells) {
-            self.elements += &format!("<g data-cell=\"{x} {y}\">");
-            self.in_cell = true;
-        }
-    }
-
     fn shape(&mut self, shape: String, fill: &str, stroke: &str) {
         self.elements += &format!("<{shape} fill=\"{fill}\" stroke=\"{stroke}\"/>\n");
     }

@@ -13,9 +13,8 @@ const RIM: f64 = 22.0;
 const COORDINATE: f64 = 13.0;
 
 /// The board, and its width and height.
-pub(super) fn draw(figure: &Figure, groups_cells: bool) -> (Canvas, Point) {
+pub(super) fn draw(figure: &Figure) -> (Canvas, Point) {
     let mut canvas = Canvas::default();
-    canvas.groups_cells = groups_cells;
     let draw = match figure.diagram.layout() {
         Layout::Hexagons => hexagons,
         Layout::Dots => dots,
@@ -102,12 +101,10 @@ fn squares(figure: &Figure, canvas: &mut Canvas) -> Point {
     let [width, height] = [size.width, size.height].map(|cells| f64::from(cells) * CELL);
     let centre = |x, y| [RIM + (f64::from(x) + 0.5) * CELL, height - (f64::from(y) + 0.5) * CELL];
     for cell in size.squares() {
-        canvas.cell(Some(cell));
         let (centre, badge) = (centre(cell.x, cell.y), badge_on(figure, cell));
         canvas.rectangle(centre, [CELL; 2], 0.0, ground(badge), FAINT);
         contents(canvas, centre, figure.diagram.mark(cell), badge);
     }
-    canvas.cell(None);
     canvas.rectangle([RIM + width / 2.0, height / 2.0], [width, height], 0.0, "none", INK);
     (0..size.width).for_each(|x| file(canvas, [centre(x, 0)[0], height + RIM / 2.0], x));
     (0..size.height).for_each(|y| rank(canvas, [RIM / 2.0, centre(0, y)[1]], y));
@@ -135,12 +132,10 @@ fn hexagons(figure: &Figure, canvas: &mut Canvas) -> Point {
         canvas.line(&edge, 10.0, INK);
     }
     for cell in size.squares() {
-        canvas.cell(Some(cell));
         let badge = badge_on(figure, cell);
         canvas.polygon(&corners(cell.x, cell.y, &[0, 1, 2, 3, 4, 5]), ground(badge), FAINT);
         contents(canvas, centre(cell.x, cell.y), figure.diagram.mark(cell), badge);
     }
-    canvas.cell(None);
     (0..size.width).for_each(|x| file(canvas, [centre(x, 0)[0], RIM / 4.0], x));
     (0..size.height)
         .for_each(|y| rank(canvas, [centre(0, y)[0] - 0.92 * CELL, centre(0, y)[1]], y));
@@ -159,7 +154,6 @@ fn dots(figure: &Figure, canvas: &mut Canvas) -> Point {
     let mut cells: Vec<Square> = size.squares().collect();
     cells.sort_by_key(|cell| 2 - cell.x % 2 - cell.y % 2);
     for cell in cells {
-        canvas.cell(Some(cell));
         let ([x, y], mark) = (centre(cell.x, cell.y), figure.diagram.mark(cell));
         let badge = badge_on(figure, cell);
         match (cell.x % 2, cell.y % 2, mark) {
@@ -187,7 +181,6 @@ fn dots(figure: &Figure, canvas: &mut Canvas) -> Point {
             tile(canvas, [x + shift, y - shift], 0.5 * CELL, badge);
         }
     }
-    canvas.cell(None);
     let low = height + 2.0 * INSET;
     (0..size.width)
         .step_by(2)
@@ -201,7 +194,6 @@ fn houses(figure: &Figure, canvas: &mut Canvas) -> Point {
     let (width, middle) = (8.0 * STEP + 12.0, RIM + STEP + 6.0);
     canvas.rectangle([width / 2.0, middle], [width, 2.0 * STEP + 12.0], 30.0, "#f7f7f7", INK);
     for cell in figure.diagram.size().squares() {
-        canvas.cell(Some(cell));
         let Some(mark) = figure.diagram.mark(cell) else { continue };
         let (x, outward) = (6.0 + (f64::from(cell.x) + 0.5) * STEP, 1.0 - 2.0 * f64::from(cell.y));
         let is_house = (1..=6).contains(&cell.x);
@@ -219,6 +211,5 @@ fn houses(figure: &Figure, canvas: &mut Canvas) -> Point {
             tile(canvas, [x + 0.3 * STEP, y + outward * 0.33 * STEP], 0.48 * CELL, badge);
         }
     }
-    canvas.cell(None);
     [width, 2.0 * middle]
 }

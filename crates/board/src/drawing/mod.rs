@@ -5,7 +5,7 @@ mod layouts;
 mod svg;
 mod terminal;
 
-pub use svg::{svg, svg_in_cells};
+pub use svg::svg;
 
 use torneio_rules::{Colour, Diagram, Square};
 

@@ -15,7 +15,7 @@ const PITCH: f64 = 0.6;
 /// One `<svg>` element with the figures side by side. It uses no ids, styles or scripts, so it is
 /// a file as it stands and can also be put inside HTML.
 pub fn svg(figures: &[Figure]) -> String {
-    let boards: Vec<_> = figures.iter().map(|figure| layouts::draw(figure, false)).collect();
+    let boards: Vec<_> = figures.iter().map(layouts::draw).collect();
     let title = |(figure, (_, [width, _])): (&Figure, &(Canvas, Point))| -> Vec<String> {
         figure.title.lines().flat_map(|line| wrap(line, columns(*width, TITLE))).collect()
     };
@@ -43,18 +43,6 @@ pub fn svg(figures: &[Figure]) -> String {
          <rect width=\"{width}\" height=\"{height}\" fill=\"{PAPER}\"/>\n{}</svg>\n",
         name.join("; "),
         page.elements
-    )
-}
-
-/// The board alone, as an `<svg>` element for a page. What each cell shows is a group marked
-/// `data-cell="x y"`, which a script can exchange for that of another board of the same shape.
-pub fn svg_in_cells(figure: &Figure) -> String {
-    let (board, size) = layouts::draw(figure, true);
-    let [width, height] = size.map(|side| (side + 2.0 * MARGIN).ceil());
-    format!(
-        "<svg width=\"{width}\" height=\"{height}\" viewBox=\"-{MARGIN} -{MARGIN} {width} {height}\" \
-         stroke-linecap=\"round\" stroke-linejoin=\"round\" role=\"img\">\n{}</svg>",
-        board.elements
     )
 }
 

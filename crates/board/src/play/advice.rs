@@ -1,11 +1,33 @@
-//! Help for the person: which moves are legal, and why another is not.
+//! Help for the person: which moves are good, which are legal, and why another is not.
+
+use std::sync::atomic::AtomicBool;
 
 use torneio_rules::{excerpt, nearest};
 
 use super::HumanGame;
 use crate::wording::counted;
+use crate::{NoMove, RankedMove, Session};
 
 impl HumanGame {
+    /// The best few moves by the agent of `adviser`, a session of the same game, a line for each.
+    pub fn hint(&self, adviser: &mut Session) -> Result<Vec<String>, NoMove> {
+        const MOVES: usize = 3;
+        const LINE: usize = 5;
+        adviser.go_to(self.state().fork());
+        let found = adviser.analyze_live(MOVES, &AtomicBool::new(false), &|_| {})?;
+        let line = |(rank, ranked): (usize, &RankedMove)| {
+            let worth = ranked.worth().map(|worth| format!(" ({worth})")).unwrap_or_default();
+            let onward = Vec::from_iter(ranked.line.iter().take(LINE).skip(1).cloned()).join(" ");
+            let onward = if onward.is_empty() { onward } else { format!(", and then {onward}") };
+            format!(
+                "{} {}{worth}{onward}",
+                if rank == 0 { "Hint:" } else { "Next best:" },
+                ranked.notation
+            )
+        };
+        Ok(found.top.iter().enumerate().map(line).collect())
+    }
+
     /// The legal moves that begin with `start`, in a sentence.
     pub fn legal(&self, start: &str) -> String {
         const MOST_LISTED: usize = 130;

@@ -68,8 +68,7 @@ impl HumanGame {
         self.forfeit.map(|(loser, _)| Outcome::Win(loser.other())).or(self.state().outcome())
     }
 
-    /// What the agent would play: its own move, or a hint in the person's turn. An agent that
-    /// gives no move in its own turn loses.
+    /// What the agent would play. An agent that gives no move in its own turn loses.
     pub fn think(&mut self) -> Result<Analysis, NoMove> {
         let analysis = self.session.analyze(&AtomicBool::new(false));
         let agent = self.seat.other();

@@ -9,6 +9,8 @@ use torneio_search::{Loaded, Registry, Ruleset};
 pub(crate) struct Given<'a> {
     pub registry: &'a Registry,
     pub spec: Option<Spec>,
+    /// Whether a record of another game overrules `spec`, and is not refused.
+    pub is_fallback: bool,
 }
 
 impl Given<'_> {
@@ -40,11 +42,14 @@ impl Given<'_> {
     fn agreed(&self, written: &str) -> Result<Spec, InputError> {
         let mut spec: Spec = written.parse()?;
         let Some(given) = &self.spec else { return Ok(spec) };
-        let conflict = InputError::new(format!(
-            "the record is of `{spec}`, but the command line says `{given}`; leave out what differs"
-        ));
+        let conflict = match self.is_fallback {
+            true => Ok(spec.clone()),
+            false => Err(InputError::new(format!(
+                "the record is of `{spec}`, but the command line says `{given}`; leave out what differs"
+            ))),
+        };
         if spec.name() != given.name() {
-            return Err(conflict);
+            return conflict;
         }
         let mut overruled = spec.clone();
         for (key, value) in given.settings() {
@@ -53,7 +58,7 @@ impl Given<'_> {
                 spec.set(key, value);
             }
         }
-        if self.in_full(&spec)? == self.in_full(&overruled)? { Ok(spec) } else { Err(conflict) }
+        if self.in_full(&spec)? == self.in_full(&overruled)? { Ok(spec) } else { conflict }
     }
 
     /// A spec as its game reads it, so that `size=5` compares equal to `size=5x5`.

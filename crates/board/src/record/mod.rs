@@ -17,6 +17,7 @@ mod unchecked;
 pub mod words;
 
 pub(crate) use given::Given;
+pub use reader::LARGEST_FILE;
 pub(crate) use reader::read;
 pub(crate) use unchecked::Unchecked;
 

@@ -1,7 +1,6 @@
 //! Tells a file's format from its contents, and reads one of its games.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
 
 use super::format::Format;
 use super::given::Given;
@@ -12,22 +11,22 @@ use crate::text::{self, too_large};
 use crate::wording::counted;
 use torneio_rules::InputError;
 
-/// Enough for an export of some 100,000 games.
-const LARGEST_FILE: u64 = 64 << 20;
+/// The most bytes in a file of records: enough for an export of some 100,000 games.
+pub const LARGEST_FILE: u64 = 64 << 20;
 const LARGEST_GAME: u64 = 4 << 20;
 
 const SGF: Format = Format { find: sgf::start, split: sgf::split, read: games::read_sgf };
 
 /// Reads the game of this number, or else the first.
 pub(crate) fn read(
-    path: &Path,
+    bytes: &[u8],
     number: Option<NonZeroUsize>,
     given: &Given,
 ) -> Result<Unchecked, InputError> {
     // Web pages, joined files and DOS editors leave these behind.
-    let text = text::read_declared(path, LARGEST_FILE, sgf::encodings)?
-        .replace(['\u{feff}', '\u{200b}', '\u{1a}'], "");
-    parse(&text, number, given).map_err(|error| error.at(path.display()))
+    let text =
+        text::decode(bytes, sgf::encodings(bytes))?.replace(['\u{feff}', '\u{200b}', '\u{1a}'], "");
+    parse(&text, number, given)
 }
 
 fn parse(text: &str, number: Option<NonZeroUsize>, given: &Given) -> Result<Unchecked, InputError> {
@@ -73,6 +72,7 @@ fn choose(
     let held = format!("it holds {}", counted(count as u64, "game"));
     let mut found =
         chosen.ok_or_else(|| InputError::new(format!("{held}, so there is no game {wanted}")))?;
+    found.games = count;
     if number.is_none() && count > 1 {
         found
             .warnings

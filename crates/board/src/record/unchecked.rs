@@ -20,6 +20,8 @@ pub(crate) struct Unchecked {
     /// Whether the moves are words as people write them, which the game may have more to say of.
     pub is_list: bool,
     pub warnings: Vec<String>,
+    /// The number of games in the file.
+    pub games: usize,
 }
 
 impl Unchecked {

@@ -17,21 +17,11 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Reads a file of at most `limit` bytes. Every line ending becomes LF.
 pub fn read(path: &Path, limit: u64) -> Result<String, InputError> {
-    read_declared(path, limit, |_| Vec::new())
-}
-
-/// Reads a file whose format can name an encoding. `declarations` gives each name that the bytes
-/// hold, in order, with the offset from which it applies.
-pub(crate) fn read_declared(
-    path: &Path,
-    limit: u64,
-    declarations: fn(&[u8]) -> Vec<(usize, &str)>,
-) -> Result<String, InputError> {
-    let read = |bytes: Vec<u8>| decode(&bytes, declarations(&bytes));
+    let read = |bytes: Vec<u8>| decode(&bytes, Vec::new());
     bytes_within(path, limit).and_then(read).map_err(|error| error.at(path.display()))
 }
 
-fn bytes_within(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+pub(crate) fn bytes_within(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     let (mut bytes, file) = (Vec::new(), File::open(path).map_err(unreadable)?);
     if file.metadata().is_ok_and(|found| found.len() > limit) {
         return Err(too_large(limit));
@@ -56,7 +46,9 @@ fn encoding_named(name: &str) -> Option<&'static Encoding> {
     Encoding::for_label(label.as_bytes())
 }
 
-fn decode(bytes: &[u8], mut parts: Vec<(usize, &str)>) -> Result<String, InputError> {
+/// `parts` are the names of encodings that the bytes hold, in order, each with the offset from which
+/// it applies.
+pub(crate) fn decode(bytes: &[u8], mut parts: Vec<(usize, &str)>) -> Result<String, InputError> {
     // An editor that saves a file in Unicode leaves the old name in it, but adds a mark.
     if parts.is_empty() || Encoding::for_bom(bytes).is_some() {
         parts = vec![(0, "UTF-8")];

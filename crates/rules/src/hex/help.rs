@@ -1,7 +1,8 @@
 //! Help for players of Hex.
 
 use super::{Cells, Hex, Position, Stone, Swap};
-use crate::{Help, Move, Seat, Square};
+use crate::help::WHITE_AND_BLACK;
+use crate::{Colour, Help, Icon, Language, Move, Seat, Square};
 
 impl<B: Cells> Help<Position<B>> for Hex<B> {
     fn rules_in_brief(&self) -> &'static str {
@@ -27,6 +28,67 @@ impl<B: Cells> Help<Position<B>> for Hex<B> {
             Swap::Pieces => "The first stone is mirrored, and is now W's.".to_owned(),
             _ => format!("The board stays, and you are now {}.", self.side(position, seat)),
         })
+    }
+
+    fn rules(&self, language: Language) -> Vec<&'static str> {
+        match language {
+            Language::English => vec![
+                "The players take turns to put a stone on an empty cell, and Black begins. Stones \
+                 never move.",
+                "Black wins by joining the two black edges with a chain of black stones, and \
+                 White by joining the two white edges. A corner belongs to both of its edges. \
+                 There are no draws.",
+                match self.swap() {
+                    Swap::Sides => {
+                        "In place of a first stone, the second player may swap: that player takes \
+                         over Black and its stone, and the other goes on as White. So the first \
+                         stone should not be too good."
+                    }
+                    Swap::Pieces => {
+                        "In place of a first stone, White may swap: the black stone is mirrored \
+                         in the long diagonal and becomes white. So the first stone should not be \
+                         too good."
+                    }
+                    Swap::None => "This game has no swap rule.",
+                },
+            ],
+            Language::Portuguese => vec![
+                "Os jogadores colocam, à vez, uma peça numa casa vazia, e as Pretas começam. As \
+                 peças nunca se movem.",
+                "As Pretas ganham se ligarem as duas margens pretas com uma cadeia de peças suas, \
+                 e as Brancas se ligarem as duas margens brancas. Um canto pertence às suas duas \
+                 margens. Não há empates.",
+                match self.swap() {
+                    Swap::Sides => {
+                        "Em vez de colocar a sua primeira peça, o segundo jogador pode trocar: \
+                         fica com as Pretas e com a peça já colocada, e o outro continua com as \
+                         Brancas. Por isso, a primeira jogada não deve ser boa de mais."
+                    }
+                    Swap::Pieces => {
+                        "Em vez de colocarem a sua primeira peça, as Brancas podem trocar: a peça \
+                         preta é refletida na diagonal maior e passa a ser branca. Por isso, a \
+                         primeira jogada não deve ser boa de mais."
+                    }
+                    Swap::None => "Este jogo não tem regra de troca.",
+                },
+            ],
+        }
+    }
+
+    fn player(&self, position: &Position<B>, seat: Seat) -> (&'static str, Colour) {
+        WHITE_AND_BLACK[usize::from(position.seat(Stone::Black) == seat)]
+    }
+
+    fn icon(&self, mark: char) -> Option<Icon> {
+        matches!(mark, 'B' | 'W').then_some(Icon::Stone)
+    }
+
+    fn caption(&self, _: &Position<B>) -> Option<String> {
+        Some("Black joins top and bottom, and White left and right.".to_owned())
+    }
+
+    fn ending(&self, _: &Position<B>) -> Option<&'static str> {
+        Some("The winner's stones join both edges.")
     }
 
     fn why_illegal(&self, _: &Position<B>, text: &str) -> Option<String> {

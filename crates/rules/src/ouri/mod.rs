@@ -58,7 +58,15 @@ pub struct Position {
     played: u16,
     stores: [u8; 2],
     mover: Seat,
-    over: bool,
+    end: Option<End>,
+}
+
+/// The rule that has ended a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum End {
+    Majority,
+    Repetition,
+    NoMove,
 }
 
 const ALL_PLAYED: u16 = 0xfff;
@@ -127,7 +135,7 @@ impl Ouri {
     /// A position with no history. The houses and stores must hold [`SEEDS`] together.
     pub fn position(&self, houses: Houses, stores: [u8; 2], mover: Seat) -> Position {
         let mut position =
-            Position { houses, past_start: 0, past_end: 0, played: 0, stores, mover, over: false };
+            Position { houses, past_start: 0, past_end: 0, played: 0, stores, mover, end: None };
         self.end_if_due(&mut position, false);
         position
     }
@@ -150,7 +158,14 @@ impl Ouri {
             (_, true, Cycle::Split) => position.split_seeds(),
             _ => position.collect_own_rows(),
         }
-        Position { over: true, ..position }
+        let end = if won {
+            End::Majority
+        } else if repeated {
+            End::Repetition
+        } else {
+            End::NoMove
+        };
+        Position { end: Some(end), ..position }
     }
 }
 
@@ -168,7 +183,7 @@ impl Game for Ouri {
 
     #[inline]
     fn outcome(&self, position: &Position) -> Option<Outcome> {
-        position.over.then(|| Outcome::by_score(position.stores.map(u32::from)))
+        position.end.map(|_| Outcome::by_score(position.stores.map(u32::from)))
     }
 
     #[inline]
@@ -214,7 +229,7 @@ impl Game for Ouri {
     #[inline]
     fn key(&self, position: &Position) -> Key {
         let [south, north] = position.stores.map(u64::from);
-        let flags = position.mover as u64 * 2 + u64::from(position.over);
+        let flags = position.mover as u64 * 2 + u64::from(position.end.is_some());
         let Houses { own, other } = position.houses;
         Key::stable(&(own | south << 48 | flags << 56, other | north << 48))
     }

@@ -62,6 +62,7 @@ pub struct Resolved {
 pub struct Options<'a> {
     spec: &'a Spec,
     position: Option<&'a str>,
+    is_confined: bool,
     /// Keys and values that replace the declared defaults. Later ones win.
     presets: Vec<(&'static str, &'static str)>,
     declared: Vec<Declared>,
@@ -74,13 +75,29 @@ impl<'a> Options<'a> {
     /// Begins to read `spec`.
     pub fn new(spec: &'a Spec) -> Options<'a> {
         let (presets, declared, added, warnings, files) = Default::default();
-        Options { spec, position: None, presets, declared, added, warnings, files }
+        Options {
+            spec,
+            position: None,
+            is_confined: false,
+            presets,
+            declared,
+            added,
+            warnings,
+            files,
+        }
     }
 
     /// Adds the text of a position, which then sets [`Options::size`].
     #[must_use]
     pub fn with_position(self, position: Option<&'a str>) -> Options<'a> {
         Options { position, ..self }
+    }
+
+    /// Says whether the spec comes from a source that may not choose files or programs, such as a web
+    /// page. An option that is not [harmless](OptionValue::IS_HARMLESS) must then keep its default.
+    #[must_use]
+    pub fn confined(self, is_confined: bool) -> Options<'a> {
+        Options { is_confined, ..self }
     }
 
     /// Replaces the defaults of switches and numbers that have yet to be read. `settings` is
@@ -268,7 +285,17 @@ impl<'a> Options<'a> {
         let preset = self.presets.iter().rfind(|preset| preset.0 == name);
         let preset = preset.map(|preset| parse(preset.1)).transpose()?;
         let default = preset.as_ref().or(default);
-        let given = self.spec.get(name).map(parse).transpose()?;
+        let given = self.spec.get(name);
+        if self.is_confined
+            && !T::IS_HARMLESS
+            && given.is_some()
+            && given != default.map(T::text).as_deref()
+        {
+            return Err(InputError::new(format!(
+                "option `{name}` can be given only on the command line"
+            )));
+        }
+        let given = given.map(parse).transpose()?;
         let value = given.as_ref().or(default).map(T::text);
         let (numbers, default) = (T::NUMBERS, default.map(T::text));
         self.declared.push(Declared { name, help, allowed, numbers, default, value });

@@ -24,6 +24,10 @@ pub trait OptionValue: Sized {
     /// All the type's values, if their text is a plain number. Such an option can be tuned.
     const NUMBERS: Option<Numbers> = None;
 
+    /// Whether a value cannot name a file or a program. A [confined](super::Options::confined) spec
+    /// may give only such options.
+    const IS_HARMLESS: bool = Self::NUMBERS.is_some();
+
     /// Reads a value.
     fn parse(text: &str) -> Option<Self>;
 
@@ -76,6 +80,7 @@ impl OptionValue for f64 {
 
 impl OptionValue for bool {
     const FORM: &'static str = "true or false";
+    const IS_HARMLESS: bool = true;
 
     fn parse(text: &str) -> Option<bool> {
         match text.to_lowercase().as_str() {
@@ -104,6 +109,7 @@ impl OptionValue for String {
 
 impl OptionValue for Duration {
     const FORM: &'static str = "a time with its unit, such as 100ms or 2s";
+    const IS_HARMLESS: bool = true;
 
     fn parse(text: &str) -> Option<Duration> {
         // `humantime` panics on some sums near 2^64 seconds, which these bounds keep out of reach.
@@ -127,6 +133,7 @@ pub struct Bytes(pub u64);
 
 impl OptionValue for Bytes {
     const FORM: &'static str = "an amount of memory, such as 64MB or 2GiB";
+    const IS_HARMLESS: bool = true;
 
     fn parse(text: &str) -> Option<Bytes> {
         text.parse::<bytesize::ByteSize>().ok().map(|size| Bytes(size.as_u64()))
@@ -143,6 +150,7 @@ impl OptionValue for Bytes {
 
 impl OptionValue for Size {
     const FORM: &'static str = "N or WxH, such as 5 or 5x4";
+    const IS_HARMLESS: bool = true;
 
     fn parse(text: &str) -> Option<Size> {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));

@@ -11,7 +11,7 @@ use crate::console::dialogue::Dialogue;
 use crate::console::output;
 use crate::console::saving::Saver;
 use crate::context::Context;
-use torneio_board::{HumanGame, Session};
+use torneio_board::{HumanGame, Position, Session};
 
 use torneio_rules::{Outcome, Seat};
 
@@ -27,9 +27,12 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     position: PositionArgs,
-    /// Your opponent, which also gives hints
+    /// Your opponent
     #[arg(long, value_name = "SPEC", default_value = "best:time=1s")]
     agent: String,
+    /// The agent that gives hints
+    #[arg(long, value_name = "SPEC", default_value = torneio_ui::HINTS)]
+    hints: String,
     /// Your seat [default: the one you had in a saved game, else the one to move]
     #[arg(long, ignore_case = true)]
     seat: Option<SeatName>,
@@ -68,10 +71,15 @@ impl Args {
         let now = || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_nanos() as u64);
 
         let saver = Saver::new(context.guard(self.position.inputs()), &position.record);
-        let session = Session::new(position, &recipe, self.seed.unwrap_or_else(now));
+        let seed = self.seed.unwrap_or_else(now);
+        let (same, here) = (position.game.clone(), position.state.fork());
+        // An agent takes its memory only when it searches, and most games ask for no hint.
+        let hints = context.arena.registry().agent(&self.hints, &same.item)?;
+        let adviser = Session::new(Position::after(same, here, "")?, &hints, seed);
+        let session = Session::new(position, &recipe, seed);
         let mut game = HumanGame::new(session, seat, &self.agent);
         let coloured = output::wants_colour() && !context.json;
-        Dialogue { game: &mut game, saver, coloured, aside: context.json }
+        Dialogue { game: &mut game, adviser, saver, coloured, aside: context.json }
             .run(io::stdin().lock())?;
         if !context.json {
             return Ok(());

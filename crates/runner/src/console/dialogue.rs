@@ -8,12 +8,12 @@ use anyhow::{Context as _, Result};
 use super::saving::Saver;
 use torneio_board::text::typed::{first_word, read_line};
 use torneio_board::wording::wrap;
-use torneio_board::{HumanGame, record};
+use torneio_board::{HumanGame, Session, record};
 use torneio_rules::{Move, excerpt};
 
 const WIDTH: usize = 78;
 const COMMANDS: [(&str, &str); 9] = [
-    ("hint", "ask what your opponent would play"),
+    ("hint", "ask a strong agent for the best moves"),
     ("legal", "list the legal moves; `legal c1` lists those that begin so"),
     ("undo", "take back your last move, and the reply"),
     ("save", "`save FILE` writes the game, which `play --record FILE` resumes"),
@@ -26,6 +26,8 @@ const COMMANDS: [(&str, &str); 9] = [
 
 pub(crate) struct Dialogue<'a> {
     pub game: &'a mut HumanGame,
+    /// It gives the hints.
+    pub adviser: Session,
     pub saver: Saver<'a>,
     pub coloured: bool,
     /// Whether to speak on standard error, and leave standard output to JSON.
@@ -87,8 +89,8 @@ impl Dialogue<'_> {
             },
             _ if is_over => self.say("The game is over. You can undo, save FILE or quit."),
             "legal" | "moves" => self.say(&self.game.legal(rest)),
-            "hint" => match self.game.think() {
-                Ok(found) => self.say(&format!("Hint: {}", found.best)),
+            "hint" => match self.game.hint(&mut self.adviser) {
+                Ok(lines) => lines.iter().for_each(|line| self.say(line)),
                 Err(error) => self.say(&format!("No hint: {error:#}.")),
             },
             "resign" => {

@@ -27,6 +27,7 @@ mod helpers;
 mod lines;
 mod numbering;
 mod question;
+mod reason;
 mod snapshot;
 mod solver;
 mod strategy;
@@ -44,6 +45,7 @@ use std::time::Instant;
 use torneio_rules::{InputError, Move, Outcome, State};
 
 pub use audit::{Audit, audit};
+pub use reason::{Area, Reason};
 pub(crate) use solver::solver;
 pub use strategy::Extent;
 pub use subproblems::Standing;
@@ -226,6 +228,10 @@ pub trait Solver: Send + Sync {
     /// The moves of an unfinished `state` that this question needs searched, best first. The mover
     /// succeeds exactly if one of them does. It is `None` if the theory shows that he succeeds.
     fn options(&self, state: &dyn State, least: i32) -> Option<Vec<Move>>;
+
+    /// What the theory can show of an unfinished `state` on the board. It may first have to build
+    /// tables, and gives up if `stop` is set meanwhile.
+    fn explain(&self, state: &dyn State, stop: &AtomicBool) -> Reason;
 
     /// Takes the answer on trust, as if it had been found in so many `nodes`.
     fn learn(&self, state: &dyn State, least: i32, holds: bool, nodes: u64);

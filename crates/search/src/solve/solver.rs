@@ -14,8 +14,8 @@ use super::question::movers_need;
 use super::table::{Table, WAYS};
 use super::worker::{SearchLimits, Shared, ThreadData};
 use super::{
-    Costly, Extent, Limits, MoveValue, Progress, Scope, Settings, Solution, Solver, Standing,
-    Style, Theory,
+    Costly, Extent, Limits, MoveValue, Progress, Reason, Scope, Settings, Solution, Solver,
+    Standing, Style, Theory,
 };
 use super::{snapshot, strategy};
 use crate::threads::{SOLVER_STACK, Threads};
@@ -252,6 +252,14 @@ impl<G: Game, T: Theory<G>> Solver for TypedSolver<G, T> {
             coordinator.list_options(position, (Move::default(), least), &mut options)
         });
         (!succeeds).then_some(options)
+    }
+
+    fn explain(&self, state: &dyn State, stop: &AtomicBool) -> Reason {
+        self.consult(state, |coordinator, position| {
+            let theory = &mut coordinator.own.theory;
+            let is_ready = theory.get_ready(&self.game, position, stop);
+            if is_ready { theory.explain(&self.game, position) } else { Reason::default() }
+        })
     }
 
     fn learn(&self, state: &dyn State, least: i32, holds: bool, nodes: u64) {

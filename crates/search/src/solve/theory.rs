@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 
 use torneio_rules::{Game, History, InputError, Key, Step};
 
-use super::{Method, Settings};
+use super::{Method, Reason, Settings};
 use crate::RulesOnly;
 
 /// The name of a rule of knowledge: one word, such as `must-play`. A proof names the rules that
@@ -216,6 +216,11 @@ pub trait Theory<G: Game>: Clone + Send + Sync + 'static {
     /// only chooses the loser's moves in a line of best play, where the solver cannot tell.
     fn resistance(&mut self, _game: &G, _position: &G::Position, _step: Step) -> i32 {
         0
+    }
+
+    /// What a person who explores a solution is shown of a position between moves.
+    fn explain(&mut self, _game: &G, _position: &G::Position) -> Reason {
+        Reason::default()
     }
 }
 

@@ -8,14 +8,14 @@ use crate::folder::History;
 use crate::report::run::Run;
 use crate::report::totals::Totals;
 use crate::report::wording::{clipped, decimal};
-use crate::results::Verdict;
+use crate::results::{LEANING, Verdict};
 
 const WARNINGS: usize = 50;
 
-pub(super) fn warnings(run: &Run) -> Vec<String> {
-    let all = run.faults.iter().chain(&run.standings.warnings);
-    let mut shown: Vec<_> = all.clone().take(WARNINGS).map(|line| clipped(line, 600)).collect();
-    if let more @ 1.. = all.count() - shown.len() {
+/// The first warnings of a part of the page.
+pub(super) fn warnings<'a>(mut all: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut shown: Vec<_> = all.by_ref().take(WARNINGS).map(|line| clipped(line, 600)).collect();
+    if let more @ 1.. = all.count() {
         shown.push(format!("… and {} more, in warnings.txt", grouped(more as u64)));
     }
     shown
@@ -100,5 +100,10 @@ pub(super) fn verdict(run: &Run) -> Option<String> {
         _ => "It has not yet decided",
     };
     let (pairs, llr) = (counted(last.pairs, "pair"), decimal(last.llr, 2));
-    Some(format!("{question} {answer} after {pairs}, at a log-likelihood ratio of {llr}."))
+    let caveat = match last.decision {
+        "H0" | "H1" => format!(" {LEANING}."),
+        "inconclusive" => " More pairs extend it.".to_owned(),
+        _ => String::new(),
+    };
+    Some(format!("{question} {answer} after {pairs}, at a log-likelihood ratio of {llr}.{caveat}"))
 }

@@ -104,15 +104,21 @@ pub(super) fn cross(run: &Run, game: usize) -> Table {
         if columns.len() <= 8 { cell.below(clipped(name, 20)) } else { cell }
     };
     let row = |&(rank, name): &(usize, &String)| {
-        let met = columns.iter().map(|&(_, opponent)| pairings.get(&(name, opponent)).copied());
-        let cells = met.map(|met| met.map_or_else(Cell::default, pairing));
+        let place = |name: &str| run.design().agent(name).unwrap_or_default();
+        let cells = columns.iter().map(|&(_, opponent)| {
+            let link =
+                || format!("#game={}&agent={}&opponent={}", game + 1, place(name), place(opponent));
+            pairings
+                .get(&(name, opponent))
+                .map_or_else(Cell::default, |met| pairing(met).link(link()))
+        });
         [Cell::text(&format!("{rank}. {name}"))].into_iter().chain(cells).collect()
     };
     let head = [Cell::text("Agent")].into_iter().chain(columns.iter().map(column)).collect();
     let rows = rows.iter().map(row).collect();
     let note = format!(
-        "The row’s score against the column, and its lead in Elo (95% interval). A cell’s tooltip \
-         has the games and the likelihood of superiority.{}",
+        "The row’s score against the column, and its lead in Elo (95% interval). A cell leads to its \
+         games, and its tooltip has the likelihood of superiority.{}",
         if is_cut { " Only the first agents are here; pairings.csv has all." } else { "" }
     );
     Table::new("Cross-table", head, rows, &note)

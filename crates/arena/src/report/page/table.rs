@@ -22,6 +22,8 @@ pub(super) struct Cell {
     /// Shown under the pointer.
     hint: String,
     class: &'static str,
+    /// Where a click on it leads.
+    link: String,
 }
 
 impl Table {
@@ -49,7 +51,7 @@ impl Table {
     pub fn row_weight(row: &[Cell]) -> usize {
         let part = |text: &str| if text.is_empty() { 0 } else { 15 + weight(text) };
         let cell = |cell: &Cell| 9 + weight(&cell.text) + part(&cell.below) + part(&cell.hint);
-        10 + row.iter().map(|one| cell(one) + part(one.class)).sum::<usize>()
+        10 + row.iter().map(|one| cell(one) + part(one.class) + part(&one.link)).sum::<usize>()
     }
 }
 
@@ -66,6 +68,10 @@ impl Cell {
 
     pub fn below(self, below: String) -> Cell {
         Cell { below, ..self }
+    }
+
+    pub fn link(self, link: String) -> Cell {
+        Cell { link, ..self }
     }
 
     pub fn hint(self, hint: String) -> Cell {

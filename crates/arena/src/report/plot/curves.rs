@@ -1,4 +1,4 @@
-//! Elo against another quantity, in several series.
+//! Elo or score against another quantity, in several series.
 
 use super::marks::Style;
 use super::{Axis, FONT, Frame, STYLES, estimate, label, span, text_width};
@@ -6,6 +6,14 @@ use crate::rating::Estimate;
 use torneio_board::drawing::canvas::{Canvas, INK, Point};
 
 const SMALL: f64 = 10.0;
+
+/// What the dots' estimates are.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    Elo,
+    /// The share of the points, in percent.
+    Score,
+}
 
 pub(crate) struct Series {
     pub name: String,
@@ -23,10 +31,18 @@ pub(crate) struct Dot {
 
 /// Draws as many series as there are [`STYLES`]. They are moved `dodge` apart, so that their bars
 /// do not hide each other.
-pub(crate) fn curves(title: &str, across: Axis, series: &[Series], dodge: f64) -> Frame {
+pub(crate) fn curves(
+    title: &str,
+    (across, measure): (Axis, Measure),
+    series: &[Series],
+    dodge: f64,
+) -> Frame {
     let dots = || series.iter().flat_map(|series| &series.dots);
     let estimates: Vec<_> = dots().map(|dot| dot.estimate).collect();
-    let up = Axis::linear("Elo, with 95% interval", span(&estimates), 1.0);
+    let up = match measure {
+        Measure::Elo => Axis::linear("Elo, with 95% interval", span(&estimates), 1.0),
+        Measure::Score => Axis::between("Score in %, with 95% interval", [-3.0, 103.0], 1.0),
+    };
     let mut frame = Frame::new(title, across, up, Frame::HEIGHT);
     for (index, (one, style)) in series.iter().zip(STYLES).enumerate() {
         let shift = dodge * (index as f64 - (series.len() - 1) as f64 / 2.0);

@@ -7,7 +7,7 @@ mod frame;
 mod marks;
 
 pub(super) use axis::Axis;
-pub(super) use curves::{Dot, Series, curves};
+pub(super) use curves::{Dot, Measure, Series, curves};
 pub(super) use frame::Frame;
 pub(super) use marks::{STYLES, estimate, span};
 

@@ -8,8 +8,8 @@ use crate::drawing::{Badge, Figure};
 use crate::wording::wrap;
 use torneio_rules::bits::Bits;
 use torneio_rules::{Colour, Square};
-use torneio_search::games::dots::chains::{Boxes, Lines};
-use torneio_search::games::dots::endgame::Part;
+use torneio_search::games::dots::chains::Lines;
+use torneio_search::solve::Area;
 
 /// The board and its legend.
 fn marked(report: &Report) -> Figure {
@@ -23,17 +23,10 @@ fn marked(report: &Report) -> Figure {
         figure.legend.extend((!cells.is_empty()).then(|| (badge, meaning.to_owned())));
         figure.badges.extend(cells.into_iter().map(|cell| (cell, badge)));
     };
-    let boxes = |set: Boxes| set.members().map(|n| analysis.lattice.box_cell(n)).collect();
+    for Area { sign, colour, meaning, cells, .. } in analysis.marks().areas {
+        mark(sign.chars().next().unwrap_or('?'), colour, false, &meaning, cells);
+    }
     let lines = |set: Lines| set.members().map(|n| analysis.lattice.line_cell(n)).collect();
-    let runs = |is_kind: fn(Part) -> bool| {
-        let kind = analysis.runs.iter().filter(|run| is_kind(run.part));
-        boxes(kind.fold(0, |all, run| all | run.boxes))
-    };
-    mark('C', Colour::Green, false, "long chain", runs(|part| matches!(part, Part::Chain(3..))));
-    mark('c', Colour::Black, false, "short chain", runs(|part| matches!(part, Part::Chain(..3))));
-    mark('O', Colour::Yellow, false, "loop", runs(|part| matches!(part, Part::Loop(_))));
-    mark('J', Colour::Grey, false, "joint", boxes(analysis.joints));
-    mark('$', Colour::Red, false, "on offer", boxes(analysis.offer.boxes));
     // Where the best line is known, a mark for control would only tempt the reader away from it.
     match (analysis.finish, analysis.nimstring.winning) {
         (Some(finish), _) => mark('!', Colour::Blue, true, "best line", lines(1 << finish.best)),

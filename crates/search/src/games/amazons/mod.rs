@@ -11,6 +11,7 @@ mod lookahead;
 pub mod network;
 pub mod ordering;
 pub mod proofs;
+mod reason;
 mod regions;
 mod safe_moves;
 mod shape;

@@ -2,18 +2,21 @@
 
 use torneio_rules::amazons::{Amazons, Position, slide};
 use torneio_rules::bits::Grid;
-use torneio_rules::{Game, InputError, Key};
+use torneio_rules::{Game, InputError, Key, Seat};
 
 use super::endgame::{self, Endgames};
 use super::field::Field;
 use super::guide::Guide;
 use super::ordering::{LAYOUT, MoveOrdering};
 use super::proofs::Predictor;
+use super::reason;
 use super::regions::Regions;
 use super::safe_moves::{ToMove, plods_to_win};
 use super::shape::{Shape, ShapeCache};
 use crate::network::Weights;
-use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
+use crate::solve::{
+    Candidate, Method, Outlook, Reason, Rule, Ruling, Settings, Style, Theory, Verdict,
+};
 
 const SAFE_MOVES: Rule = "safe-moves";
 
@@ -182,6 +185,10 @@ impl<B: Grid> Theory<Amazons<B>> for AmazonsTheory<B> {
             self.guide.rank_slides(field, &mut candidates[first..], self.may_look_ahead);
         }
         ruling
+    }
+
+    fn explain(&mut self, _: &Amazons<B>, position: &Position<B>) -> Reason {
+        reason::explain(&mut self.regions.territories, Field::of(position, Seat::First))
     }
 }
 

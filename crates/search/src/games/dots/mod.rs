@@ -5,6 +5,7 @@ mod coins;
 pub mod endgame;
 mod knowledge;
 mod perfect;
+mod reason;
 mod rollout;
 mod shape;
 mod theory;

@@ -4,11 +4,13 @@ use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Position};
 use torneio_rules::{Game, History, Key, Step};
 
+use super::chains::{Analysis, Lines};
 use super::coins::{Board, Coins, MoveKind, Offer};
+use super::reason;
 use super::shape::GraphHasher;
 use super::values::Values;
 use crate::hardware::kernel::fastest;
-use crate::solve::{Candidate, Outlook, Rule, Ruling, Style, Theory, Verdict};
+use crate::solve::{Candidate, Outlook, Reason, Rule, Ruling, Style, Theory, Verdict};
 
 /// The capture rules, one move for each chain, the values of chains and loops, and keys that
 /// know only the graph of the undrawn lines: not the score, the mover or the place on the board.
@@ -65,6 +67,11 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
 
     fn style(&self) -> Style {
         Style { history: 0, ..Style::PLAIN }
+    }
+
+    fn explain(&mut self, game: &Dots<B>, position: &Position<B>) -> Reason {
+        let analysis = Analysis::of(game.lattice(), Lines::of(position.free().members()), 0);
+        reason::explain(&analysis, game.mover(position))
     }
 
     #[inline]

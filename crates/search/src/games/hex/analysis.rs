@@ -75,7 +75,8 @@ impl<B: Cells> Analyzer<B> {
         Findings { ruling: None, steps: ranked.into() }
     }
 
-    fn connect(&mut self, filled: &Filled<B>, colour: usize, has_the_move: bool) {
+    /// Finds the connections of one colour.
+    pub fn connect(&mut self, filled: &Filled<B>, colour: usize, has_the_move: bool) {
         let (connections, victim) = (&mut self.connections[colour], &filled.graphs[1 - colour]);
         connections.captures.resize((B::STRIDE * B::STRIDE) as usize, B::EMPTY);
         for cell in filled.empty.members() {

@@ -10,6 +10,7 @@ mod knowledge;
 mod links;
 pub mod network;
 pub mod ordering;
+mod reason;
 mod resistance;
 mod rollout;
 mod swap;

@@ -10,9 +10,11 @@ use super::analysis::{Analyzer, Findings};
 use super::inferior::Filled;
 use super::network::Encoder;
 use super::ordering::{Guess, Guide, View};
-use super::{distance, swap};
+use super::{distance, reason, swap};
 use crate::network::Weights;
-use crate::solve::{Candidate, Method, Outlook, Rule, Ruling, Settings, Style, Theory, Verdict};
+use crate::solve::{
+    Candidate, Method, Outlook, Reason, Rule, Ruling, Settings, Style, Theory, Verdict,
+};
 
 /// Virtual connections, the must-play region, inferior cells and a learned order of moves.
 #[derive(Clone, Debug, Default)]
@@ -159,6 +161,18 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
 
     fn first_numbers(&self, step: Step) -> Option<[u32; 2]> {
         self.listed.iter().find(|guess| guess.0 == step).map(|guess| guess.1.map(u32::from))
+    }
+
+    fn explain(&mut self, game: &Hex<B>, position: &Position<B>) -> Reason {
+        if game.before_swap(position) {
+            let mut reason = Reason::default();
+            reason.say("By swapping or not, the second player takes whichever colour wins.");
+            return reason;
+        }
+        self.fill(game, position);
+        let empty =
+            game.board().cells() ^ position.stones(Stone::Black) ^ position.stones(Stone::White);
+        reason::explain(&mut self.analyzer, &self.filled, (empty, position.turn()))
     }
 
     /// A first stone that is about as good to keep as to give away, and later the cell that leaves

@@ -2,6 +2,7 @@
 
 mod knowledge;
 pub mod network;
+mod reason;
 pub mod tables;
 mod theory;
 

@@ -6,8 +6,8 @@ use torneio_rules::ouri::{Houses, MAJORITY, Ouri, Position, total};
 use torneio_rules::{Game, History, InputError, Key, Step};
 
 use super::tables::{Claim, Endgames, MOST_SEEDS, file_bytes, memory_to_build};
-use super::{SEED, lead, rough_value};
-use crate::solve::{Candidate, Method, Outlook, Ruling, Settings, Style, Theory, Verdict};
+use super::{SEED, lead, reason, rough_value};
+use crate::solve::{Candidate, Method, Outlook, Reason, Ruling, Settings, Style, Theory, Verdict};
 
 /// The most seeds in the tables that the solver builds for itself. They take about a second.
 const SEEDS_IN_MEMORY: u32 = 12;
@@ -95,6 +95,10 @@ impl Theory<Ouri> for OuriTheory {
         self.outlook(
             SEED * lead + SEED / 2 * (value.floor + value.ceiling) + 10 * total(houses.own) as i32,
         )
+    }
+
+    fn explain(&mut self, game: &Ouri, position: &Position) -> Reason {
+        self.endgames.as_ref().map(|it| reason::explain(it, game, position)).unwrap_or_default()
     }
 
     /// Among moves that look equal, a capture goes first: it leaves no history.

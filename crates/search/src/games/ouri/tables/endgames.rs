@@ -77,12 +77,20 @@ impl Endgames {
     /// The move that makes good the floor, if the position has few enough seeds, and a move.
     pub fn best(&self, houses: Houses) -> Option<Step> {
         self.value(houses)?;
-        let moves = houses.playable(self.game.rules).members().map(|flag| {
+        self.entry(houses).choose(self.moves(houses))
+    }
+
+    /// Each move of a position that has few enough seeds, with its capture and its value.
+    pub(crate) fn moves(&self, houses: Houses) -> impl Iterator<Item = (Step, u32, Value)> {
+        houses.playable(self.game.rules).members().map(move |flag| {
             let (next, captured, again) = play(houses, flag / 8, self.game.rules);
             let value = backed_up(self.entry(next).value, captured, again);
             (Step(flag as u16 / 8), captured as u32, value)
-        });
-        self.entry(houses).choose(moves)
+        })
+    }
+
+    pub(crate) fn most_seeds(&self) -> u32 {
+        self.most
     }
 
     /// The entry of a position that has few enough seeds.
