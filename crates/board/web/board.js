@@ -184,11 +184,15 @@ function buttons(cells, { targets = [], onPick }) {
 /**
  * @param {Scene} scene
  * @param {Icons} icons
- * @param {Overlay & { isFlipped?: boolean, isNumbered?: boolean }} overlay
+ * @param {Overlay & { isFlipped?: boolean, isNumbered?: boolean, isNarrow?: boolean }} overlay
  */
 export function drawBoard(scene, icons, overlay) {
   const { marks = scene.marks, areas = [], badges = [], arrows = [], picked = [] } = overlay;
-  const { bounds, cells, under, over } = layOut(scene.shape, overlay.isFlipped ?? false);
+  const { bounds, cells, under, over } = layOut(
+    scene.shape,
+    overlay.isFlipped ?? false,
+    overlay.isNarrow,
+  );
   /** @type {(n: number, draw: (cell: Cell) => import("./dom.js").Child[]) => import("./dom.js").Child[]} */
   const on = (n, draw) => {
     const cell = cells.get(n);
@@ -243,8 +247,8 @@ export function drawBoard(scene, icons, overlay) {
     ...(isHouses ? tints : []),
     svg("g", { class: "numbers" }, ...numbers),
     ...arrows.flatMap(({ path, kind }) => {
-      const points = path.flatMap((n) => (cells.has(n) ? [cells.get(n)?.centre ?? [0, 0]] : []));
-      return arrow(/** @type {Point[]} */ (points), BADGES[kind].fill);
+      const points = path.map((n) => cells.get(n)?.centre).filter((it) => it !== undefined);
+      return arrow(points, BADGES[kind].fill);
     }),
     ...badges.flatMap((it) => on(it.cell, (cell) => [flag(cell, it, marks.has(it.cell))])),
     ...buttons(cells, overlay),

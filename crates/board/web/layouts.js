@@ -103,11 +103,13 @@ function around(right, bottom) {
   ];
 }
 
-/** @type {(width: number, height: number, side: number) => Layout} */
-function hexagons(width, height, side) {
+/** @type {(width: number, height: number, side: number, isUpright: boolean) => Layout} */
+function hexagons(width, height, side, isUpright) {
   const [u, v, radius] = [(width - 1) / 2, (height - 1) / 2, 100 / Math.sqrt(3)];
   /** @type {Turn} */
-  const at = ([x, y]) => [side * (x - u + (y - v) / 2) * 100, side * (y - v) * 1.5 * radius];
+  const stand = ([x, y]) => (isUpright ? [y, x] : [x, y]);
+  /** @type {Turn} */
+  const at = ([x, y]) => stand([side * (x - u + (y - v) / 2) * 100, side * (y - v) * 1.5 * radius]);
   // The edges are four wedges, which the cells then cover. The sharp corners are cut off.
   const [rim, cut, lastX, lastY] = [1.25, 0.6, width - 1, height - 1];
   /** @type {Point[][]} */
@@ -123,7 +125,7 @@ function hexagons(width, height, side) {
       return polygon(corners, { fill, stroke: "#8d867c", "stroke-width": 4 });
     }),
   );
-  const bounds = around((u + v / 2 + rim) * 100 + 4, (v + rim) * 1.5 * radius + 4);
+  const bounds = around(...stand([(u + v / 2 + rim) * 100 + 4, (v + rim) * 1.5 * radius + 4]));
   /** @type {Layout} */
   const layout = { bounds, cells: new Map(), under: wedges, over: [] };
   for (const { n, x, y } of grid(width, height)) {
@@ -131,7 +133,8 @@ function hexagons(width, height, side) {
     /** @type {Point[]} */
     const corners = upTo(6)
       .map((corner) => (corner * Math.PI) / 3)
-      .map((angle) => [centre[0] + radius * Math.sin(angle), centre[1] + radius * Math.cos(angle)]);
+      .map((angle) => stand([radius * Math.sin(angle), radius * Math.cos(angle)]))
+      .map(([dx, dy]) => [centre[0] + dx, centre[1] + dy]);
     layout.cells.set(n, { name: file(x) + (y + 1), centre, corners, kind: "place" });
     layout.under.push(polygon(corners, { fill: "#e3c48f", stroke: "#8f6f42", "stroke-width": 3 }));
   }
@@ -210,8 +213,9 @@ function houses(width, height, side) {
 /**
  * @param {Shape} shape
  * @param {boolean} isFlipped Whether the board is turned half round.
+ * @param {boolean} isNarrow Whether the screen is, so that a large rhombus should stand on end.
  */
-export function layOut([name, width, height], isFlipped) {
+export function layOut([name, width, height], isFlipped, isNarrow = false) {
   const make = { hexagons, dots, houses }[name] ?? squares;
-  return make(width, height, isFlipped ? -1 : 1);
+  return make(width, height, isFlipped ? -1 : 1, isNarrow && width + height / 2 > 12);
 }

@@ -7,6 +7,8 @@ import { said, signed, t } from "./phrases.js";
 import { piece } from "./pieces.js";
 import { sceneAt } from "./replay.js";
 
+const NARROW = matchMedia("(max-width: 520px) and (orientation: portrait)");
+
 /** @param {string | null | undefined} ending */
 function forfeit(ending) {
   if (!ending || ending === "normal") return undefined;
@@ -43,7 +45,7 @@ export class Viewer {
   /** @param {(ply: number) => unknown} onStep Hears which move the user wants to see. */
   constructor(onStep) {
     this.#onStep = onStep;
-    /** @type {(sign: string, name: string, key: string) => HTMLElement} */
+    /** @type {(path: string, name: string, key: string) => HTMLElement} */
     const step = (d, name, key) => {
       const stepper = button("", () => this.#press(key), { "aria-label": name, title: name });
       stepper.append(svg("svg", { viewBox: "0 0 20 20" }, svg("path", { d })));
@@ -65,6 +67,7 @@ export class Viewer {
       button(t("Flip"), () => this.flip(!this.isFlipped)),
       button("SVG", () => this.#save(), { title: t("Save the board, with move numbers") }),
     );
+    NARROW.addEventListener("change", () => this.#draw());
     this.board.tabIndex = -1;
     this.board.addEventListener("focusin", ({ target }) => {
       if (target instanceof SVGElement) this.#cursor = target.dataset.target ?? "";
@@ -154,8 +157,12 @@ export class Viewer {
     if (!this.#current) return;
     const { shown, scene } = this.#current;
     const hadFocus = this.board.contains(document.activeElement);
-    const { isFlipped, isNumbered } = this;
-    const drawn = drawBoard(scene, shown.look.icons, { ...this.#overlay, isFlipped, isNumbered });
+    const view = {
+      isFlipped: this.isFlipped,
+      isNumbered: this.isNumbered,
+      isNarrow: NARROW.matches,
+    };
+    const drawn = drawBoard(scene, shown.look.icons, { ...this.#overlay, ...view });
     drawn.setAttribute("role", "group");
     drawn.setAttribute("aria-label", t("The board after move {0}", this.ply));
     // The board itself holds the focus while it has no target, as when the opponent thinks.

@@ -108,6 +108,18 @@ impl Registry {
 
     /// This registry's games, for specs that may not choose files or programs: see
     /// [`Options::confined`]. The `trusted` specs are exempt. It has no agents.
+    ///
+    /// ```
+    /// # use torneio_search::Registry;
+    /// let registry = Registry::standard().with_game("maze", "", |options| {
+    ///     let _file: Option<String> = options.optional("map", "The file of the maze")?;
+    ///     Ok(Registry::standard().game("hex", None)?.item)
+    /// });
+    /// let confined = registry.confined(vec!["maze:map=mine.txt".to_owned()]);
+    /// assert!(confined.game("maze:map=mine.txt", None).is_ok());
+    /// assert!(confined.game("maze:map=other.txt", None).is_err());
+    /// assert!(confined.game("hex:size=5,swap=none", None).is_ok());
+    /// ```
     #[must_use]
     pub fn confined(&self, trusted: Vec<String>) -> Registry {
         let games =

@@ -62,6 +62,8 @@ let place = readAddress("");
 let notes = { lines: [], source: undefined };
 /** The replies about the place's game and line. @type {{ about: About, course: Course } | undefined} */
 let loaded;
+/** What the open panel has added to the viewer. It stays until the panel speaks again, so nothing flickers. @type {Partial<Shown>} */
+let annotation = {};
 let control = new AbortController();
 /** Counts the changes of place that have begun, so that a slow one cannot overtake a later one. */
 let changes = 0;
@@ -95,7 +97,9 @@ async function storedGame(id) {
  */
 async function resolve(wanted, { lines, source }) {
   const isStored = wanted.id && (!wanted.game || !source || wanted.id !== place.id);
-  if (isStored) source = await storedGame(wanted.id);
+  // A link from another run still has its moves.
+  const orKept = (/** @type {unknown} */ error) => (wanted.game ? source : Promise.reject(error));
+  if (isStored) source = await storedGame(wanted.id).catch(orKept);
   const { game, position, moves } = wanted.game || !source ? wanted : source;
   const line = { game, position, moves };
   const course =
@@ -125,6 +129,8 @@ async function arrive(wanted, kept, how) {
   if (change !== changes) return;
   const isNewSeat = resolved.place.seat !== place.seat || resolved.place.game !== place.game;
   if (resolved.place.mode !== place.mode) panels[place.mode].leave?.();
+  const isSameGame = place.mode === "play" || isSameLine(resolved.place, place);
+  if (resolved.place.mode !== place.mode || isNewSeat || !isSameGame) annotation = {};
   ({ place, notes, loaded } = resolved);
   notice.textContent = "";
   if (isNewSeat) {
@@ -142,13 +148,11 @@ async function go(wanted, { replace = false, source } = {}) {
   const kept = isNew ? { lines: [], source } : notes;
   // A game in play has no variations: a move that is taken back is gone.
   const lines = next.mode === "play" && wanted.moves ? [] : kept.lines;
-  await arrive(next, { ...kept, lines }, replace ? "replaceState" : "pushState").catch(
-    async (error) => {
-      if (loaded && place.mode !== "set-up") render(loaded).catch(fail);
-      header.redraw();
-      fail(error);
-    },
-  );
+  await arrive(next, { ...kept, lines }, replace ? "replaceState" : "pushState").catch((error) => {
+    if (loaded && place.mode !== "set-up") render(loaded).catch(fail);
+    header.redraw();
+    fail(error);
+  });
 }
 
 /** What is known of the line on the board, as far as it still follows its record. */
@@ -197,7 +201,7 @@ async function render({ about, course }) {
   main.dataset.mode = mode;
   main.ariaBusy = "true";
   stage.reset([]);
-  viewer.show(shown, at);
+  viewer.show({ ...shown, ...annotation }, at);
   for (const tab of tabs.querySelectorAll("button")) tab.ariaPressed = String(tab.name === mode);
 
   const here = await ask("position", line, signal);
@@ -210,8 +214,9 @@ async function render({ about, course }) {
     sides: scene.players.map(([name]) => said(name)),
     invite: (onMove, decor) => signal.aborted || stage.invite(onMove, decor),
     annotate: (more) => {
-      viewer.show({ ...shown, ...more }, at);
+      viewer.show({ ...shown, ...(annotation = more) }, at);
       viewer.seat(here.mover);
+      if (more.names) records.show(visit, { ...recorded(), players: more.names });
     },
     play: (more, count = more.length) => {
       const begun = [...line.moves, ...more];

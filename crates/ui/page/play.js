@@ -74,7 +74,7 @@ export class Play {
     );
     const name = levels.some(([level]) => level === opponent) ? said(opponent) : opponent;
     if (place.seat !== "both") {
-      visit.annotate({ names: [0, 1].map((seat) => (isPerson(seat) ? t("Human") : name)) });
+      visit.annotate({ names: [0, 1].map((seat) => (isPerson(seat) ? t("human") : name)) });
     }
 
     if (here.mover === null) {

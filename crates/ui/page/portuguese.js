@@ -51,11 +51,12 @@ export const PORTUGUESE = {
 
   // Playing
   Beginner: "Principiante",
+  Novice: "Aprendiz",
   Casual: "Amador",
   Club: "Clube",
   Expert: "Perito",
   "Full strength": "Força máxima",
-  Human: "Humano",
+  human: "humano",
   Opponent: "Adversário",
   "You play": "Jogas em",
   First: "Primeiro",
@@ -179,7 +180,7 @@ export const PORTUGUESE = {
   cnjm: "CNJM",
   abapa: "Abapa",
   cycle: "repetição",
-  own: "o seu lado",
+  own: "por lado",
   split: "a meias",
   White: "Brancas",
   Black: "Pretas",
@@ -189,8 +190,8 @@ export const PORTUGUESE = {
   North: "Norte",
 
   // Their captions and endings
-  "Black joins top and bottom, and White left and right.":
-    "As Pretas ligam as margens de cima e de baixo, e as Brancas as dos lados.",
+  "Black joins the two black edges, and White the two white ones.":
+    "As Pretas ligam as duas margens pretas, e as Brancas as duas brancas.",
   "Red's boxes have a disc, and Blue's a diamond.":
     "Os quadrados das Vermelhas têm um círculo, e os das Azuis um losango.",
   "South has the houses A to F, and North a to f.":

@@ -10,13 +10,14 @@ pub const HINTS: &str = "best:time=1s";
 /// The agent that reviews a game.
 pub const REVIEWS: &str = "best:time=250ms";
 
-/// The opponents, weakest first. `experiments/levels.toml` measures them.
-pub(crate) const LEVELS: [(&str, &str); 5] = [
+/// The opponents, weakest first. `scripts/levels` measures them.
+pub(crate) const LEVELS: [(&str, &str); 6] = [
     ("Beginner", "uct:playouts=4"),
-    ("Casual", "mcts:playouts=20"),
-    ("Club", "best:nodes=400"),
+    ("Novice", "uct:playouts=200"),
+    ("Casual", "mcts:playouts=15,exact=false"),
+    ("Club", "best:time=3ms"),
     ("Expert", "best:time=40ms"),
-    ("Full strength", HINTS),
+    ("Full strength", "best:time=1s"),
 ];
 
 /// The page's own agent for each of its jobs. The solver says nothing until it ends, so an analysis

@@ -84,7 +84,7 @@ impl<B: Cells> Help<Position<B>> for Hex<B> {
     }
 
     fn caption(&self, _: &Position<B>) -> Option<String> {
-        Some("Black joins top and bottom, and White left and right.".to_owned())
+        Some("Black joins the two black edges, and White the two white ones.".to_owned())
     }
 
     fn ending(&self, _: &Position<B>) -> Option<&'static str> {

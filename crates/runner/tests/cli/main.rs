@@ -35,6 +35,7 @@ mod record_games;
 mod released;
 mod reports;
 mod resuming;
+mod reviews;
 mod self_play;
 mod sequential;
 mod serving;
@@ -50,6 +51,7 @@ mod stored;
 mod tables;
 mod tournaments;
 mod tuning;
+mod ui;
 
 use std::collections::BTreeMap;
 use std::fs;

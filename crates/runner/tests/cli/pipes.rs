@@ -6,7 +6,7 @@ use std::io::{self, PipeWriter};
 use crate::Desk;
 
 /// In an order in which each finds the files that it needs.
-const COMMANDS: [&str; 29] = [
+const COMMANDS: [&str; 31] = [
     "--help",
     "--version",
     "help table build",
@@ -28,6 +28,9 @@ const COMMANDS: [&str; 29] = [
     "play hex:size=3 --agent random --json",
     "perft ouri --depth 2",
     "analyze ouri --agent random --json",
+    "review hex:size=2 --moves a1 --agent alphabeta:depth=4",
+    // A server that started would never end.
+    "ui --help",
     "engine hex --agent random --protocol gtp",
     "engine hex --agent random --protocol ugi",
     "solve hex:size=2 --memory 4MB --proof proof",

@@ -18,7 +18,8 @@ fn every_game_is_saved_and_resumed_in_the_same_seat() {
     let desk = Desk::new();
     for game in ["amazons", "dots", "hex", "ouri", "pawns", "geometric"] {
         let typed = "help\nhint\nlegal\nnonsense\nundo\nsave game.txt\nquit";
-        let (saved, said) = play(&desk, &format!("{game} --seat second"), typed);
+        let (saved, said) =
+            play(&desk, &format!("{game} --seat second --hints best:nodes=50"), typed);
         for phrase in ["Hint: ", "legal moves: ", "not allowed", "no move to take back", "Saved"] {
             assert!(said.contains(phrase), "{said}");
         }
@@ -45,6 +46,12 @@ fn what_is_saved_reads_back_in_both_formats() {
             (&played["position"], &played["winner"])
         );
     }
+}
+
+#[test]
+fn a_hint_is_strong_whoever_the_opponent_is() {
+    let (_, said) = play(&Desk::new(), "hex:size=3,swap=none --moves a1", "hint");
+    assert!(said.contains("Hint: b2 (wins)"), "{said}");
 }
 
 #[test]

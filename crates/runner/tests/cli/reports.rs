@@ -1,4 +1,4 @@
-//! The report's files. `scripts/check_report.py` tests the page in a browser.
+//! The report's files. `tests/browser` in the checkout tests the page in a browser.
 
 use std::fs;
 
@@ -60,11 +60,86 @@ fn page(desk: &Desk) -> String {
     desk.read("run/report.html")
 }
 
+/// The games of the page's first viewer.
+fn held(page: &str) -> Vec<serde_json::Value> {
+    let data = page.split("<script type=\"application/json\">").nth(1).unwrap();
+    let data: serde_json::Value =
+        serde_json::from_str(data.split("</script>").next().unwrap()).unwrap();
+    data["games"].as_array().unwrap().clone()
+}
+
+/// The top of the page, without its markup.
+fn answer(page: &str) -> String {
+    let list = page.split("<dd>").nth(1).unwrap().split("</dd>").next().unwrap();
+    let text = list.split('<').map(|part| part.split_once('>').map_or(part, |it| it.1));
+    Vec::from_iter(text.flat_map(str::split_whitespace)).join(" ")
+}
+
+/// `pairs` pairs of different games, of which the first agent wins both in all but `lost`.
+fn pairing(seats: [&str; 2], pairs: u64, lost: u64) -> String {
+    let pair = |opening: u64| {
+        let results = if opening <= lost { ["0-1", "1-0"] } else { ["1-0", "0-1"] };
+        let cell =
+            |index: u64| format!("{}{}", char::from(b'a' + (index % 11) as u8), 1 + index / 11);
+        let moves = format!("{} {}", cell(opening % 60), cell(60 + opening / 60 % 60));
+        [0, 1].map(|side| game(seats[side], opening, &format!("{},normal,{moves}", results[side])))
+    };
+    (1..=pairs).flat_map(pair).collect()
+}
+
+fn with_pairs(desk: &Desk, pairs: u64) {
+    let record = desk.read("run/run.json").replace("\"pairs\":5", &format!("\"pairs\":{pairs}"));
+    desk.write("run/run.json", record);
+}
+
+#[test]
+fn the_page_opens_with_the_lead_and_its_own_interval() {
+    let desk = one_game();
+    with_pairs(&desk, 400);
+    let answer_to = |rows: &[String]| {
+        desk.write("run/games.csv", GAMES.to_owned() + &rows.concat());
+        answer(&page(&desk))
+    };
+    // 60% in 400 independent pairs is 70 Elo, with a standard error of 17.7.
+    let clear = answer_to(&[pairing(["ab", "ba"], 400, 160), pairing(["bc", "cb"], 400, 100)]);
+    assert_eq!(clear, "a leads b by 70 Elo (95% interval 36 to 105). The games separate them.");
+    let close = answer_to(&[pairing(["ba", "ab"], 40, 18), pairing(["ac", "ca"], 400, 100)]);
+    assert!(
+        close.starts_with("b leads a by 35 Elo") && close.contains("do not separate"),
+        "{close}"
+    );
+    // The best two have never met.
+    let apart = answer_to(&[pairing(["ac", "ca"], 400, 40), pairing(["bc", "cb"], 400, 160)]);
+    assert!(
+        apart.starts_with("a leads b by 311 Elo") && apart.contains("games separate"),
+        "{apart}"
+    );
+    let rival = answer_to(&[pairing(["ab", "ba"], 400, 160), pairing(["ac", "ca"], 3, 1)]);
+    assert!(rival.contains("but not the leader from c."), "{rival}");
+    let swept = answer_to(&[pairing(["ab", "ba"], 2, 0)]);
+    assert!(swept.contains("more than −290 Elo. The games do not separate them."), "{swept}");
+}
+
+#[test]
+fn a_full_viewer_prefers_forfeits_upsets_and_the_leaders() {
+    let desk = one_game();
+    with_pairs(&desk, 9000);
+    let ordinary = [(["ab", "ba"], 4000), (["ac", "ca"], 50), (["bc", "cb"], 60)];
+    let rows = String::from_iter(ordinary.map(|(seats, lost)| pairing(seats, 8999, lost)));
+    desk.write("run/games.csv", GAMES.to_owned() + &rows + &game("ca", 9000, "0-1,crash,a1"));
+    let page = page(&desk);
+    let games = held(&page);
+    let count = |interest: &str| games.iter().filter(|game| game["interest"] == interest).count();
+    assert_eq!([count("forfeit"), count("upset")], [1, 220]);
+    assert!(count("leaders") == 17_998 && count("other") > 100, "{}", count("leaders"));
+    assert!((4_000_000..5_000_000).contains(&page.len()) && page.contains("of 53,995 games"));
+}
+
 #[test]
 fn the_page_is_made_again_whatever_the_order_of_the_rows() {
     let desk = played(MATCH);
     let (first, games) = (desk.read("run/report.html"), desk.read("run/games.csv"));
-    assert!(first.contains("A sample: 40 of 120 games."));
+    assert_eq!(held(&first).len(), 120);
     let mut lines: Vec<_> = games.lines().collect();
     lines[1..].reverse();
     desk.write("run/games.csv", lines.join("\n") + "\n" + lines[1]);
@@ -82,10 +157,12 @@ fn sweeps_and_sequential_tests_are_plotted() {
     assert!(playouts.contains(">playouts (log scale)<"), "{playouts}");
     assert!(playouts.contains(">uct<"), "{playouts}");
     assert!(desk.read("run/plots/sweep-size-hex.svg").contains(">uct:playouts=20<"));
+    assert!(desk.read("run/plots/score-playouts-hex-size-4.svg").contains(">Score in %"));
     assert!(desk.read("run/plots/time-hex-size-3.svg").contains("Time a move"));
 
     let desk = played("match hex:size=4 uct:playouts=50 random --sprt 0,100 --out run");
-    assert!(desk.read("run/report.html").contains("It accepted H1"));
+    let page = desk.read("run/report.html");
+    assert!(page.contains("It accepted H1") && page.contains("so it leans that way"));
     assert!(desk.read("run/plots/sprt.svg").contains("H0 (0 Elo) is accepted at −2.94"));
 }
 

@@ -23,6 +23,7 @@ class Shelf {
   #viewer = new Viewer((move) => this.#go({ move }, "replaceState"));
   #filters = html("div", { class: "row" });
   #list = html("div", { class: "row" });
+  #identity = html("p", { class: "note" });
   #query = new URLSearchParams();
   /** The filters that the lists were made for. @type {string | undefined} */
   #listed;
@@ -47,6 +48,7 @@ class Shelf {
       { class: "side" },
       this.#filters,
       this.#list,
+      this.#identity,
       status,
       graph,
       moves,
@@ -75,6 +77,7 @@ class Shelf {
     this.element.classList.toggle("empty", !game);
     const select = this.#list.querySelector("select");
     if (select) select.value = String(game?.id);
+    this.#identity.textContent = game ? `Opening ${game.opening}, id ${game.id}` : "";
     if (!game) {
       this.#viewer.status.textContent = "The page holds no such game.";
       return;
@@ -112,9 +115,9 @@ class Shelf {
     );
     this.#filters.querySelectorAll("select")[focused]?.focus();
     const options = this.#found.map(({ id, opening, seats, winner, interest }) => {
-      const tag = interest === "upset" || interest === "forfeit" ? `${interest}, ` : "";
+      const tag = interest === "upset" || interest === "forfeit" ? `, ${interest}` : "";
       const players = `${agents[seats[0]]} ${RESULTS[winner]} ${agents[seats[1]]}`;
-      return [String(id), `${players} (${tag}opening ${opening}, id ${id})`];
+      return [String(id), `${players} (opening ${opening}${tag})`];
     });
     const label = `Game (${options.length.toLocaleString("en")})`;
     fill(
