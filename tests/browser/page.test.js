@@ -244,14 +244,14 @@ test("records are opened, pasted and saved whole, and the board as SVG", async (
 test("a review graphs the game, and leads to its mistake and to what was better", async () => {
   writeFileSync(
     path.join(scratch, "lost.txt"),
-    "torneio-record 1\ngame: hex:size=4,swap=none\nmoves:\nc2 a1 a2 b3\n",
+    "torneio-record 1\ngame: hex:size=4,swap=none\nmoves:\nc2 b3 a1 c3\n",
   );
   const page = await open(await serve(["--record", "lost.txt"]));
   await press(page, "Review");
   await says(page, ".message", "The moves that lost most");
-  assert.deepEqual(await page.locator(".mistakes li > button").allTextContents(), ["3. a2??"]);
+  assert.deepEqual(await page.locator(".mistakes li > button").allTextContents(), ["3. a1??"]);
   assert.equal(await page.locator(".graph .mistake").count(), 1);
-  await press(page, "3. a2??");
+  await press(page, "3. a1??");
   await page.locator("[data-badge=played]").waitFor();
   await photograph(page, "review");
   await page.locator(".mistakes .link").first().click();
@@ -261,7 +261,7 @@ test("a review graphs the game, and leads to its mistake and to what was better"
       .winner,
     "first",
   );
-  await says(page, ".variation", "(a2)");
+  await says(page, ".variation", "(a1)");
 });
 
 test("a solution marks each move, and a click refutes one and shows why", async () => {

@@ -228,7 +228,11 @@ async function render({ about, course }) {
   };
   header.show(visit);
   records.show(visit, recorded());
-  if (holder.firstChild !== panels[mode].element) fill(holder, panels[mode].element);
+  if (holder.firstChild !== panels[mode].element) {
+    fill(holder, panels[mode].element);
+    // A run's lists have a column of their own, so they do not move when a game is opened.
+    (mode === "run" ? side : notice).after(holder);
+  }
   const showing = panels[mode].show(visit);
   main.ariaBusy = "false";
   await showing;

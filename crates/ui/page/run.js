@@ -104,6 +104,13 @@ export class RunPanel {
         ask("run", null, signal),
         ask("find", Object.fromEntries(numeric), signal),
       ]);
+      // The page opens a run on its first game, and not on an empty board.
+      if (!place.id && !place.moves.length && found.games.length) {
+        return visit.go(
+          { id: String(found.games[0].id), game: "", at: Infinity },
+          { replace: true },
+        );
+      }
       const counts = [run.finished, run.planned].map(grouped);
       this.#progress.textContent = `${run.name}: ${t("{0} of {1} games", ...counts)}`;
       const games = run.games.map((game) => game.name);

@@ -90,8 +90,9 @@ impl Explorer {
                 &Answer::new(&self.game, state, Scope::AllMoves, Some(&solution)),
                 self.solver.progress(),
             );
-            // A solver that returns early has finished, or can get no further.
-            if solution.complete || Instant::now() < until {
+            // A solver that returns early has finished, or can get no further. One that was paused
+            // may have every move's value, and still lack their refutations.
+            if Instant::now() < until || solution.complete && slice == LONGEST_SLICE {
                 return;
             }
             slice = (2 * slice).min(LONGEST_SLICE);

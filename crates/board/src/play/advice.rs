@@ -12,7 +12,7 @@ impl HumanGame {
     /// The best few moves by the agent of `adviser`, a session of the same game, a line for each.
     pub fn hint(&self, adviser: &mut Session) -> Result<Vec<String>, NoMove> {
         const MOVES: usize = 3;
-        const LINE: usize = 5;
+        const LINE: usize = 4;
         adviser.go_to(self.state().fork());
         let found = adviser.analyze_live(MOVES, &AtomicBool::new(false), &|_| {})?;
         let line = |(rank, ranked): (usize, &RankedMove)| {

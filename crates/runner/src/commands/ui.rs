@@ -21,9 +21,10 @@ Examples:
 /// Play, analyse and review games, explore solutions and browse a run, in the browser
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("game", |game| {
-    let game = game.long("game").value_name("SPEC");
+    let game = game.long("game").value_name("SPEC").display_order(0);
     game.required_unless_present(clap::builder::Resettable::Reset).help("The game to open with")
 }))]
+#[command(mut_arg("position", |it| it.requires("game")), mut_arg("moves", |it| it.requires("game")))]
 pub(crate) struct Args {
     /// A run's folder to browse, which may still be playing
     #[arg(value_name = "DIR")]

@@ -120,6 +120,7 @@ fn a_request_can_use_only_the_agents_that_the_command_named() {
     assert!(!desk.path("started").exists());
     assert_eq!(server.ask("game", json!({"game": "ouri"}))["agents"], json!(["uct:playouts=7"]));
     desk.refuses("ui --no-open --agent uct:playout=7", &["`playouts`"]);
+    desk.refuses("ui --no-open --moves a1", &["--game"]);
     desk.refuses("ui --no-open nowhere", &["not a run's folder"]);
     desk.refuses("ui --no-open --game hex --checkpoint nowhere", &["holds no checkpoint"]);
     let port = server.host.split(':').nth(1).unwrap();
