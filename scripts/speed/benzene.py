@@ -1,19 +1,26 @@
 """`solve` beside Benzene's Hex solver, once each. Both run on one thread, and the figures are CPU
 seconds. Benzene's leave out the time that it takes to start. The winners must agree."""
 
-import json
+import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from sitting import ROOT, Rows, Sitting
+from sitting import Rows, Sitting
 
-POSITIONS = ROOT / "crates" / "search" / "tests" / "data" / "solved-hex.jsonl"
+# Take a new seed after any change that was tried on these positions.
+SEED, POSITIONS = 6007, 30
+# A position counts if Benzene needs from the first to the second number of seconds.
+EASIEST, HARDEST = 2, 60
 
 
-def benzene(sitting: Sitting, size: int, lines: Sequence[Sequence[str]]) -> tuple[list[str], float]:
-    """The winning seat after each line of moves. The lines share one table."""
+def benzene(
+    sitting: Sitting, size: int, lines: Sequence[Sequence[str]], limit: int = 0
+) -> tuple[list[str], float]:
+    """The winning seat after each line of moves that it solves within `limit` seconds, if that is
+    not 0. The lines share one table."""
     flags = ["--use-logfile=0", "--quiet"]
-    script = []
+    script = [f"param_dfpn timelimit {limit}"]
     for moves in lines:
         script += [f"boardsize {size}", "clear_board"]
         script += [f"play {'bw'[ply % 2]} {move}" for ply, move in enumerate(moves)]
@@ -25,14 +32,26 @@ def benzene(sitting: Sitting, size: int, lines: Sequence[Sequence[str]]) -> tupl
     return winners, solved.cpu_seconds - started.cpu_seconds
 
 
-def compare_position(sitting: Sitting, size: int, moves: str) -> tuple[float, float]:
-    """Our seconds and Benzene's for one position."""
-    game = f"hex:size={size},swap=none"
-    ours = sitting.torneio("solve", game, "--moves", moves, "--threads", 1)
-    winners, theirs = benzene(sitting, size, [moves.split()])
+def our_seconds(sitting: Sitting, size: int, moves: Sequence[str], winners: list[str]) -> float:
+    game, line = f"hex:size={size},swap=none", " ".join(moves)
+    ours = sitting.torneio("solve", game, "--moves", line, "--threads", 1)
     if winners != [ours.json["winner"]]:
-        sys.exit(f"the solvers disagree on {game} after {moves}")
-    return ours.cpu_seconds, theirs
+        sys.exit(f"the solvers disagree on {game} after {line}")
+    return ours.cpu_seconds
+
+
+def drawn_positions(sitting: Sitting) -> Iterator[tuple[float, float]]:
+    """Our seconds and Benzene's for positions of random stones. Only Benzene's time selects them."""
+    dice = random.Random(SEED)
+    while True:
+        size, stones = dice.choice([(8, 2), (8, 3), (8, 4), (8, 5), (9, 7), (9, 8), (9, 9)])
+        cells = [f"{chr(ord('a') + x)}{y + 1}" for y in range(size) for x in range(size)]
+        moves = dice.sample(cells, stones)
+        winners, theirs = benzene(sitting, size, [moves], HARDEST)
+        if winners and EASIEST <= theirs <= HARDEST:
+            ours = our_seconds(sitting, size, moves, winners)
+            print(size, *moves, f"{ours:.1f} {theirs:.1f}", file=sys.stderr, flush=True)
+            yield ours, theirs
 
 
 def compare_map(sitting: Sitting, size: int) -> tuple[float, float]:
@@ -51,12 +70,9 @@ def compare(sitting: Sitting) -> Rows:
         return [job, f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}"]
 
     yield ["Hex", "`solve`", "Benzene", "Ratio"]
-    cases = [json.loads(line) for line in POSITIONS.read_text().splitlines()]
-    sizes = [int(case["game"].split("=")[1].split(",")[0]) for case in cases]
-    times = [
-        compare_position(sitting, size, case["moves"])
-        for size, case in zip(sizes, cases, strict=True)
-    ]
-    yield row(f"{len(cases)} positions from 6x6 to 9x9", *map(sum, zip(*times, strict=True)))
+    times = sorted(islice(drawn_positions(sitting), POSITIONS), key=lambda both: both[1])
+    hardest = times[-POSITIONS // 6 :]
+    yield row(f"{POSITIONS} positions of 8x8 and 9x9", *map(sum, zip(*times, strict=True)))
+    yield row(f"Benzene's hardest {len(hardest)} of those", *map(sum, zip(*hardest, strict=True)))
+    yield row("The one with the worst ratio", *max(times, key=lambda both: both[0] / both[1]))
     yield row("7x7, every opening", *compare_map(sitting, 7))
-    yield row("8x8 after e4", *compare_position(sitting, 8, "e4"))

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use compact_str::{CompactString, ToCompactString};
+
 use crate::{Size, Square};
 
 /// How the cells of a [`Diagram`] lie.
@@ -35,8 +37,9 @@ pub enum Colour {
 /// What a cell shows: a piece, a drawn line, a count of seeds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mark {
-    /// One letter; up to three in a box, and two in a house.
-    pub text: String,
+    /// One letter; up to three in a box, and two in a house. A report draws millions of marks, so a
+    /// short text allocates nothing.
+    pub text: CompactString,
     /// Its colour.
     pub colour: Colour,
 }
@@ -55,6 +58,7 @@ pub struct Diagram {
     layout: Layout,
     size: Size,
     marks: Vec<Option<Mark>>,
+    /// It is empty until there is a note.
     notes: Vec<Option<Mark>>,
     caption: String,
 }
@@ -63,19 +67,21 @@ impl Diagram {
     /// An empty picture of `size` cells.
     pub fn new(layout: Layout, size: Size) -> Diagram {
         let marks = vec![None; (size.width * size.height) as usize];
-        Diagram { layout, size, notes: marks.clone(), marks, caption: String::new() }
+        Diagram { layout, size, notes: Vec::new(), marks, caption: String::new() }
     }
 
     /// Shows `text` in a cell, in place of what was there.
-    pub fn put(&mut self, cell: Square, text: impl ToString, colour: Colour) {
-        let text = text.to_string();
+    #[inline]
+    pub fn put(&mut self, cell: Square, text: impl fmt::Display, colour: Colour) {
+        let text = text.to_compact_string();
         self.marks[cell.index(self.size.width) as usize] = Some(Mark { text, colour });
     }
 
     /// Adds one character of comment to a cell, beside what stands there. It hides a drawn line of
     /// [`Layout::Dots`] that leaves it no room.
     pub fn note(&mut self, cell: Square, sign: char, colour: Colour) {
-        let text = sign.to_string();
+        let text = sign.to_compact_string();
+        self.notes.resize(self.marks.len(), None);
         self.notes[cell.index(self.size.width) as usize] = Some(Mark { text, colour });
     }
 
@@ -96,6 +102,7 @@ impl Diagram {
     }
 
     /// What a cell shows, if anything.
+    #[inline]
     pub fn mark(&self, cell: Square) -> Option<&Mark> {
         self.marks[cell.index(self.size.width) as usize].as_ref()
     }
@@ -110,7 +117,8 @@ impl Diagram {
     pub fn render(&self, paint: &dyn Fn(&str, Colour) -> String) -> String {
         let cell = |x, y, width: usize, empty: &str| {
             let index = Square { x, y }.index(self.size.width) as usize;
-            let mut shown: Vec<_> = self.marks[index].iter().chain(&self.notes[index]).collect();
+            let note = self.notes.get(index).and_then(Option::as_ref);
+            let mut shown: Vec<_> = self.marks[index].iter().chain(note).collect();
             let used = |shown: &[&Mark]| shown.iter().map(|mark| mark.text.chars().count()).sum();
             if shown.len() == 2 && width < used(&shown) {
                 shown.remove(0);

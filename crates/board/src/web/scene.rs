@@ -32,7 +32,7 @@ pub(super) fn write_mark(Mark { text, colour }: &Mark) -> String {
 
 pub(super) fn read_mark(written: &str) -> Option<Mark> {
     let read = |&(colour, letter): &(Colour, char)| {
-        Some(Mark { text: written.strip_prefix(letter)?.to_owned(), colour })
+        Some(Mark { text: written.strip_prefix(letter)?.into(), colour })
     };
     COLOURS.iter().find_map(read)
 }
