@@ -198,6 +198,57 @@ test("a position is set up on the board or as text", async () => {
   await says(page, ".seat.moving", /South\s*22/);
 });
 
+test("a set-up shows what it will give, after a swap and with boxes and seeds", async () => {
+  const textIs = (value) =>
+    page.waitForFunction((it) => document.querySelector(".panel input").value === it, value);
+  const page = await open(`${home}#mode=set-up&game=hex:size=2&moves=a1+swap`);
+  await cell(page, "b2").click();
+  await textIs(".B/B. w first");
+  await page.keyboard.press("ArrowLeft");
+  await field(page, "Position").fill("W./.. b");
+  await page.locator("[data-mark=wW]").waitFor();
+  assert.deepEqual(
+    [await marks(page), await field(page, "To move").inputValue()],
+    [{ 2: "W" }, "0"],
+  );
+
+  await page.goto(`${home}#mode=set-up&game=dots:size=2x1`);
+  for (const line of ["a1-b1", "a1-a2", "b1-b2", "a2-b2"]) await cell(page, line).click();
+  await page.locator("[data-mark=rF]").waitFor();
+  await textIs("10/1F1.0/10 first");
+
+  await page.goto(`${home}#mode=set-up&game=ouri`);
+  await cell(page, "A").waitFor();
+  await press(page, "Clear");
+  for (const house of ["A", "f"]) await cell(page, house).click();
+  await textIs("1-0-0-0-0-0-0-0-0-0-0-1-23-23-S");
+});
+
+test("a slow click is not lost to a search that redraws the board", async () => {
+  const page = await open(`${home}#game=hex`);
+  await says(page, ".panel .note", "Nodes:");
+  await cell(page, "k1").click({ delay: 700 });
+  await says(page, ".status", "Move 1 of 1: k1");
+});
+
+test("turning to Play adds no move, and a game keeps its seat and its names in other tabs", async () => {
+  const page = await open(`${home}#game=hex:size=5,swap=none&moves=c3+a1+c2&at=1`);
+  await ready(page);
+  await press(page, "Play");
+  await says(page, ".message", "Your move, as White");
+  assert.deepEqual(await movesOf(page), ["c3", "a1", "c2"]);
+  await cell(page, "e5").click();
+  await says(page, ".status", /Move 3 of 3: \w+, by Beginner/);
+  await press(page, "Review");
+  await page.waitForURL(/review/);
+  await page.reload();
+  await says(page, ".variation", "(a1)");
+  await ready(page);
+  const { text } = await saved(page, page.getByText("Save as text"));
+  assert.match(text, /first: Beginner\nsecond: human\n/);
+  assert.match(page.url(), /seat=1/);
+});
+
 test("records are opened, pasted and saved whole, and the board as SVG", async () => {
   const page = await open(`${home}#game=pawns`);
   const record = (moves) =>
@@ -273,7 +324,7 @@ test("a solution marks each move, and a click refutes one and shows why", async 
   assert.deepEqual(won, ["3", "6", "9", "12"]);
   await cell(page, "a1").click();
   await says(page, ".refuted", /a1 is refuted by \w+/);
-  await says(page, ".message", "Proved: White wins.");
+  await says(page, ".message", "Proved: White (second) wins.");
   await says(page, ".reason", "White has a virtual connection");
   await photograph(page, "solution");
 });

@@ -56,7 +56,8 @@ export function drawGraph(
     ...mistakes.map(({ x, y }) => svg("circle", { class: "mistake", cx: x, cy: y, r: 4 })),
     svg("line", { class: "now", x1: across(ply), x2: across(ply), y1: 0, y2: height }),
   );
-  const key = hasTwoJudges && t("Solid: as {0} saw it. Dashed: as {1} saw it.", names[0], names[1]);
+  const keys = [t("Solid: as {0} saw it.", names[0]), t("Dashed: as {0} saw it.", names[1])];
+  const key = hasTwoJudges && keys.filter((_, seat) => series[seat].length).join(" ");
   return html(
     "figure",
     {},

@@ -95,9 +95,11 @@ export class Viewer {
     this.seat(frames[this.ply + 1]?.[1]);
     this.#draw();
     this.#list(shown);
-    // After a swap the seats have other colours than they began with.
-    const { players } = sceneAt(shown.look, shown.replay, frames.length - 1);
-    const names = shown.names ?? players.map(([name]) => said(name));
+    // A swap gives the seats other sides than they began with, so the seats are named too.
+    const [first, second] = sceneAt(shown.look, shown.replay, frames.length - 1).players.map(
+      ([name]) => said(name),
+    );
+    const names = shown.names ?? [t("{0} (first)", first), t("{0} (second)", second)];
     fill(this.graph, drawGraph(shown, this.ply, names, this.#onStep));
   }
 
@@ -187,17 +189,19 @@ export class Viewer {
    * @param {Shown} shown
    * @param {Scene} scene
    */
-  #describe({ replay, names, winner, ending, given = 0, values }, { players, score }) {
+  #describe({ look, replay, names, winner, ending, given = 0, values }, { players, score }) {
     const [ply, last] = [this.ply, replay.frames.length - 1];
     const [move, mover] = replay.frames[ply];
-    const name = (/** @type {number} */ seat) => names?.[seat] ?? said(players[seat][0]);
+    const before = sceneAt(look, replay, ply - 1).players;
+    const name = (/** @type {number} */ seat, sides = players) =>
+      names?.[seat] ?? said(sides[seat][0]);
     const value = values?.[ply];
     const sentences = [
       !ply && t("The start."),
       ply > 0 &&
         ply <= given &&
         t("Move {0} of {1}: {2}, from the opening and no agent's choice.", ply, last, move),
-      ply > given && t("Move {0} of {1}: {2}, by {3}.", ply, last, move, name(mover)),
+      ply > given && t("Move {0} of {1}: {2}, by {3}.", ply, last, move, name(mover, before)),
       value != null && t("Value: {0}.", signed(value)),
     ];
     if (ply === last && replay.fault) {
@@ -206,7 +210,9 @@ export class Viewer {
       const seat = Number(winner === "second");
       sentences.push(
         winner === "draw" ? t("A draw.") : t("{0} wins.", name(seat)),
-        Boolean(score) && t("Score: {0}–{1}.", score?.[seat] ?? 0, score?.[1 - seat] ?? 0),
+        Boolean(score) &&
+          !forfeit(ending) &&
+          t("Score: {0}–{1}.", score?.[seat] ?? 0, score?.[1 - seat] ?? 0),
         forfeit(ending) ?? said(replay.rule ?? ""),
       );
     }

@@ -33,7 +33,7 @@ export function writeAddress({ mode, game, position, moves, at, seat, id, find }
     position,
     moves: moves.join(" "),
     at: at < moves.length ? String(at) : "",
-    seat: mode === "play" ? seat : "",
+    seat: seat === "0" ? "" : seat,
     id,
     find,
   };

@@ -26,15 +26,6 @@ export class Analyse {
   #isOn = true;
   #lines = html("ol", { class: "lines" });
   #effort = html("p", { class: "note" });
-  /** A line that is redrawn between press and release would lose the click. */
-  #isPressed = false;
-
-  constructor() {
-    this.#lines.addEventListener("pointerdown", () => (this.#isPressed = true));
-    for (const end of ["pointerup", "pointercancel"]) {
-      addEventListener(end, () => setTimeout(() => (this.#isPressed = false)));
-    }
-  }
 
   /** @param {Visit} visit */
   async show(visit) {
@@ -55,8 +46,9 @@ export class Analyse {
     const side = visit.sides[here.mover];
     this.#effort.textContent = t("Searching…");
     const request = { ...line, agent: analyst(visit.about, "analysis"), top: MOVES };
-    await follow("search", request, signal, ({ top = [], nodes = 0, depth }) => {
-      if (this.#isPressed) return;
+    await follow("search", request, signal, ({ top: found = [], nodes = 0, depth }) => {
+      // A proof ends the search, and leaves the other moves half judged.
+      const top = found.filter((it) => it.proven || !found[0].proven);
       const row = (/** @type {Ranked} */ it) =>
         html(
           "li",

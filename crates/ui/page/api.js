@@ -2,6 +2,23 @@
 
 import { t } from "./phrases.js";
 
+const LONGEST_PRESS = 1000;
+/** @type {Promise<unknown>} */
+let press = Promise.resolve();
+
+addEventListener("pointerdown", () => {
+  press = new Promise((end) => {
+    // The click comes just after the release.
+    addEventListener("pointerup", () => setTimeout(end), { once: true });
+    setTimeout(end, LONGEST_PRESS);
+  });
+});
+
+/** Waits while a button or a finger is down. What is redrawn between press and release loses the click. */
+export function release() {
+  return press;
+}
+
 /**
  * @param {string} route
  * @param {BodyInit} body
@@ -44,6 +61,7 @@ export async function follow(route, request, signal, hear) {
     const lines = (begun + part.value).split("\n");
     begun = lines.pop() ?? "";
     for (const line of lines) {
+      await release();
       signal.throwIfAborted();
       const news = JSON.parse(line);
       if (news.error) throw new Error(news.error);

@@ -21,7 +21,7 @@ import { alternatives, begins, continued, withLine } from "./tree.js";
 
 /**
  * What the address has no room for. It is kept in the history, and so outlasts a reload.
- * @typedef {{ lines: string[][], source: Source | undefined }} Notes
+ * @typedef {{ lines: string[][], source?: Source, played?: { players: string[], moves: string[] } }} Notes
  */
 
 document.documentElement.lang = language;
@@ -59,11 +59,13 @@ const main = html("main", {}, viewer.stage, side);
 
 let place = readAddress("");
 /** @type {Notes} */
-let notes = { lines: [], source: undefined };
+let notes = { lines: [] };
 /** The replies about the place's game and line. @type {{ about: About, course: Course } | undefined} */
 let loaded;
 /** What the open panel has added to the viewer. It stays until the panel speaks again, so nothing flickers. @type {Partial<Shown>} */
 let annotation = {};
+/** The seat to move on the board. @type {number | null} */
+let toMove = null;
 let control = new AbortController();
 /** Counts the changes of place that have begun, so that a slow one cannot overtake a later one. */
 let changes = 0;
@@ -95,7 +97,7 @@ async function storedGame(id) {
  * @param {Place} wanted
  * @param {Notes} kept
  */
-async function resolve(wanted, { lines, source }) {
+async function resolve(wanted, { lines, source, played }) {
   const isStored = wanted.id && (!wanted.game || !source || wanted.id !== place.id);
   // A link from another run still has its moves.
   const orKept = (/** @type {unknown} */ error) => (wanted.game ? source : Promise.reject(error));
@@ -113,7 +115,7 @@ async function resolve(wanted, { lines, source }) {
   const at = Math.min(wanted.at, course.moves.length);
   return {
     place: { ...wanted, game: course.game, position: course.position, moves: course.moves, at },
-    notes: { lines: withLine(lines, course.moves), source },
+    notes: { lines: withLine(lines, course.moves), source, played },
     loaded: { about, course },
   };
 }
@@ -135,21 +137,23 @@ async function arrive(wanted, kept, how) {
   notice.textContent = "";
   if (isNewSeat) {
     const hasSides = ["squares", "houses"].includes(loaded.course.look.start[4]?.shape?.[0] ?? "");
-    viewer.isFlipped = hasSides && place.mode === "play" && place.seat === "1";
+    viewer.isFlipped = hasSides && place.seat === "1";
   }
   render(loaded).catch(fail);
   history[how](notes, "", writeAddress(place));
 }
 
 /** @type {Visit["go"]} */
-async function go(wanted, { replace = false, source } = {}) {
+async function go(wanted, { replace = false, source, players } = {}) {
   const next = { ...place, ...wanted };
   const isNew = source || !startsAlike(next, place);
   const kept = isNew ? { lines: [], source } : notes;
-  // A game in play has no variations: a move that is taken back is gone.
-  const lines = next.mode === "play" && wanted.moves ? [] : kept.lines;
-  await arrive(next, { ...kept, lines }, replace ? "replaceState" : "pushState").catch((error) => {
-    if (loaded && place.mode !== "set-up") render(loaded).catch(fail);
+  await arrive(
+    next,
+    players ? { ...kept, played: { players, moves: next.moves } } : kept,
+    replace ? "replaceState" : "pushState",
+  ).catch((error) => {
+    if (loaded) render(loaded).catch(fail);
     header.redraw();
     fail(error);
   });
@@ -158,9 +162,11 @@ async function go(wanted, { replace = false, source } = {}) {
 /** What is known of the line on the board, as far as it still follows its record. */
 function recorded() {
   const { game, position, moves } = place;
-  const { source } = notes;
+  const { source, played } = notes;
   /** @type {Source} */
   const line = { game, position, moves };
+  if (played?.players.every(Boolean) && isSameLine({ ...line, ...played }, line))
+    return { ...line, players: played.players };
   if (!source || !startsAlike(source, line)) return line;
   if (isSameLine(source, line)) return source;
   return begins(moves, source.moves.slice(0, source.given)) && source.given
@@ -206,17 +212,19 @@ async function render({ about, course }) {
 
   const here = await ask("position", line, signal);
   const scene = sceneAt(course.look, course.replay, at);
+  // A game that was resigned or forfeited has legal moves left, but nobody is to move.
+  const mover = shown.winner && at === moves.length && mode !== "play" ? null : here.mover;
   stage.reset(here.legal);
-  viewer.seat(here.mover);
+  viewer.seat(mover);
   /** @type {Visit} */
   const visit = {
     ...{ start, place, about, course, here, line, scene, signal, go, fail },
+    players: notes.played?.players ?? ["", ""],
     sides: scene.players.map(([name]) => said(name)),
     invite: (onMove, decor) => signal.aborted || stage.invite(onMove, decor),
     annotate: (more) => {
       viewer.show({ ...shown, ...(annotation = more) }, at);
-      viewer.seat(here.mover);
-      if (more.names) records.show(visit, { ...recorded(), players: more.names });
+      viewer.seat(mover);
     },
     play: (more, count = more.length) => {
       const begun = [...line.moves, ...more];
@@ -226,6 +234,7 @@ async function render({ about, course }) {
       });
     },
   };
+  toMove = here.mover;
   header.show(visit);
   records.show(visit, recorded());
   if (holder.firstChild !== panels[mode].element) {
@@ -236,6 +245,16 @@ async function render({ about, course }) {
   const showing = panels[mode].show(visit);
   main.ariaBusy = "false";
   await showing;
+}
+
+/**
+ * Whoever turns to Play in the middle of a game takes the side to move, so no agent adds a move unasked.
+ * @param {Mode} mode
+ */
+function openTab(mode) {
+  const isTakingOver = mode === "play" && place.mode !== "play" && place.moves.length > 0;
+  const keepsSeat = !isTakingOver || place.seat === "both" || toMove === null;
+  return go({ mode, seat: keepsSeat ? place.seat : String(toMove) });
 }
 
 /** The place for an address that names none. */
@@ -255,7 +274,7 @@ async function followAddress() {
   const wanted = readAddress(location.hash);
   if (!wanted.game && !wanted.id) return welcome();
   try {
-    await arrive(wanted, history.state ?? { lines: [], source: undefined }, "replaceState");
+    await arrive(wanted, history.state ?? { lines: [] }, "replaceState");
   } catch (error) {
     if (!loaded) await welcome();
     fail(error);
@@ -276,11 +295,12 @@ const names = [
   ["run", t("Run")],
 ];
 for (const [mode, label] of names.filter(([mode]) => mode !== "run" || start.hasRun)) {
-  tabs.append(button(label, () => go({ mode }), { name: mode }));
+  tabs.append(button(label, () => openTab(mode), { name: mode }));
 }
 addEventListener(
   "keydown",
-  (event) => document.querySelector("dialog[open]") || viewer.handle(event),
+  (event) =>
+    place.mode === "set-up" || document.querySelector("dialog[open]") || viewer.handle(event),
 );
 addEventListener("popstate", () => followAddress().catch(fail));
 await followAddress().catch(fail);

@@ -46,7 +46,8 @@ function verdicts(legal, answer, picked) {
 function outcome({ proven, margin }, sides) {
   if (!proven) return t("The winner is not known yet.");
   if (proven === "draw") return t("Proved: a draw.");
-  const side = sides[Number(proven === "second")];
+  // A swap changes the sides, and never the seats.
+  const side = proven === "first" ? t("{0} (first)", sides[0]) : t("{0} (second)", sides[1]);
   return margin
     ? t("Proved: {0} wins by {1}.", side, Math.abs(margin))
     : t("Proved: {0} wins.", side);

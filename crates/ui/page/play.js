@@ -38,8 +38,18 @@ export class Play {
     const lastOwn = course.replay.frames.findLastIndex(
       ([, mover], ply) => ply > 0 && ply <= place.at && isPerson(mover),
     );
+    const name = levels.some(([level]) => level === opponent) ? said(opponent) : opponent;
+    const seated = [0, 1].map((seat) => (isPerson(seat) ? t("human") : name));
+    // A seat that changes hands keeps all its names.
+    const names = visit.players.map((old, seat) =>
+      [...new Set([...old.split(" / "), seated[seat]])].filter(Boolean).join(" / "),
+    );
+    const players =
+      place.seat === "both"
+        ? undefined
+        : visit.players.map((old, seat) => (seat === here.mover ? names[seat] : old));
     const move = (/** @type {string} */ text, replace = false) =>
-      go({ moves: [...line.moves, text], at: Infinity }, { replace });
+      go({ moves: [...line.moves, text], at: Infinity }, { replace, players });
     const seats = [
       ["0", t("First")],
       ["1", t("Second")],
@@ -72,10 +82,7 @@ export class Play {
         ),
       ),
     );
-    const name = levels.some(([level]) => level === opponent) ? said(opponent) : opponent;
-    if (place.seat !== "both") {
-      visit.annotate({ names: [0, 1].map((seat) => (isPerson(seat) ? t("human") : name)) });
-    }
+    if (place.seat !== "both") visit.annotate({ names });
 
     if (here.mover === null) {
       const won = isPerson(Number(course.winner === "second")) ? t("You win!") : t("You lose.");

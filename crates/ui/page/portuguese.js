@@ -30,6 +30,8 @@ export const PORTUGUESE = {
   "Save the board, with move numbers": "Guardar o tabuleiro, com os números das jogadas",
   "to move": "a jogar",
   opening: "abertura",
+  "{0} (first)": "{0} (primeiro)",
+  "{0} (second)": "{0} (segundo)",
   Variation: "Variante",
   "The board after move {0}": "O tabuleiro após a jogada {0}",
   "The start.": "Posição inicial.",
@@ -46,8 +48,8 @@ export const PORTUGUESE = {
   "The loser crashed.": "O programa de quem perdeu falhou.",
   "The value after each move": "O valor após cada jogada",
   "Better for {0}": "Vantagem: {0}",
-  "Solid: as {0} saw it. Dashed: as {1} saw it.":
-    "Linha contínua: segundo {0}. A tracejado: segundo {1}.",
+  "Solid: as {0} saw it.": "Linha contínua: segundo {0}.",
+  "Dashed: as {0} saw it.": "A tracejado: segundo {0}.",
 
   // Playing
   Beginner: "Principiante",

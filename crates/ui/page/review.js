@@ -38,11 +38,15 @@ export class Review {
 
     const running = { key, moves: /** @type {Judged[]} */ ([]), control: new AbortController() };
     this.#running = running;
-    await follow("review", request, running.control.signal, (judged) => {
-      running.moves.push(judged);
-      if (this.#visit && !this.#visit.signal.aborted) this.#draw(this.#visit, running.moves);
-    });
-    this.#known.set(key, running.moves);
+    try {
+      await follow("review", request, running.control.signal, (judged) => {
+        running.moves.push(judged);
+        if (this.#visit && !this.#visit.signal.aborted) this.#draw(this.#visit, running.moves);
+      });
+      this.#known.set(key, running.moves);
+    } finally {
+      if (this.#running === running) this.#running = undefined;
+    }
   }
 
   /**

@@ -166,10 +166,7 @@ interface Routes {
   game: [Line, About];
   line: [Line, Course];
   position: [Line, Here];
-  "set-up": [
-    { game: string; marks: Record<number, Mark>; mover: number },
-    { text: string; fault: string | null },
-  ];
+  "set-up": [{ game: string; marks: Record<number, Mark>; mover: number }, string];
   save: [Source & { format: string }, string];
   run: [null, Run];
   find: [Record<string, string | number>, Found];
@@ -210,9 +207,14 @@ interface Visit {
   /** The name of each seat's side. */
   sides: string[];
   scene: Scene;
+  /** Who has made each seat's moves in play, or "" if nobody has. */
+  players: string[];
   /** It is aborted when the place changes, which stops the panel's search. */
   signal: AbortSignal;
-  go(changes: Partial<Place>, how?: { replace?: boolean; source?: Source }): Promise<void>;
+  go(
+    changes: Partial<Place>,
+    how?: { replace?: boolean; source?: Source; players?: string[] },
+  ): Promise<void>;
   /** Plays moves from the position on the board, and shows the position after so many of them. */
   play(moves: string[], shown?: number): Promise<void>;
   /** Lets the user enter a move, or nobody, and says what to draw at each stage of that. */

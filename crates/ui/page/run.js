@@ -1,6 +1,6 @@
 // A run's standings and games, kept up to date while it plays.
 
-import { ask } from "./api.js";
+import { ask, release } from "./api.js";
 import { button, chooser, fill, html } from "./dom.js";
 import { signed, t } from "./phrases.js";
 import { grouped, keepingFocus } from "./widgets.js";
@@ -104,6 +104,8 @@ export class RunPanel {
         ask("run", null, signal),
         ask("find", Object.fromEntries(numeric), signal),
       ]);
+      await release();
+      signal.throwIfAborted();
       // The page opens a run on its first game, and not on an empty board.
       if (!place.id && !place.moves.length && found.games.length) {
         return visit.go(
@@ -141,6 +143,8 @@ export class RunPanel {
 
   /** @param {Record<string, string>} query */
   #narrow(query) {
+    if (!query.agent && !query.opponent && ["won", "lost"].includes(query.result))
+      query.result = "";
     const find = new URLSearchParams(Object.entries(query).filter(([, value]) => value));
     return this.#visit?.go({ find: String(find) });
   }
@@ -157,9 +161,12 @@ export class RunPanel {
       chooser(label, [["", t("Any")], ...choices], query[key] ?? "", (value) =>
         this.#narrow({ ...query, skip: "", id: "", [key]: value }),
       );
-    const results = [
+    const ofAgent = [
       ["won", t("The agent won")],
       ["lost", t("The agent lost")],
+    ];
+    const results = [
+      ...(query.agent || query.opponent ? ofAgent : []),
       ["draw", t("A draw")],
       ["first", t("First won")],
       ["second", t("Second won")],

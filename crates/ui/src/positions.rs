@@ -102,8 +102,7 @@ pub(crate) fn set_up(site: &Site, SetUp { game, marks, mover }: SetUp) -> Result
     let editor = Editor::new(&game);
     let editor =
         editor.ok_or_else(|| InputError::new("this game's positions can only be typed"))?;
-    let text = editor.position_text(&marks, Seat::BOTH[mover.min(1)]);
-    Ok(json!({"fault": game.start_at(&text).err().map(|error| error.to_string()), "text": text}))
+    Ok(json!(editor.position_text(&marks, Seat::BOTH[mover.min(1)])))
 }
 
 #[derive(Deserialize)]

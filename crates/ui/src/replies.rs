@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, post};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::sync::Semaphore;
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 use tokio::task::spawn_blocking;
 use torneio_arena::{Error, Result};
@@ -64,15 +65,18 @@ impl Drop for StopOnDrop {
 }
 
 /// A request in JSON, and a line of JSON for each piece of news. A failure is `{"error": …}`.
+/// Only so many such searches run `at_once`, so that many tabs do not take all the memory.
 pub(crate) fn streamed<R: DeserializeOwned + Send + 'static>(
     search: fn(&Site, R, &Listener) -> Result<()>,
+    at_once: usize,
 ) -> MethodRouter<Arc<Site>> {
+    let turns = Arc::new(Semaphore::new(at_once));
     post(move |State(site): State<Arc<Site>>, Json(request): Json<R>| async move {
         let (lines, mut news) = unbounded_channel();
         let listener = Listener { lines, stop: Arc::default() };
         let hold = StopOnDrop(Arc::clone(&listener.stop));
         tokio::spawn(async move {
-            let _turn = Arc::clone(&site.searches).acquire_owned().await;
+            let _turn = turns.acquire_owned().await;
             if listener.stop.load(Relaxed) {
                 return;
             }

@@ -3,7 +3,6 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Deserialize;
-use tokio::sync::Semaphore;
 use torneio_arena::browsing::RunBrowser;
 use torneio_arena::solving::{Explorer, SolveOptions};
 use torneio_arena::{Arena, Control, Result};
@@ -14,9 +13,6 @@ use torneio_search::{Loaded, Registry, Ruleset};
 use crate::Settings;
 use crate::agents::Agents;
 
-/// Further searches wait, so that many tabs do not take all the memory.
-const SEARCHES_AT_ONCE: usize = 4;
-
 pub(crate) struct Site {
     pub arena: Arc<Arena>,
     pub control: Arc<Control>,
@@ -25,7 +21,7 @@ pub(crate) struct Site {
     pub agents: Agents,
     pub opening: Option<Position>,
     pub run: Option<RunBrowser>,
-    pub searches: Arc<Semaphore>,
+
     solver: SolveOptions,
     /// The solver that has read the checkpoint, and the last one of any other game.
     checkpointed: Option<Arc<Explorer>>,
@@ -64,7 +60,7 @@ impl Site {
         Ok(Site {
             games: arena.registry().confined(trusted.collect()),
             agents: Agents::new(arena.registry(), agents, &named)?,
-            searches: Arc::new(Semaphore::new(SEARCHES_AT_ONCE)),
+
             explorer: Mutex::default(),
             arena,
             control,

@@ -127,7 +127,7 @@ fn a_request_can_use_only_the_agents_that_the_command_named() {
     desk.refuses(&format!("ui --no-open --port {port}"), &["cannot listen"]);
 }
 
-/// The searches here would last for days, and only four run at once.
+/// The searches here would last for days, and only a few run at once.
 #[test]
 fn a_closed_connection_stops_its_search() {
     let desk = Desk::new();

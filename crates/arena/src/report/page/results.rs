@@ -117,7 +117,8 @@ pub(super) fn cross(run: &Run, game: usize) -> Table {
     let head = [Cell::text("Agent")].into_iter().chain(columns.iter().map(column)).collect();
     let rows = rows.iter().map(row).collect();
     let note = format!(
-        "The row’s score against the column, and its lead in Elo (95% interval). A cell leads to its \
+        "The row’s score against the column, and its lead in Elo as a 95% interval. Where one side \
+         won every game, “above” or “below” is a 97.5% bound. A cell leads to its \
          games, and its tooltip has the likelihood of superiority.{}",
         if is_cut { " Only the first agents are here; pairings.csv has all." } else { "" }
     );
