@@ -71,7 +71,7 @@ export async function open(address, options = {}) {
   const context = await browser.newContext({ viewport, locale: "en-GB", ...options });
   const page = await context.newPage();
   const home = address.startsWith("file:") ? address.split("#")[0] : new URL(address).origin;
-  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on(
     "console",

@@ -160,6 +160,7 @@ export const PORTUGUESE = {
   "below {0}": "abaixo de {0}",
   "sets the scale": "fixa a escala",
   "{0} (pool {1})": "{0} (grupo {1})",
+  "No game compares {0} and {1}.": "Nenhuma partida compara {0} e {1}.",
   "{0} leads {1}: {2}.": "{0} está à frente de {1}: {2}.",
   "The games separate them.": "As partidas distinguem-nos.",
   "The games do not separate them.": "As partidas não os distinguem.",

@@ -19,9 +19,13 @@ function interval({ low, high }) {
 
 /** @param {NonNullable<Standings["lead"]>} lead */
 function answer({ leader, next, estimate, is_separated, rival }) {
-  const amount = estimate.elo === null ? "" : `${signed(estimate.elo, 0)} `;
+  const { elo, low } = estimate;
+  const amount =
+    elo === null ? `${interval(estimate)} Elo` : `${signed(elo, 0)} Elo (${interval(estimate)})`;
   return [
-    t("{0} leads {1}: {2}.", leader, next, `${amount}Elo (${interval(estimate)})`),
+    low === null
+      ? t("No game compares {0} and {1}.", leader, next)
+      : t("{0} leads {1}: {2}.", leader, next, amount),
     is_separated ? t("The games separate them.") : t("The games do not separate them."),
     rival ? t("They do not separate the leader from {0}.", rival) : "",
   ].join(" ");
