@@ -59,11 +59,12 @@ impl Tiling {
     }
 }
 
-/// The working memory of a convolution.
+/// The working memory of a convolution. Each of the products is in a cache line of its own.
+#[repr(C, align(64))]
 pub(super) struct Points {
+    products: [[Sums; AT_ONCE]; POINTS],
     /// By point and group of channels.
     inputs: Vec<[Group; AT_ONCE]>,
-    products: [[Sums; AT_ONCE]; POINTS],
 }
 
 impl Points {

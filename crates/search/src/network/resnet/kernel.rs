@@ -10,7 +10,7 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_ref};
 use wide::{i16x8, i32x4};
 
-use crate::hardware::kernel::Avx2;
+use crate::hardware::kernel::fastest;
 
 /// Channels are handled in groups of this many.
 pub(super) const GROUP: usize = 16;
@@ -57,29 +57,51 @@ pub(super) struct Kernel(Instructions);
 enum Instructions {
     Portable,
     Avx2,
-    /// VNNI multiplies and adds in one instruction. Processors have it in either of two encodings.
+    /// VNNI multiplies and adds in one instruction.
     AvxVnni,
+    /// The same on vectors of 512 bits, which hold all the sums of a group.
     Avx512Vnni,
 }
 
 impl Kernel {
     /// All that can be used, with the fastest last.
-    #[inline(always)]
-    pub fn available(avx2: Option<Avx2>) -> impl DoubleEndedIterator<Item = Kernel> {
+    pub fn available() -> impl DoubleEndedIterator<Item = Kernel> {
         #[cfg(target_arch = "x86_64")]
         let vnni = [
-            is_x86_feature_detected!("avx512vnni") && is_x86_feature_detected!("avx512vl"),
             is_x86_feature_detected!("avxvnni"),
+            is_x86_feature_detected!("avx512vnni")
+                && is_x86_feature_detected!("avx512bw")
+                && is_x86_feature_detected!("avx512vl"),
         ];
         #[cfg(not(target_arch = "x86_64"))]
         let vnni = [false; 2];
+        let has_avx2 = fastest(|avx2| avx2.is_some());
         let all = [
             (Instructions::Portable, true),
-            (Instructions::Avx2, avx2.is_some()),
-            (Instructions::Avx512Vnni, avx2.is_some() && vnni[0]),
-            (Instructions::AvxVnni, avx2.is_some() && vnni[1]),
+            (Instructions::Avx2, has_avx2),
+            (Instructions::AvxVnni, has_avx2 && vnni[0]),
+            (Instructions::Avx512Vnni, has_avx2 && vnni[1]),
         ];
         all.into_iter().filter_map(|(instructions, has)| has.then_some(Kernel(instructions)))
+    }
+
+    /// Calls `work`, compiled for vectors as wide as this kernel's. Only code that is inlined into it
+    /// gains, so mark the closure and what it calls `#[inline(always)]`.
+    #[inline(always)]
+    pub fn compiled(self, work: impl FnOnce()) {
+        #[cfg(target_arch = "x86_64")]
+        if let Instructions::Avx512Vnni = self.0 {
+            #[target_feature(enable = "avx512vnni,avx512bw,avx512vl")]
+            fn on_512_bits(work: impl FnOnce()) {
+                work()
+            }
+            // SAFETY: a `Kernel` is made only for instructions that have been detected.
+            return unsafe { on_512_bits(work) };
+        }
+        fastest(
+            #[inline(always)]
+            |_| work(),
+        )
     }
 
     /// Multiplies each of `matrices` by the inputs at the same index. Each of `sums` gets the total
@@ -144,7 +166,40 @@ macro_rules! wide_kernel {
 
 wide_kernel!(with_avx2, "avx2", |sum, a, b| _mm256_add_epi32(sum, _mm256_madd_epi16(a, b)));
 wide_kernel!(with_avx_vnni, "avx2,avxvnni", _mm256_dpwssd_avx_epi32);
-wide_kernel!(with_avx512_vnni, "avx2,avx512vnni,avx512vl", _mm256_dpwssd_epi32);
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512vnni")]
+#[inline]
+fn with_avx512_vnni<const N: usize>(
+    matrices: &[Matrix],
+    inputs: &[[Group; N]],
+    sums: &mut [[Sums; N]],
+) {
+    let run = matrices.len() / sums.len();
+    for ((sums, matrices), inputs) in
+        sums.iter_mut().zip(matrices.chunks_exact(run)).zip(inputs.chunks_exact(run))
+    {
+        let mut totals = [_mm512_setzero_si512(); N];
+        for (matrix, inputs) in matrices.iter().zip(inputs) {
+            for (pair, &row) in matrix.0.iter().enumerate() {
+                for (total, inputs) in totals.iter_mut().zip(inputs) {
+                    // The compiler would split this instruction's intrinsic into a product and a sum.
+                    // SAFETY: the instruction is enabled here, and touches only these registers.
+                    unsafe {
+                        std::arch::asm!(
+                            "vpdpwssd {}, {}, {}",
+                            inout(zmm_reg) *total,
+                            in(zmm_reg) cast::<_, __m512i>(row),
+                            in(zmm_reg) _mm512_set1_epi32(pair_of(inputs, pair)),
+                            options(pure, nomem, nostack, preserves_flags),
+                        );
+                    }
+                }
+            }
+        }
+        *sums = totals.map(|total| Lanes(cast(total)));
+    }
+}
 
 /// It takes one place at a time, since the sums of several would not fit the registers.
 fn portably<const N: usize>(matrices: &[Matrix], inputs: &[[Group; N]], sums: &mut [[Sums; N]]) {

@@ -23,7 +23,6 @@ use self::file::{MARK, Reader, Sizes};
 use self::kernel::{GROUP, Group, Kernel, Lanes};
 use super::fitting_shape;
 use crate::evaluator::Evaluator;
-use crate::hardware::kernel::fastest;
 
 /// The integer that stands for 1 in the planes.
 const INPUT_SCALE: f32 = 256.0;
@@ -212,7 +211,6 @@ impl ResNet {
         pool
     }
 
-    #[inline(always)]
     fn run_all(&self, planes: &[f32], logits: &mut [f32], values: &mut [f32], kernel: Kernel) {
         let [first, later] = [self.sizes.planes, self.sizes.channels].map(|it| it.div_ceil(GROUP));
         let [input, trunk, inner] =
@@ -222,7 +220,10 @@ impl ResNet {
             .chunks_exact(self.shape.observation_len())
             .zip(logits.chunks_exact_mut(self.shape.actions));
         for ((planes, logits), value) in rows.zip(values) {
-            *value = self.run(planes, &mut boards, logits, kernel);
+            kernel.compiled(
+                #[inline(always)]
+                || *value = self.run(planes, &mut boards, logits, kernel),
+            );
         }
     }
 }
@@ -234,14 +235,8 @@ impl Evaluator for ResNet {
         logits: &mut [f32],
         values: &mut [f32],
     ) -> Result<(), InputError> {
-        fastest(
-            #[inline(always)]
-            |avx2| {
-                let kernel =
-                    Kernel::available(avx2).next_back().expect("the portable one always is");
-                self.run_all(planes, logits, values, kernel)
-            },
-        );
+        let kernel = Kernel::available().next_back().expect("the portable one always is");
+        self.run_all(planes, logits, values, kernel);
         Ok(())
     }
 }

@@ -141,7 +141,7 @@ fn all_kernels_give_the_plain_answers_even_when_sums_overflow() {
                 planes.chunks(shape.observation_len()).map(|row| plainly(&layers, row, shape));
             let expected = Vec::from_iter(expected);
             assert_ne!(expected[0], expected[1]);
-            for kernel in Kernel::available(fastest(|avx2| avx2)) {
+            for kernel in Kernel::available() {
                 let (mut logits, mut values) = (vec![0.0; 2 * shape.actions], [0.0; 2]);
                 network.run_all(&planes, &mut logits, &mut values, kernel);
                 let rows = logits
