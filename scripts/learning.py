@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Train each board of docs/self-play.md from nothing, and judge its network on a fresh seed.
+"""Train each board of docs/methods/self-play.md from nothing, and judge its network on a fresh seed.
 
     pip install ".[train]" && cargo build --release -p semaforo && scripts/learning.py [GAME...]
 

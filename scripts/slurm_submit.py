@@ -2,7 +2,7 @@
 """Submit an experiment to Slurm: a job array with one shard a task, and a job that merges them.
 
 The same command again resumes whatever is unfinished. Options after `--` go to sbatch, for both
-jobs. See docs/clusters.md.
+jobs. See docs/reference/clusters.md.
 """
 
 from __future__ import annotations

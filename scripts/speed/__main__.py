@@ -1,4 +1,4 @@
-"""Measure the figures of docs/speed.md again, and print them as Markdown tables.
+"""Measure the figures of docs/methods/speed.md again, and print them as Markdown tables.
 
     cargo build --release && python3 scripts/speed [PART...]
 

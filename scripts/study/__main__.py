@@ -1,4 +1,4 @@
-"""Run the study of docs/study.md again, and write its tables and plots to results/study.
+"""Run the study of docs/methods/study.md again, and write its tables and plots to results/study.
 
     cargo build --release && pip install matplotlib && python3 scripts/study [PART...]
 

@@ -142,7 +142,7 @@ fn unequal_risks_are_each_kept() {
 }
 
 #[test]
-#[ignore = "measures the figures in docs/ratings.md"]
+#[ignore = "measures the figures in docs/methods/ratings.md"]
 fn measured_risks() {
     check_all(&[[0.0, 200.0], [0.0, 100.0], [0.0, 50.0], [0.0, 20.0]], 10_000);
 }

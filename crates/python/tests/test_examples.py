@@ -47,7 +47,7 @@ def test_the_stubs_match_the_module():
     subprocess.run([sys.executable, "-m", "mypy.stubtest", "torneio._native"], check=True)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["docs/tutorials/own-agent.md", "docs/reference/python.md"])
 def test_a_pages_code_runs(page):
     """A block whose fence has the tag `dry` needs a cluster or PyTorch, and is only compiled."""
     blocks = re.findall(

@@ -12,7 +12,7 @@ use crate::results::{Played, Target};
 /// numbered as in [`Source::ALL`].
 const UNSEARCHED: i8 = Source::ALL.len() as i8;
 
-/// `docs/training.md` says what each array holds.
+/// `docs/reference/training.md` says what each array holds.
 #[derive(Default)]
 pub(super) struct Samples {
     planes: Vec<f32>,

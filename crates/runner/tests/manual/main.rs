@@ -52,7 +52,7 @@ fn commands(page: &str) -> Vec<Shown> {
     shown
 }
 
-/// The files that a reader has: those of the checkout, and some of his own.
+/// The files that a reader has: those of the checkout, and some of their own.
 fn furnish(folder: &Path) {
     copy(&checkout().join("experiments"), &folder.join("experiments"));
     fs::copy(checkout().join("examples/ugi/agent.py"), folder.join("mine.py")).unwrap();
@@ -95,10 +95,21 @@ fn follow(page: &Path) -> (usize, Vec<String>) {
     (shown.len(), shown.iter().filter_map(failure).collect())
 }
 
+/// The pages in a folder and under it, but for the generated ones, which show only usage.
+fn written_pages(folder: &Path) -> Vec<PathBuf> {
+    let is_written = |path: &Path| {
+        path.extension().is_some_and(|it| it == "md")
+            && !fs::read_to_string(path).unwrap().starts_with("<!-- Generated")
+    };
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let (folders, files): (Vec<_>, Vec<_>) = paths.partition(|path| path.is_dir());
+    let below = folders.iter().flat_map(|folder| written_pages(folder));
+    files.into_iter().filter(|file| is_written(file)).chain(below).collect()
+}
+
 #[test]
 fn every_command_in_the_manual_works() {
-    let docs = fs::read_dir(checkout().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    let pages = written_pages(&checkout().join("docs")).into_iter();
     let (counts, failures): (Vec<_>, Vec<_>) =
         pages.chain([checkout().join("README.md")]).map(|page| follow(&page)).unzip();
     let failures = failures.concat().join("\n");

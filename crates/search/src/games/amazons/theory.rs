@@ -1,4 +1,4 @@
-//! What the solver knows of Amazons. `docs/solving-amazons.md` says why each rule is true.
+//! What the solver knows of Amazons. `docs/methods/solving-amazons.md` says why each rule is true.
 
 use torneio_rules::amazons::{Amazons, Position, slide};
 use torneio_rules::bits::Grid;
