@@ -88,3 +88,30 @@ fn in_hex_its_policy_alone_beats_uct_from_either_seat() {
         }
     }
 }
+
+#[test]
+fn the_cache_changes_no_search() {
+    let ouri = concat!("net=", env!("CARGO_MANIFEST_DIR"), "/tests/data/onnx/ouri.onnx");
+    for (spec, net, options) in [
+        ("hex:size=5", "net=built-in", "batch=1"),
+        ("hex:size=5,swap=pieces", "net=built-in", "batch=8,reuse=false"),
+        ("hex:size=4", "net=built-in", "root=gumbel,noise=1,memory=200kB"),
+        ("ouri", ouri, "batch=1"),
+    ] {
+        let game = game(spec);
+        let [with, without] = [true, false].map(|cache| {
+            let spec = format!("mcts:{net},playouts=200,exact=false,cache={cache},{options}");
+            let mut agent = Registry::standard().agent(&spec, &game).unwrap().item.make();
+            let (mut state, mut random, mut found) = (game.start(), Random::seeded(5), Vec::new());
+            while state.outcome().is_none() && found.len() < 12 {
+                let mut turn = Turn::new(&mut random);
+                turn.wants_visits = true;
+                let decision = agent.choose(&*state, turn);
+                state.play(decision.best);
+                found.push((decision.best, decision.value, decision.visits));
+            }
+            found
+        });
+        assert_eq!(with, without, "{spec} {options}");
+    }
+}

@@ -48,6 +48,8 @@ pub(crate) struct Config {
     /// The most simulations that one thread has on their way.
     pub(super) batch: usize,
     pub(super) noise: Option<Dirichlet>,
+    /// Whether the answers of `net` are kept. A program's own evaluator may be random, so its are not.
+    has_cache: bool,
     pub(super) techniques: Techniques,
     pub(super) parts: Parts,
     pub(super) net: Option<Net>,
@@ -95,6 +97,7 @@ impl Config {
             temperature_moves: None,
             batch: 1,
             noise: None,
+            has_cache: false,
             techniques: Techniques::default(),
             parts: Parts::default(),
             net: None,
@@ -153,6 +156,9 @@ impl Config {
         let config = config.read_exploration(options)?;
         let mut techniques =
             Techniques { rule, network, ..config.techniques }.read(options, plain)?;
+        let help = "Under `net`, evaluate a position once, whatever the order of its moves";
+        let has_cache = options.value("cache", !plain, help)? && config.net.is_some();
+        options.mark_as_added(&["cache"]);
         if noise.is_some() && rule == Rule::Ucb && !techniques.has_policy() {
             return Err(InputError::new(
                 "`noise` changes priors, which need `net`, `priors=true` or `select=puct`",
@@ -172,7 +178,7 @@ impl Config {
             options.mark_as_added(&["considered", "c_visit", "c_scale", "fpu", "virtual_loss"]);
             options.mark_as_added(&["c_growth"]);
         }
-        Ok(Config { batch: batch as usize, noise, techniques, ..config })
+        Ok(Config { batch: batch as usize, noise, has_cache, techniques, ..config })
     }
 
     /// Whether `mcts` with these parts and this option `net` has a network.
@@ -247,6 +253,11 @@ impl Config {
         self.net.as_ref().is_some_and(|net| net.has_features)
     }
 
+    /// The most bytes of all threads' caches together. Older answers are seldom asked for again.
+    pub(super) fn cache_memory(&self) -> Option<u64> {
+        self.has_cache.then(|| (self.memory / 8).min(32 << 20))
+    }
+
     /// What the tree must keep for these options.
     pub(super) fn layout(&self) -> Layout {
         let Config { techniques, parts, .. } = self;
@@ -270,7 +281,7 @@ impl Config {
         Some(8 * simulation_cost(&self.net) * playouts)
     }
 
-    /// The memory of the tree, and of any network's weights.
+    /// The memory of the tree, and of any network's weights and cache.
     pub fn footprint<G: Game>(&self, game: &G, growth: Growth) -> Footprint {
         /// The bytes of a node with all its statistics.
         const NODE: u64 = 48;
@@ -287,10 +298,11 @@ impl Config {
         let one_move = self.timing.allocation(self.playouts, per_playout, growth);
         let moves = if techniques.reuse { 2 } else { 1 };
         let tree = one_move.unwrap_or(self.memory).saturating_mul(moves);
-        let weights = self.net.as_ref().map_or(0, |net| net.bytes);
+        let cache = self.cache_memory().map_or(0, |most| most.min(tree / 4));
+        let network = cache + self.net.as_ref().map_or(0, |net| net.bytes);
         // The arrays grow ahead of their use, so about half of them is never touched.
         let mapped = tree.saturating_mul(2).min(self.memory);
-        Footprint { used: tree.min(self.memory) + weights, mapped: mapped + weights }
+        Footprint { used: tree.min(self.memory) + network, mapped: mapped + network }
     }
 }
 

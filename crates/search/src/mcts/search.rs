@@ -358,6 +358,7 @@ impl Mcts {
 impl TreeSearch for Mcts {
     fn new_game(&mut self) {
         self.moves = None;
+        self.workers.iter_mut().for_each(|worker| worker.simulator.new_game());
     }
 
     fn search(&mut self, state: &dyn State, turn: Turn, deadline: Deadline) -> Decision {

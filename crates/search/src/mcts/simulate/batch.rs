@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use torneio_rules::{Dice, InputError, Seat, Trace};
+use torneio_rules::{Dice, InputError, Key, Seat, Trace};
 
 use super::{Leaf, Shared, Simulator, Visit, Walker};
 use crate::evaluator::Batch;
@@ -12,10 +12,18 @@ use crate::mcts::tree::{Column, Tree};
 /// A position whose evaluation has been asked for.
 #[derive(Clone, Debug)]
 struct Question {
-    row: usize,
     mover: Seat,
-    /// Where the actions of its steps lie in [`Waiting::actions`].
-    actions: Range<usize>,
+    answer: Answer,
+}
+
+#[derive(Clone, Debug)]
+enum Answer {
+    /// It will be in this row of the batch. The actions of the position's steps lie in
+    /// [`Waiting::actions`], and there is a key if the cache wants the answer.
+    Awaited { row: usize, actions: Range<usize>, key: Option<Key> },
+    /// It came from the cache, and the logits lie in [`Waiting::logits`]. The simulation waits with
+    /// the others all the same, so that the cache changes no search.
+    Recalled { logits: Range<usize>, value: f32 },
 }
 
 /// What becomes of a path once the batch is evaluated.
@@ -41,6 +49,7 @@ pub(super) struct Waiting {
     /// Each one's steps under RAVE. Those beyond the number of paths are spares.
     traces: Vec<Trace>,
     actions: Vec<u32>,
+    logits: Vec<f32>,
     /// A hash of the steps to each leaf that has been asked about. Its index would not do, since a
     /// node moves when its parent gets more children.
     asked: Vec<u64>,
@@ -53,6 +62,7 @@ impl Waiting {
         self.paths.clear();
         self.visits.clear();
         self.actions.clear();
+        self.logits.clear();
         self.asked.clear();
     }
 
@@ -125,9 +135,21 @@ impl Simulator {
     }
 
     fn ask(&mut self, walker: &mut dyn Walker, batch: &mut Batch) -> Question {
-        let (row, start) = (batch.len(), self.waiting.actions.len());
-        walker.observe(batch.add(), &mut self.waiting.actions);
-        Question { row, mover: walker.mover(), actions: start..self.waiting.actions.len() }
+        let Waiting { actions, logits, .. } = &mut self.waiting;
+        let key = self.cache.is_some().then(|| walker.key());
+        let answer = match self.cache.as_ref().zip(key).and_then(|(cache, key)| cache.find(key)) {
+            Some((found, value)) => {
+                let start = logits.len();
+                logits.extend_from_slice(found);
+                Answer::Recalled { logits: start..logits.len(), value }
+            }
+            None => {
+                let (row, start) = (batch.len(), actions.len());
+                walker.observe(batch.add(), actions);
+                Answer::Awaited { row, actions: start..actions.len(), key }
+            }
+        };
+        Question { mover: walker.mover(), answer }
     }
 
     fn wait(&mut self, ending: Ending) {
@@ -193,9 +215,22 @@ impl Simulator {
         asked: &Question,
         batch: &Batch,
     ) -> Result<f32, InputError> {
-        let ((logits, value), node) = (batch.answer(asked.row)?, self.last().node);
-        let actions = self.waiting.actions[asked.actions.clone()].iter();
-        tree.store_logits(&mut self.room, node, actions.map(|&action| logits[action as usize]));
-        Ok(value)
+        let (node, Waiting { actions: all_actions, logits: all_logits, .. }) =
+            (self.last().node, &self.waiting);
+        match asked.answer.clone() {
+            Answer::Recalled { logits, value } => {
+                tree.store_logits(&mut self.room, node, all_logits[logits].iter().copied());
+                Ok(value)
+            }
+            Answer::Awaited { row, actions, key } => {
+                let (logits, value) = batch.answer(row)?;
+                let logits = all_actions[actions].iter().map(|&action| logits[action as usize]);
+                if let Some((cache, key)) = self.cache.as_mut().zip(key) {
+                    cache.keep(key, logits.clone(), value);
+                }
+                tree.store_logits(&mut self.room, node, logits);
+                Ok(value)
+            }
+        }
     }
 }

@@ -5,6 +5,7 @@
 
 mod back_up;
 mod batch;
+mod cache;
 mod children;
 mod enter;
 mod plain;
@@ -23,6 +24,7 @@ use super::tree::{Node, Proof, ROOT, Room, Tree};
 use super::ucb::Ucb;
 use super::view::{View, mean_for_mover};
 use batch::Waiting;
+use cache::Cache;
 use children::Scratch;
 use trunk::Trunk;
 pub(super) use walker::{Walk, Walker};
@@ -95,6 +97,7 @@ pub(super) struct Simulator {
     trace: Option<Trace>,
     trunk: Trunk,
     waiting: Waiting,
+    cache: Option<Cache>,
     scratch: Scratch,
     view: View,
 }
@@ -121,15 +124,22 @@ impl Simulator {
             trace: techniques.rave.map(|_| Trace::new(step_limit)),
             trunk: Trunk::new(timing.threads, parts.root_policy.is_none()),
             waiting: Waiting::default(),
+            cache: config.cache_memory().map(|all| Cache::new(all / timing.threads as u64)),
             scratch: Scratch::default(),
             view: View::new(),
         }
+    }
+
+    /// Forgets the network's answers, whose rounding may have depended on their batches.
+    pub fn new_game(&mut self) {
+        self.cache.iter_mut().for_each(Cache::clear);
     }
 
     /// Begins the search of a move by `mover`.
     pub fn begin(&mut self, mover: Seat, room: Room) {
         self.room = room;
         self.waiting.forget();
+        self.cache.iter_mut().for_each(Cache::age);
         self.path.clear();
         self.path.push(Visit { node: ROOT, step: Step(0), chooser: mover });
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use torneio_rules::{Dice, Encoding, Game, GameState, History, Seat, State, Step};
+use torneio_rules::{Dice, Encoding, Game, GameState, History, Key, Seat, State, Step};
 
 use super::enter::{Next, Place, list_steps};
 use super::{Leaf, Simulator, plain};
@@ -38,6 +38,9 @@ pub(in crate::mcts) trait Walker: Send {
 
     /// Gives up to `most` more children to `node`, which stands for the walker's position.
     fn expand(&mut self, _: &mut Simulator, _: &Tree, node: usize, most: usize, _: &mut Dice);
+
+    /// The hash of the whole position, which is all that its planes depend on.
+    fn key(&self) -> Key;
 
     /// Writes the position's planes, and appends the action of each of its steps.
     fn observe(&mut self, planes: &mut [f32], actions: &mut Vec<u32>);
@@ -214,6 +217,10 @@ impl<G: Game, K: Knowledge<G>> Walker for Walk<G, K> {
             Some(known) => place.add_ranked_children(simulator, known, &node, most, dice),
             None => place.add_all_children(simulator, &node, dice),
         }
+    }
+
+    fn key(&self) -> Key {
+        Key::of(&self.here.0)
     }
 
     fn observe(&mut self, planes: &mut [f32], actions: &mut Vec<u32>) {
