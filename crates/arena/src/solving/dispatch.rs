@@ -31,7 +31,6 @@ pub(super) struct Tally {
 
 pub(super) struct Dispatcher<'a> {
     pub tree: TopTree<'a>,
-
     pub store: Option<&'a Store>,
     /// The time of all jobs so far, with those of earlier runs.
     pub job_seconds: f64,

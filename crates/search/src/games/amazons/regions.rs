@@ -190,6 +190,21 @@ mod tests {
         }
     }
 
+    /// Here all of the conditions for a star hold but one, which random fields seldom show.
+    #[test]
+    fn a_region_that_is_nearly_a_star_is_not_called_one() {
+        let region = Field { own: 0x201_u64, other: 0x4, empty: 0x1_010a };
+        for region in [region, region.turned()] {
+            let Bounds { opening, is_star, .. } = Regions::default().bounds(region);
+            let known = &mut Known::new();
+            assert!(
+                wins(region, (-opening, true), known)
+                    || wins(region.turned(), (opening, true), known)
+            );
+            assert!(!is_star, "{region:?}");
+        }
+    }
+
     /// Only a territory that is too large for an audit has inexact bounds, so here they are planted.
     #[test]
     fn a_territory_with_an_inexact_count_is_bounded_and_has_no_best_slide() {

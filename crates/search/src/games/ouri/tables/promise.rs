@@ -87,3 +87,74 @@ impl Endgames {
         if claims { value.floor } else { -value.ceiling }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use torneio_rules::Dice;
+    use torneio_rules::ouri::{Ouri, Rules};
+
+    use super::*;
+
+    /// Where play leads without a capture, if only this house or else any may be played.
+    fn quiet_moves(game: Ouri, houses: Houses, only: Option<u32>) -> Vec<Houses> {
+        let playable = houses.playable(game.rules).members().map(|flag| flag / 8);
+        let allowed = playable.filter(|&house| only.is_none_or(|only| only == house));
+        let played = allowed.map(|house| play(houses, house, game.rules));
+        played.filter(|&(_, captured, _)| captured == 0).map(|(next, ..)| next).collect()
+    }
+
+    /// The least that the claimant gets, if he keeps to the stored houses and play ends in `past`.
+    fn worst_ending(tables: &Endgames, root: Node, past: &[Node]) -> Option<i32> {
+        let (mut seen, mut stack) = (HashSet::from([root]), vec![root]);
+        while let Some((houses, claims)) = stack.pop() {
+            let stored = claims.then(|| tables.entry(houses).house);
+            let nodes =
+                quiet_moves(tables.game, houses, stored).into_iter().map(|it| (it, !claims));
+            stack.extend(nodes.filter(|&node| seen.insert(node) && !past.contains(&node)));
+        }
+        let pay = |&(houses, claims): &Node| match (tables.game.cycle, claims) {
+            (Cycle::Split, _) => 0,
+            (Cycle::Own, true) => surplus(houses),
+            (Cycle::Own, false) => -surplus(houses),
+        };
+        past.iter().filter(|node| seen.contains(node)).map(pay).min()
+    }
+
+    /// A wrong promise seldom changes who wins, so an audit of whole games needs long to show one.
+    #[test]
+    fn an_upheld_promise_leads_to_no_earlier_position_that_pays_less() {
+        let mut dice = Dice::new(8);
+        for cycle in [Cycle::Own, Cycle::Split] {
+            let tables = Endgames::in_memory(Ouri { rules: Rules::Cnjm, cycle }, 6);
+            let (mut upheld, mut refused) = (0, 0);
+            for _ in 0..10_000 {
+                let mut counts = [0; 12];
+                (0..3 + dice.below(4)).for_each(|_| counts[dice.below(12) as usize] += 1);
+                let (mut root, mut past) =
+                    ((Houses::from_counts(counts), dice.below(2) == 0), vec![]);
+                for _ in 0..dice.below(40) {
+                    let mut onward = quiet_moves(tables.game, root.0, None);
+                    onward.retain(|&next| !past.contains(&(next, !root.1)));
+                    if !onward.is_empty() {
+                        past.push(root);
+                        root = (onward[dice.below(onward.len() as u32) as usize], !root.1);
+                    }
+                }
+                let value = tables.entry(root.0).value;
+                let gain = if root.1 { value.floor } else { value.turned().floor };
+                let words: Vec<_> = past.iter().map(|(it, _)| [it.own, it.other]).collect();
+                if tables
+                    .upholds(Claim { by_mover: root.1, gain }, root.0, &words, 1 << 20)
+                    .unwrap()
+                {
+                    let worst = worst_ending(&tables, root, &past);
+                    assert!(worst.is_none_or(|pay| pay >= gain), "{root:?} after {past:?}");
+                    upheld += u32::from(worst.is_some());
+                } else {
+                    refused += 1;
+                }
+            }
+            assert!(upheld > 50 && refused > 5, "{cycle:?}: {upheld} and {refused}");
+        }
+    }
+}
