@@ -108,7 +108,7 @@ fn near_the_end_the_loser_resists_for_as_long_as_is_possible() {
 
 #[test]
 fn a_seed_changes_the_search_and_the_keys_but_no_answer() {
-    for game in ["amazons:size=4x5", "hex:size=5,swap=none", "pawns:size=4x7", "dots:size=3x2"] {
+    for game in ["amazons:size=4x5", "hex:size=6,swap=none", "pawns:size=4x7", "dots:size=3x2"] {
         let setting = Setting::new(game, None, "");
         let [usual, seeded] = [0, 7].map(|seed| {
             let mut settings = Settings::with_memory(1 << 24);

@@ -117,7 +117,8 @@ fn the_page_opens_with_the_lead_and_its_own_interval() {
     let rival = answer_to(&[pairing(["ab", "ba"], 400, 160), pairing(["ac", "ca"], 3, 1)]);
     assert!(rival.contains("but not the leader from c."), "{rival}");
     let swept = answer_to(&[pairing(["ab", "ba"], 2, 0)]);
-    assert!(swept.contains("more than −290 Elo. The games do not separate them."), "{swept}");
+    // Two wins of two leave a score of at least √0.025, which is −290.5 Elo.
+    assert!(swept.contains("more than −291 Elo. The games do not separate them."), "{swept}");
 }
 
 #[test]
@@ -131,7 +132,9 @@ fn a_full_viewer_prefers_forfeits_upsets_and_the_leaders() {
     let games = held(&page);
     let count = |interest: &str| games.iter().filter(|game| game["interest"] == interest).count();
     assert_eq!([count("forfeit"), count("upset")], [1, 220]);
-    assert!(count("leaders") == 17_998 && count("other") > 100, "{}", count("leaders"));
+    // The agents are all `random`, so the games that are left are the least wanted.
+    assert_eq!(count("leaders"), 17_998);
+    assert!((100..17_998).contains(&count("routine")), "{}", count("routine"));
     assert!((4_000_000..5_000_000).contains(&page.len()) && page.contains("of 53,995 games"));
 }
 
