@@ -73,7 +73,7 @@ def options(binary: Path) -> Iterator[str]:
     for same_agent in zip(*listed.values(), strict=True):
         name = same_agent[0]["name"]
         if name == "best":
-            yield "## best\n\nIt has the options of [the search that it names](agents.md#the-defaults)."
+            yield "## best\n\nIt has the options of [the search that it names](agents.md)."
             continue
         yield f"## {name}\n\n{same_agent[0]['about']}."
         found: dict[tuple[str, str, str], dict[str, str | None]] = {}

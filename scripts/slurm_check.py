@@ -3,7 +3,8 @@
 
 Run it as root on Debian, after `apt-get install slurmctld slurmd slurm-client munge iproute2`.
 Slurm and munge get namespaces and a temporary folder of their own, so the system's configuration
-and services are left alone, and no process or file outlives the check.
+and services are left alone, and no process or file outlives the check. Installing Debian's packages
+does enable their services. The check covers neither several nodes nor a network file system.
 """
 
 from __future__ import annotations

@@ -1,5 +1,15 @@
 //! 95% intervals for finite estimates: a sandwich over independent units, with a few imagined units
 //! added to the variance where the real ones vary less than the model says.
+//!
+//! For G units, let S be the sandwich variance and F the Fisher variance, and u = max(0, 1 − S/F). A
+//! difference takes the smaller G of its two agents. The variance u × I is added to S, where I is the
+//! largest of these three, and at most F:
+//!
+//! - 6F/G × max(1, m/(1 + k)), for m pairs in a unit and k = SG/2F. This is three more decisive
+//!   pairs. Until some have been seen, one opening may sway all m pairs at once.
+//! - 3uS × Σr⁴/(Σr²)², over the units' residuals r. This is three more units as decisive as those seen.
+//! - F, with each pairing's part scaled by min(1, 6h²/g), for its leverage h and its g units. This is
+//!   for a pairing with few units that alone links well-measured agents.
 
 use std::collections::BTreeMap;
 

@@ -80,6 +80,7 @@ impl Timing {
         stop: &'a AtomicBool,
         moves_left: Option<u32>,
     ) -> Deadline<'a> {
+        // Half of the moves left are the opponent's, and a game seldom lasts as long as it can.
         let share = clock.or(self.clock).map(|clock| match moves_left {
             Some(moves) => clock.share_of((moves / 4).clamp(6, 40)),
             None => clock.allowance(),

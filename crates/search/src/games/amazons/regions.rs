@@ -2,6 +2,9 @@
 //!
 //! As in the solver of Song and Müller (2015), small regions are looked up, and their bounds know
 //! fractions of a move and infinitesimals. Our database fills as its shapes are met.
+//!
+//! A larger active region costs more to search in full than its bounds save. It is bounded by each
+//! side's safe moves, less the other's range.
 
 use torneio_rules::bits::Grid;
 

@@ -3,6 +3,12 @@
 //! An amazon *plods* when she steps to a neighbouring square and shoots back at the one that she
 //! left. A player who only plods never opens a square, so his opponent stays within his *range*,
 //! the empty squares that he can flood now, and has one fewer of them after each of his moves.
+//!
+//! A plod outside the range is safe, since the opponent never gets there. These are counted along actual
+//! paths, so the count holds in defective territories too. A plod into the range is safe if the plodder
+//! moves first, or if no move of the opponent fills all the squares beside the raiders. A second one is
+//! safe if, whichever two squares each move of the opponent fills, a first is left that keeps three free
+//! neighbours. The plodder wins if all these are worth the range, or one more if he is to move.
 
 use arrayvec::ArrayVec;
 use torneio_rules::bits::Grid;

@@ -1,4 +1,9 @@
-//! What the solver knows of Amazons. `docs/methods/solving-amazons.md` says why each rule is true.
+//! What the solver knows of Amazons. The modules `safe_moves`, `regions`, `territory` and `endgame` have
+//! the rules, and say why each is true.
+//!
+//! Of the slides in the mover's exactly counted territories, one is enough: every such move costs
+//! him at least one move, and the best costs just one. A key leaves out the squares that no amazon can
+//! reach, and the amazons that can never move.
 
 use torneio_rules::amazons::{Amazons, Position, slide};
 use torneio_rules::bits::Grid;

@@ -1,4 +1,9 @@
 //! Dots-and-Boxes for the solver.
+//!
+//! Declining boxes serves only to pass the move, and the cheapest way to pass it is to leave the last two
+//! of a chain or, failing that, the last four of a loop. So all other boxes on offer are taken. One line
+//! of each chain is enough, and the middle one of a chain of two, since the others give the opponent the
+//! same choices or more. Whoever may take or decline gets at least half of what is left.
 
 use torneio_rules::bits::Bits;
 use torneio_rules::dots::{Dots, Position};

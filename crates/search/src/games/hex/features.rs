@@ -2,6 +2,8 @@
 //!
 //! A convolution sees only its neighbours, so a small network cannot follow a chain across the board.
 //! These planes do that for it.
+//!
+//! The *two-distance* of a cell is one more than that of its second-nearest neighbour.
 
 use arrayvec::ArrayVec;
 use torneio_rules::hex::{Cells, Hex, Position, Rhombus, Stone};

@@ -1,4 +1,6 @@
 //! Hex for the solver.
+//!
+//! The modules `inferior`, `connections` and `analysis` have the rules, and say why each is true.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};

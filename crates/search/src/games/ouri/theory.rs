@@ -1,4 +1,6 @@
 //! What the solver knows of Ouri.
+//!
+//! The module `tables::promise` says when a table's value holds in spite of a history.
 
 use std::sync::atomic::AtomicBool;
 

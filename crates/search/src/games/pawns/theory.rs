@@ -1,4 +1,6 @@
 //! What the solver knows about Pawns.
+//!
+//! The module `rulings` says why each rule is true, and `shape` why positions may share a key.
 
 use arrayvec::ArrayVec;
 use torneio_rules::bits::Bits;

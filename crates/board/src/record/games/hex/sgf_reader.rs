@@ -1,4 +1,8 @@
 //! What the nodes of an SGF file mean as a game of Hex.
+//!
+//! HexGui up to 0.9 and Benzene write `swap-pieces` for an exchange of sides. So the colour of the next
+//! stone tells which swap was meant, and if no stone follows, the program named in `AP` does. A bare
+//! `swap` with no stone after it exchanges sides.
 
 use super::board::Board;
 use crate::record::given::Given;
