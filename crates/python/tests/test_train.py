@@ -150,12 +150,26 @@ def test_a_training_is_extended_and_carried_to_another_size():
     with pytest.raises(ValueError, match="it began from nothing"):
         train("hex:size=3", "small", settings=TINY, start_from="small")
     with pytest.raises(ValueError, match="another network"):
-        train("hex:size=4", "wide", start_from="small")
+        train("hex:size=4", "narrow", start_from="small", settings=Settings(channels=8))
     still = Settings(blocks=2, channels=16, playouts=4, rate=1e-6)
     train("hex:size=4", "large", time=0.1, start_from="small", settings=still, progress=False)
     small, large = (read_checkpoint(Path(it))["fitter"]["average"] for it in ("small", "large"))
     assert all(torch.allclose(small[name], large[name], atol=1e-3) for name in small)
     assert all(it.abs().max() < 1e-3 for name, it in large.items() if "blocks.1.second" in name)
+
+
+@pytest.mark.parametrize(("blocks", "channels"), [(2, 8), (2, 24), (5, 16)])
+def test_a_grown_network_gives_the_same_answers_and_can_use_its_new_channels(blocks, channels):
+    torch.manual_seed(1)
+    small, planes = ResidualNet(5, 2, 1, 2, 8), torch.rand(4, 5, 3, 4)
+    for weights in small.parameters():
+        torch.nn.init.normal_(weights, std=0.1)
+    fitter = Fitter(ResidualNet(5, 2, 1, blocks, channels))
+    fitter.grow_from(small.state_dict())
+    large = fitter.network.cpu()
+    torch.testing.assert_close(large(planes), small(planes))
+    large(planes)[0].sum().backward()
+    assert channels == 8 or large.cells.weight.grad[:, 8:].abs().max() > 0
 
 
 def test_a_network_that_starts_by_winning_every_game_gets_a_finite_rating(monkeypatch):

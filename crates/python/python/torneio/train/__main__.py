@@ -50,7 +50,7 @@ def parser() -> argparse.ArgumentParser:
         "--from",
         metavar="DIR",
         dest="start_from",
-        help="Begin with the weights of this training, perhaps of another size of board",
+        help="Begin with the weights of this training, perhaps of a smaller board or network",
     )
     add(
         "--teacher",

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from torneio.train._network import ResidualNet
+from torneio.train._network import ResidualNet, grown
 from torneio.train._replay import Batch
 
 _DECAY = 0.02
@@ -112,9 +112,9 @@ class Fitter:
             network.load_state_dict(weights)
 
     def grow_from(self, weights: dict[str, Tensor]) -> None:
-        """As `take_weights`, but a residual network may have more blocks. They begin as the identity."""
-        own = self.network.state_dict() if isinstance(self.network, ResidualNet) else {}
-        self.take_weights(own | weights)
+        """As `take_weights`, but a residual network may have more blocks and more channels."""
+        is_residual = isinstance(self.network, ResidualNet)
+        self.take_weights(grown(weights, self.network.state_dict()) if is_residual else weights)
 
 
 def _is_hidden_matrix(weights: Tensor) -> bool:

@@ -76,6 +76,32 @@ def pooled(board: Tensor) -> Tensor:
     return torch.cat([board.mean((2, 3)), board.amax((2, 3))], 1)
 
 
+def grown(small: dict[str, Tensor], fresh: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The weights of a `fresh` `ResidualNet`, changed so that it gives the answers of a `small` one.
+
+    Its further blocks are the identity already. Its further channels keep their random weights, but
+    no old channel reads them yet. Weights that cannot be grown so are given as they are.
+    """
+    if "stem.weight" not in small:
+        return small
+    (few, planes), (many, own_planes) = (it["stem.weight"].shape[:2] for it in (small, fresh))
+    if few > many or planes != own_planes or not small.keys() <= fresh.keys():
+        return small
+    weights = {name: it.cpu().clone() for name, it in fresh.items()}
+    # A pool has every channel's mean, and then every channel's maximum.
+    in_pool = torch.cat([torch.arange(few), many + torch.arange(few)])
+    for name, old in small.items():
+        rows = weights[name][: len(old)]
+        if len(rows) < len(old):
+            return small
+        if old.dim() == 1:
+            rows.copy_(old)
+        else:
+            reads_pool = name.endswith(("shift.weight", "summary.weight"))
+            rows.zero_()[:, in_pool if reads_pool else torch.arange(old.shape[1])] = old.cpu()
+    return weights
+
+
 class _DenseNet(nn.Module):
     """For a game of one size whose actions may lie anywhere. Only a large board gets convolutions."""
 
