@@ -2,7 +2,7 @@
 """Set Torneio's networks beside two other programs' in Hex. Both are timed: leave a core idle.
 
     scripts/learning_peers.py hexhex 11_2w4_2000.onnx    # needs onnxruntime
-    scripts/learning_peers.py alphazero                  # needs open_spiel, jax, flax, chex, optax, orbax-checkpoint
+    scripts/learning_peers.py alphazero                  # needs open_spiel, jax<0.12, flax, chex, optax, orbax-checkpoint
 
 The first plays `best` against HexHex's network, without search. The second trains OpenSpiel's AlphaZero
 on 5x5, and plays it against our trainer after a hundredth of its CPU time.
@@ -105,7 +105,7 @@ def main() -> None:
     against = peers.add_parser("hexhex")
     against.add_argument("model", type=Path, help="app/public/11_2w4_2000.onnx in its repository")
     against.add_argument("--agent", default="best:time=200ms")
-    peers.add_parser("alphazero").add_argument("--steps", type=int, default=30)
+    peers.add_parser("alphazero").add_argument("--steps", type=int, default=6)
     parser.add_argument("--pairs", type=int, default=50)
     arguments = parser.parse_args()
     if arguments.peer == "hexhex":
