@@ -39,7 +39,7 @@ MATCHES = {
 
 
 def match(binary: Path, game: str, agents: list[str], out: Path, *options: str) -> Any:
-    command = [binary, "match", game, *agents, f"--seed={SEED}", f"--out={out}", "--threads=1"]
+    command = [str(binary), "match", game, *agents, f"--seed={SEED}", f"--out={out}", "--threads=1"]
     done = subprocess.run([*command, *options, "--json"], stdout=subprocess.PIPE, check=True)
     return json.loads(done.stdout)
 
