@@ -23,7 +23,7 @@ SEED = 15_485_863
 MATCHES = {
     "amazons:size=5": {"10ms": 100, "1s": 20},
     "amazons:size=6": {"10ms": 100, "1s": 15},
-    "amazons": {"10ms": 100, "100ms": 50, "1s": 14},
+    "amazons": {"10ms": 100, "100ms": 120, "1s": 14},
     "amazons:size=10": {"10ms": 50, "1s": 8},
     "dots": {"10ms": 800, "1s": 10},
     "geometric:limit=60": {"10ms": 100, "1s": 6},
@@ -32,7 +32,7 @@ MATCHES = {
     "hex:size=9": {"10ms": 100, "1s": 10},
     "hex": {"10ms": 75, "100ms": 50, "1s": 8},
     "hex:size=13": {"10ms": 25, "1s": 4},
-    "hex:size=19": {"10ms": 12, "1s": 2},
+    "hex:size=19": {"10ms": 12, "1s": 5},
     "ouri": {"10ms": 300, "1s": 2},
     "pawns": {"10ms": 200, "1s": 3},
 }
