@@ -6,6 +6,7 @@ use torneio_rules::hex::{Cells, Stone};
 use super::connections::Connections;
 use super::inferior::{CellStatus, Filled, dead_or_captured, status_of};
 use super::resistance::Circuit;
+use crate::hardware::kernel::fastest;
 use crate::solve::Ruling;
 
 #[derive(Clone, Debug)]
@@ -79,11 +80,17 @@ impl<B: Cells> Analyzer<B> {
     pub fn connect(&mut self, filled: &Filled<B>, colour: usize, has_the_move: bool) {
         let (connections, victim) = (&mut self.connections[colour], &filled.graphs[1 - colour]);
         connections.captures.resize((B::STRIDE * B::STRIDE) as usize, B::EMPTY);
-        for cell in filled.empty.members() {
-            let (left, suspects) = (filled.empty ^ B::bit(cell), victim.around[cell as usize]);
-            connections.captures[cell as usize] = dead_or_captured(victim, left, suspects);
-        }
-        connections.search(&filled.graphs[colour], filled.empty, has_the_move);
+        fastest(
+            #[inline(always)]
+            |_| {
+                for cell in filled.empty.members() {
+                    let (left, suspects) =
+                        (filled.empty ^ B::bit(cell), victim.around[cell as usize]);
+                    connections.captures[cell as usize] = dead_or_captured(victim, left, suspects);
+                }
+                connections.search(&filled.graphs[colour], filled.empty, has_the_move);
+            },
+        );
     }
 
     fn ranked(&mut self, filled: &Filled<B>, moves: B) -> Vec<Step> {

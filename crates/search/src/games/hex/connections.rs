@@ -26,6 +26,8 @@ pub(super) struct Connections<B> {
     /// For each source, the cells, and the other sources, with which it has a full connection.
     cells_reached: [B; MOST_SOURCES],
     sources_reached: [u64; MOST_SOURCES],
+    /// For each cell, the sources that have reached it.
+    sources_at: Vec<u64>,
     /// For each cell, what a stone there would capture.
     pub captures: Vec<B>,
     /// For each cell, the cells a bridge away, each with a carrier.
@@ -37,7 +39,7 @@ pub(super) struct Connections<B> {
 impl<B: Cells> Connections<B> {
     const CELLS: usize = (B::STRIDE * B::STRIDE) as usize;
 
-    #[inline]
+    #[inline(always)]
     fn index(source: usize, point: usize) -> usize {
         let (source, point) = match point.checked_sub(Self::CELLS) {
             Some(other) if other < source => (other, Self::CELLS + source),
@@ -46,12 +48,13 @@ impl<B: Cells> Connections<B> {
         source * (Self::CELLS + MOST_SOURCES) + point
     }
 
-    #[inline]
+    #[inline(always)]
     fn link(&self, source: usize, point: usize) -> &Link<B> {
         &self.links[Self::index(source, point)]
     }
 
     /// The connections from edge to edge.
+    #[inline(always)]
     pub fn across(&self) -> &Link<B> {
         self.link(0, Self::CELLS + 1)
     }
@@ -68,6 +71,7 @@ impl<B: Cells> Connections<B> {
 
     /// Finds connections until there are no more, or until the edges are joined: by a full
     /// connection, or by any if this colour `has_the_move`. [`Connections::captures`] must be set.
+    #[inline(always)]
     pub fn search(&mut self, graph: &Graph<B>, empty: B, has_the_move: bool) {
         self.reset(graph, empty);
         loop {
@@ -94,11 +98,14 @@ impl<B: Cells> Connections<B> {
         }
     }
 
+    #[inline(always)]
     fn reset(&mut self, graph: &Graph<B>, empty: B) {
         self.sources = (2 + graph.groups.len()).min(MOST_SOURCES);
         let needed = self.sources * (Self::CELLS + MOST_SOURCES);
-        self.links.resize_with(needed.max(self.links.len()), Link::default);
+        self.links.resize_with(needed.max(self.links.len()), Link::new);
         (self.cells_reached, self.sources_reached) = Default::default();
+        self.sources_at.clear();
+        self.sources_at.resize(Self::CELLS, 0);
         self.new_fulls.clear();
         self.new_semis.clear();
         for source in 0..self.sources {
@@ -114,10 +121,13 @@ impl<B: Cells> Connections<B> {
         for (source, cells) in
             graph.edge_liberties.iter().chain(&graph.groups).take(MOST_SOURCES).enumerate()
         {
-            cells.members().for_each(|cell| self.add_full(source, cell as usize, B::EMPTY));
+            for cell in cells.members() {
+                self.add_full(source, cell as usize, B::EMPTY);
+            }
         }
     }
 
+    #[inline(always)]
     fn find_bridges(&mut self, graph: &Graph<B>, empty: B) {
         self.bridges.resize_with(Self::CELLS, Vec::new);
         for cell in empty.members() {
@@ -144,12 +154,15 @@ impl<B: Cells> Connections<B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_full(&mut self, source: usize, point: usize, carrier: B) {
         if self.links[Self::index(source, point)].fulls.offer(carrier) {
             self.new_fulls.push_back((source, point, carrier));
             match point.checked_sub(Self::CELLS) {
-                None => self.cells_reached[source] |= B::bit(point as u32),
+                None => {
+                    self.cells_reached[source] |= B::bit(point as u32);
+                    self.sources_at[point] |= 1 << source;
+                }
                 Some(other) => {
                     self.sources_reached[source] |= 1 << other;
                     self.sources_reached[other] |= 1 << source;
@@ -158,7 +171,7 @@ impl<B: Cells> Connections<B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_semi(&mut self, source: usize, point: usize, carrier: B) {
         let captured = self.captured_by(point);
         let link = &mut self.links[Self::index(source, point)];
@@ -170,13 +183,13 @@ impl<B: Cells> Connections<B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn captured_by(&self, point: usize) -> B {
         self.captures.get(point).copied().unwrap_or(B::EMPTY)
     }
 
     /// Two carriers together, if they overlap in nothing but `captured`.
-    #[inline]
+    #[inline(always)]
     fn join(one: B, other: B, captured: B) -> Option<B> {
         match one & other {
             overlap if !overlap.any() => Some(one | other),
@@ -185,14 +198,15 @@ impl<B: Cells> Connections<B> {
     }
 
     /// The AND rule, for a new full connection from `source` to the empty `cell`.
+    #[inline(always)]
     fn extend_from_cell(&mut self, graph: &Graph<B>, source: usize, cell: usize, carrier: B) {
         let (key, captured) = (B::bit(cell as u32), self.captures[cell]);
         let touching =
             if source < 2 { graph.edge_liberties[source] } else { graph.groups[source - 2] };
         let barred = carrier | key | touching;
-        (graph.around[cell] & !barred).members().for_each(|next| {
+        for next in (graph.around[cell] & !barred).members() {
             self.add_semi(source, next as usize, carrier | key);
-        });
+        }
         for index in 0..self.bridges[cell].len() {
             let (far, bridge) = self.bridges[cell][index];
             if !barred.has(far)
@@ -203,7 +217,7 @@ impl<B: Cells> Connections<B> {
                 self.add_semi(source, far as usize, joined | key);
             }
         }
-        for other in (0..self.sources).filter(|&other| other != source) {
+        for other in (self.sources_at[cell] & !(1 << source)).members().map(|it| it as usize) {
             for index in 0..self.link(other, cell).fulls.list().len() {
                 let onward = self.link(other, cell).fulls.list()[index];
                 if let Some(joined) = Self::join(carrier, onward, captured) {
@@ -227,6 +241,7 @@ impl<B: Cells> Connections<B> {
     }
 
     /// The AND rule, for a new full connection from `source` to `group`.
+    #[inline(always)]
     fn extend_through_group(&mut self, source: usize, group: usize, carrier: B) {
         if group < 2 {
             return;
@@ -245,6 +260,7 @@ impl<B: Cells> Connections<B> {
 
     /// The OR rule. It seeks a first full connection, and then for each cell that all of them
     /// need, one that does without it.
+    #[inline(always)]
     fn combine_semis(&mut self, source: usize, point: usize) {
         let (index, captured) = (Self::index(source, point), self.captured_by(point));
         self.links[index].queued = false;

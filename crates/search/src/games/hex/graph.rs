@@ -1,14 +1,15 @@
 //! The board as one colour sees it: a graph on the empty cells, in which its own stones have
 //! become edges and the opponent's have gone.
 
+use torneio_rules::Size;
 use torneio_rules::hex::{Cells, Rhombus, Stone};
 
-#[inline]
+#[inline(always)]
 pub(super) fn within<B: Cells>(part: B, whole: B) -> bool {
     !(part & !whole).any()
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn at_most_one<B: Cells>(set: B) -> bool {
     !set.without_lowest().any()
 }
@@ -22,27 +23,38 @@ pub(super) struct Graph<B> {
     pub edge_liberties: [B; 2],
     /// The cells around each group that is not on an edge, if it joins any that are apart.
     pub groups: Vec<B>,
+    /// For each cell of a board of `size`, itself and its neighbours.
+    near: Vec<B>,
+    size: Option<Size>,
+    /// The stones that are not joined to an edge.
+    loose: B,
     /// Whether the stones already join the edges.
     pub joined: bool,
 }
 
 impl<B: Cells> Graph<B> {
+    #[inline(always)]
     pub fn build(&mut self, board: &Rhombus<B>, stone: Stone, stones: B, empty: B) {
         self.around.resize(64 * B::WORDS, B::EMPTY);
-        empty.members().for_each(|cell| {
-            self.around[cell as usize] = board.spread(B::bit(cell)) & empty;
-        });
+        if self.size != Some(board.size()) {
+            self.size = Some(board.size());
+            self.near = (0..B::STRIDE * B::STRIDE).map(|cell| board.spread(B::bit(cell))).collect();
+        }
+        for (around, &near) in self.around.iter_mut().zip(&self.near) {
+            *around = near & empty;
+        }
         let edges = board.edges(stone);
         let rooted = edges.map(|edge| board.flood(edge, stones));
         self.joined = (rooted[0] & rooted[1]).any();
         self.edge_liberties = [0, 1].map(|side| (edges[side] | board.spread(rooted[side])) & empty);
         self.groups.clear();
-        let mut loose = stones & !rooted[0] & !rooted[1] & board.spread(empty);
+        self.loose = stones & !rooted[0] & !rooted[1];
+        let mut loose = self.loose & board.spread(empty);
         while loose.any() {
             let group = board.flood(B::bit(loose.lowest()), stones);
             let liberties = board.spread(group) & empty;
             loose &= !group;
-            let touch = |cell| within(liberties, board.spread(B::bit(cell)));
+            let touch = |cell| within(liberties, self.near[cell as usize]);
             if !liberties.members().all(touch)
                 && !self.edge_liberties.iter().any(|&s| within(liberties, s))
             {
@@ -54,7 +66,7 @@ impl<B: Cells> Graph<B> {
 
     /// The cells that a path can go on to from `cell` without a detour: those around it, and all
     /// the liberties of any edge that it touches.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, cell: u32) -> B {
         let at_edge = |side: usize| {
             if self.edge_liberties[side].has(cell) { self.edge_liberties[side] } else { B::EMPTY }
@@ -62,18 +74,48 @@ impl<B: Cells> Graph<B> {
         self.around[cell as usize] | at_edge(0) | at_edge(1)
     }
 
-    /// The cells of `empty` that a path from the edge `side` can reach before it ends at the other
-    /// edge.
-    pub fn reachable(&self, side: usize, empty: B) -> B {
-        let mut reached = self.edge_liberties[side] & empty;
-        let mut frontier = reached;
-        while frontier.any() {
-            let onward = (frontier & !self.edge_liberties[1 - side]).members();
-            frontier = onward.fold(B::EMPTY, |all, cell| all | self.around[cell as usize])
-                & empty
-                & !reached;
-            reached |= frontier;
+    /// The cells of `empty` that a path from each edge can reach before it ends at the other edge.
+    #[inline(always)]
+    pub fn on_a_path(&self, board: &Rhombus<B>, empty: B) -> B {
+        let [near, far] = self.edge_liberties.map(|cells| cells & empty);
+        let (mut reached, open) = ([near, far], empty | self.loose);
+        loop {
+            let onward = [reached[0] & !far, reached[1] & !near];
+            let next = [0, 1].map(|side| reached[side] | board.spread(onward[side]) & open);
+            if next == reached {
+                return reached[0] & reached[1] & empty;
+            }
+            reached = next;
         }
-        reached
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use torneio_rules::Dice;
+    use torneio_rules::bits::Bits;
+    use torneio_rules::hex::{Hex, Setup, Swap};
+
+    use super::*;
+
+    #[test]
+    fn the_flood_finds_the_cells_that_a_walk_on_the_graph_does() {
+        let (mut dice, mut graph, mut cut_off) = (Dice::new(1), Graph::<u64>::default(), 0);
+        for round in 0..3000 {
+            let size = Size::new(4 + round % 5, 4 + round % 3);
+            let game = Hex::<u64>::new(Setup { size, swap: Swap::None }).unwrap();
+            let (board, stone) = (game.board(), [Stone::Black, Stone::White][round as usize % 2]);
+            let empty = board.cells() & dice.word();
+            graph.build(board, stone, board.cells() & !empty & dice.word(), empty);
+            let walk = |side: usize| {
+                (0..empty.count()).fold(graph.edge_liberties[side], |reached, _| {
+                    let onward = (reached & !graph.edge_liberties[1 - side]).members();
+                    onward.fold(reached, |all, cell| all | graph.around[cell as usize])
+                })
+            };
+            assert_eq!(graph.on_a_path(board, empty), walk(0) & walk(1));
+            cut_off += (empty & !(walk(0) & walk(1))).count();
+        }
+        assert!(cut_off > 3000);
     }
 }

@@ -11,6 +11,7 @@
 use torneio_rules::hex::{Cells, Rhombus, Stone};
 
 use super::graph::{Graph, at_most_one, within};
+use crate::hardware::kernel::fastest;
 
 /// What a cell is worth to the graph's colour.
 pub(super) enum CellStatus<B> {
@@ -22,7 +23,7 @@ pub(super) enum CellStatus<B> {
 }
 
 /// A stone is killed by the removal of a neighbour that is in every pair which needs the cell.
-#[inline]
+#[inline(always)]
 pub(super) fn status_of<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> CellStatus<B> {
     let neighbours = graph.around[cell as usize] & empty & !B::bit(cell);
     let single = |set: B| if at_most_one(set) { set } else { B::EMPTY };
@@ -55,7 +56,7 @@ pub(super) fn status_of<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> Cell
 
 /// The cells of `empty` that the graph's colour may as well give to its opponent: the dead and
 /// the captured ones, and those that become so in turn. Only `suspects` are examined at first.
-#[inline]
+#[inline(always)]
 pub(super) fn dead_or_captured<B: Cells>(graph: &Graph<B>, empty: B, mut suspects: B) -> B {
     let mut left = empty;
     while (suspects & left).any() {
@@ -91,14 +92,22 @@ pub(super) struct Filled<B> {
 }
 
 impl<B: Cells> Filled<B> {
-    pub fn fill(&mut self, board: &Rhombus<B>, mut stones: [B; 2]) {
+    pub fn fill(&mut self, board: &Rhombus<B>, stones: [B; 2]) {
+        fastest(
+            #[inline(always)]
+            |_| self.fill_in(board, stones),
+        );
+    }
+
+    #[inline(always)]
+    fn fill_in(&mut self, board: &Rhombus<B>, mut stones: [B; 2]) {
         self.empty = board.cells() ^ stones[0] ^ stones[1];
         let (mut stone, mut settled) = (Stone::Black, 0);
         // A graph that gives nothing up stays as it is until the other graph does.
         while settled < 2 {
             let graph = &mut self.graphs[stone as usize];
             graph.build(board, stone, stones[stone as usize], self.empty);
-            let on_a_path = graph.reachable(0, self.empty) & graph.reachable(1, self.empty);
+            let on_a_path = graph.on_a_path(board, self.empty);
             let lost = match graph.joined {
                 true => self.empty,
                 false => self.empty ^ on_a_path ^ dead_or_captured(graph, on_a_path, on_a_path),

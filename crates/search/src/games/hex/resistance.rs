@@ -2,8 +2,10 @@
 //! flows.
 
 use torneio_rules::hex::Cells;
+use wide::f32x8;
 
 use super::graph::Graph;
+use crate::hardware::kernel::fastest;
 
 /// The conductance between a group and a cell that it touches, and one that it is only virtually
 /// connected to. Between neighbouring cells it is 1.
@@ -50,7 +52,10 @@ impl Circuit {
                 self.wires.push((self.node_of[other as usize], self.node_of[cell as usize], 1.0));
             }
         }
-        self.solve(nodes);
+        fastest(
+            #[inline(always)]
+            |_| self.solve(nodes),
+        );
 
         let mut through = vec![0.0; nodes + 2];
         for &(low, high, conductance) in &self.wires {
@@ -62,10 +67,13 @@ impl Circuit {
     }
 
     /// Kirchhoff's equations, by Gaussian elimination on the upper triangle.
+    #[inline(always)]
     fn solve(&mut self, nodes: usize) {
         /// Keeps the equations solvable when some cells touch neither edge.
         const LEAK: f32 = 1e-4;
-        let width = nodes + 1;
+        // Rows are whole vectors long. What the elimination writes below the diagonal is never read.
+        const LANES: usize = 8;
+        let width = (nodes + 1).next_multiple_of(LANES);
         self.matrix.clear();
         self.matrix.resize(nodes * width, 0.0);
         (0..nodes).for_each(|node| self.matrix[node * width + node] = LEAK);
@@ -85,10 +93,12 @@ impl Circuit {
             for (row, values) in (pivot + 1..).zip(below.chunks_exact_mut(width)) {
                 if pivot_row[row] != 0.0 {
                     let factor = pivot_row[row] * inverse;
-                    values[row..]
-                        .iter_mut()
-                        .zip(&pivot_row[row..])
-                        .for_each(|(v, p)| *v -= factor * p);
+                    let vectors = values.as_chunks_mut::<LANES>().0[row / LANES..].iter_mut();
+                    for (own, pivots) in
+                        vectors.zip(&pivot_row.as_chunks::<LANES>().0[row / LANES..])
+                    {
+                        *own = (f32x8::new(*own) - f32x8::new(*pivots) * factor).to_array();
+                    }
                 }
             }
         }
