@@ -143,10 +143,11 @@ mod tests {
                 let value = tables.entry(root.0).value;
                 let gain = if root.1 { value.floor } else { value.turned().floor };
                 let words: Vec<_> = past.iter().map(|(it, _)| [it.own, it.other]).collect();
-                if tables
-                    .upholds(Claim { by_mover: root.1, gain }, root.0, &words, 1 << 20)
-                    .unwrap()
-                {
+                let claim = Claim { by_mover: root.1, gain };
+                let [hurried, answer] =
+                    [1, 1 << 20].map(|it| tables.upholds(claim, root.0, &words, it));
+                assert!(hurried.is_none() || hurried == answer, "{root:?} after {past:?}");
+                if answer.unwrap() {
                     let worst = worst_ending(&tables, root, &past);
                     assert!(worst.is_none_or(|pay| pay >= gain), "{root:?} after {past:?}");
                     upheld += u32::from(worst.is_some());
