@@ -15,7 +15,10 @@ use crate::hardware::shared::AtomicU32;
 /// Adds a RAVE visit worth `reward` to each of `children` whose step is a bit of `played`.
 #[inline]
 pub(super) fn credit(tree: &Tree, children: Range<usize>, played: &[u64], reward: u32) {
-    Counts::of(tree, &children).credit(played, reward);
+    fastest(
+        #[inline(always)]
+        move |avx2| Counts::of(tree, &children).credit_with(avx2, played, reward),
+    );
 }
 
 /// RAVE results that one thread has gathered for a block of children, and will add to the tree later.
@@ -66,7 +69,7 @@ struct Counts<'a> {
 }
 
 impl<'a> Counts<'a> {
-    #[inline]
+    #[inline(always)]
     fn of(tree: &'a Tree, children: &Range<usize>) -> Counts<'a> {
         let len = children.len();
         let padded = |column| &tree.column(column)[children.start..][..len.next_multiple_of(LANES)];

@@ -175,9 +175,12 @@ impl Tree {
     }
 
     /// Starts loading the children's nodes into the cache, so that the wait for the selected one
-    /// overlaps the wait for their scores.
+    /// overlaps the wait for their scores. RAVE needs their steps only after the rollout.
     #[inline]
     pub fn prefetch(&self, children: Range<usize>) {
+        if let Some(steps) = self.column(Column::RaveStep).get(children.clone()) {
+            steps.iter().step_by(16).chain(steps.last()).for_each(prefetch);
+        }
         if let [first, .., last] = &self.nodes[children] {
             prefetch(first);
             prefetch(last);

@@ -114,10 +114,11 @@ impl Tree {
     }
 
     /// Enlarges the arrays, within the memory limit, so that each has `spare` free places and
-    /// together they can hold `bytes`. Memory is touched only as it is used.
+    /// together they can hold `bytes`. Memory is touched only as it is used, so large steps cost nothing
+    /// and spare copying.
     pub fn make_space(&mut self, spare: usize, bytes: u64) {
         let wanted = |arena: &Arena, size: usize| {
-            let needed = if arena.is_cramped(spare) { 4 * arena.top() + 2 * spare } else { 0 };
+            let needed = if arena.is_cramped(spare) { 16 * arena.top() + 2 * spare } else { 0 };
             needed.max((bytes / size as u64) as usize).min(arena.limit)
         };
         self.enlarge(
