@@ -1,6 +1,7 @@
 """The parts that need no other program."""
 
 import random
+import shlex
 import shutil
 from pathlib import Path
 
@@ -120,14 +121,13 @@ def solver_threads(sitting: Sitting) -> Rows:
     """One run of each. Eight threads take turns on fewer cores, so only their nodes are compared."""
     yield ["`solve`", "Seconds on one thread", "Speed on two", "Nodes on eight"]
     for job in [
-        "hex:size=8,swap=none --moves d4",
-        "amazons:size=6x4",
-        "amazons:size=5x6",
-        "dots:size=3x5",
-        "pawns",
+        "hex:size=8,swap=none --moves b4",
+        "amazons:size=6x5 --moves 'e1-e4(d4) a4-d1(f1)'",
+        "dots:size=4x4",
+        "pawns --all",
     ]:
         one, two, eight = (
-            sitting.torneio("solve", *job.split(), "--memory", "4GiB", "--threads", count)
+            sitting.torneio("solve", *shlex.split(job), "--memory", "4GiB", "--threads", count)
             for count in (1, 2, 8)
         )
         gain, nodes = one.seconds / two.seconds, eight.json["nodes"] / one.json["nodes"]
