@@ -113,3 +113,31 @@ impl Circuit {
         self.voltages.extend([1.0, 0.0]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use torneio_rules::Dice;
+
+    use super::*;
+
+    #[test]
+    fn the_voltages_are_those_that_plain_averaging_comes_to() {
+        let (mut dice, mut circuit) = (Dice::new(1), Circuit::default());
+        for nodes in 1..=25 {
+            circuit.wires.clear();
+            for low in 0..nodes {
+                let higher = low + 1 + dice.below((nodes - low) as u32) as usize;
+                circuit.wires.extend([(low, higher, CONTACT), (low, nodes + low % 2, VIRTUAL)]);
+            }
+            circuit.solve(nodes);
+            let mut plain = vec![0.0; nodes + 2];
+            plain[nodes] = 1.0;
+            for node in (0..nodes).cycle().take(200 * nodes) {
+                let wires = circuit.wires.iter().filter(|wire| wire.0 == node || wire.1 == node);
+                let pull: f32 = wires.clone().map(|it| it.2 * plain[it.0 + it.1 - node]).sum();
+                plain[node] = pull / wires.map(|wire| wire.2).sum::<f32>();
+            }
+            assert!(plain.iter().zip(&circuit.voltages).all(|(a, b)| (a - b).abs() < 1e-3));
+        }
+    }
+}
