@@ -124,6 +124,7 @@ def solver_threads(sitting: Sitting) -> Rows:
         "hex:size=8,swap=none --moves b4",
         "amazons:size=6x5 --moves 'e1-e4(d4) a4-d1(f1)'",
         "dots:size=4x4",
+        "pawns",
         "pawns --all",
     ]:
         one, two, eight = (
