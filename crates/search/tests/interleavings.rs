@@ -16,6 +16,8 @@ mod hardware {
             (0..len).map(|_| T::default()).collect()
         }
 
+        pub const CACHE_LINE: usize = 64;
+
         pub fn prefetch<T>(_: &T) {}
 
         #[derive(Debug)]

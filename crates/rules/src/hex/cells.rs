@@ -1,5 +1,7 @@
 //! Bitboards as Hex boards.
 
+use std::sync::Arc;
+
 use crate::bits::{Bits, Wide};
 use crate::{Size, Square};
 
@@ -54,6 +56,7 @@ pub struct Rhombus<B> {
     edges: [[B; 2]; 2],
     /// The cells that have a neighbour in the next column.
     not_last_column: B,
+    near: Arc<[B]>,
 }
 
 impl<B: Cells> Rhombus<B> {
@@ -63,12 +66,15 @@ impl<B: Cells> Rhombus<B> {
         };
         let row = |y| select(&|cell| cell.y == y);
         let column = |x| select(&|cell| cell.x == x);
-        Rhombus {
+        let board = Rhombus {
             size,
             cells: select(&|_| true),
             edges: [[0, size.height - 1].map(row), [0, size.width - 1].map(column)],
             not_last_column: select(&|cell| cell.x + 1 < size.width),
-        }
+            near: Arc::default(),
+        };
+        let near = (0..B::STRIDE * B::STRIDE).map(|cell| board.spread(B::bit(cell))).collect();
+        Rhombus { near, ..board }
     }
 
     /// The number of columns and rows.
@@ -96,6 +102,12 @@ impl<B: Cells> Rhombus<B> {
         let with_next = set | (set & self.not_last_column) << 1;
         let with_previous = set | set >> 1 & self.not_last_column;
         with_next | with_previous | with_previous << B::STRIDE | with_next >> B::STRIDE
+    }
+
+    /// For each cell, its [spread](Rhombus::spread): itself and its neighbours.
+    #[inline]
+    pub fn near(&self) -> &[B] {
+        &self.near
     }
 
     /// `set` moved one cell in each of the six directions, in order round the clock. The results

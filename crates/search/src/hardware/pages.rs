@@ -49,6 +49,9 @@ impl<T: Zeroable> DerefMut for Pages<T> {
     }
 }
 
+/// The bytes that a [`prefetch`] brings.
+pub(crate) const CACHE_LINE: usize = 64;
+
 /// Starts fetching the cache line that holds `item`.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {

@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 
 use super::kernel::Avx2;
 use super::pages::prefer_huge_pages;
-pub(crate) use super::pages::{Pages, prefetch};
+pub(crate) use super::pages::{CACHE_LINE, Pages, prefetch};
 
 /// An array of zeros. If it is large, the system supplies its pages as they are first touched.
 pub(crate) fn zeroed<T: Zeroable>(len: usize) -> Box<[T]> {

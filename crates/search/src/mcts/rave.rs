@@ -15,10 +15,7 @@ use crate::hardware::shared::AtomicU32;
 /// Adds a RAVE visit worth `reward` to each of `children` whose step is a bit of `played`.
 #[inline]
 pub(super) fn credit(tree: &Tree, children: Range<usize>, played: &[u64], reward: u32) {
-    fastest(
-        #[inline(always)]
-        move |avx2| Counts::of(tree, &children).credit_with(avx2, played, reward),
-    );
+    Counts::of(tree, &children).credit(played, reward);
 }
 
 /// RAVE results that one thread has gathered for a block of children, and will add to the tree later.

@@ -1,7 +1,6 @@
 //! The board as one colour sees it: a graph on the empty cells, in which its own stones have
 //! become edges and the opponent's have gone.
 
-use torneio_rules::Size;
 use torneio_rules::hex::{Cells, Rhombus, Stone};
 
 #[inline(always)]
@@ -23,9 +22,6 @@ pub(super) struct Graph<B> {
     pub edge_liberties: [B; 2],
     /// The cells around each group that is not on an edge, if it joins any that are apart.
     pub groups: Vec<B>,
-    /// For each cell of a board of `size`, itself and its neighbours.
-    near: Vec<B>,
-    size: Option<Size>,
     /// The stones that are not joined to an edge.
     loose: B,
     /// Whether the stones already join the edges.
@@ -36,11 +32,7 @@ impl<B: Cells> Graph<B> {
     #[inline(always)]
     pub fn build(&mut self, board: &Rhombus<B>, stone: Stone, stones: B, empty: B) {
         self.around.resize(64 * B::WORDS, B::EMPTY);
-        if self.size != Some(board.size()) {
-            self.size = Some(board.size());
-            self.near = (0..B::STRIDE * B::STRIDE).map(|cell| board.spread(B::bit(cell))).collect();
-        }
-        for (around, &near) in self.around.iter_mut().zip(&self.near) {
+        for (around, &near) in self.around.iter_mut().zip(board.near()) {
             *around = near & empty;
         }
         let edges = board.edges(stone);
@@ -54,7 +46,7 @@ impl<B: Cells> Graph<B> {
             let group = board.flood(B::bit(loose.lowest()), stones);
             let liberties = board.spread(group) & empty;
             loose &= !group;
-            let touch = |cell| within(liberties, self.near[cell as usize]);
+            let touch = |cell| within(liberties, board.near()[cell as usize]);
             if !liberties.members().all(touch)
                 && !self.edge_liberties.iter().any(|&s| within(liberties, s))
             {
@@ -92,9 +84,9 @@ impl<B: Cells> Graph<B> {
 
 #[cfg(test)]
 mod tests {
-    use torneio_rules::Dice;
     use torneio_rules::bits::Bits;
     use torneio_rules::hex::{Hex, Setup, Swap};
+    use torneio_rules::{Dice, Size};
 
     use super::*;
 

@@ -118,8 +118,7 @@ impl<B: Cells> Link<B> {
         if !within(all_need, carrier) || (carrier & avoided).any() {
             return None;
         }
-        // Greedily, the semi connection that adds fewest cells among those that help. One always does,
-        // since all that they have in common is in the carrier already.
+        // Greedily, the semi connection that adds fewest cells among those that help.
         let mut common = !carrier;
         while common.any() {
             // From the top: whether it is useless, the cells that it adds, and its index in five bits.
@@ -128,7 +127,7 @@ impl<B: Cells> Link<B> {
                 let is_useless = (semi & avoided).any() | within(common, semi);
                 best = best.min(u32::from(is_useless) << 16 | count(semi & !carrier) << 5 | index);
             }
-            let next = semis[best as usize % 32];
+            let next = (best >> 16 == 0).then(|| semis[best as usize % 32])?;
             (common, carrier) = (common & next, carrier | next);
         }
         Some(carrier)

@@ -30,7 +30,7 @@ pub use node::Proof;
 pub(crate) use node::{MOST_CHILDREN, Node};
 use torneio_rules::Step;
 
-use crate::hardware::shared::{AtomicU32, AtomicU64, prefetch};
+use crate::hardware::shared::{AtomicU32, AtomicU64, CACHE_LINE, prefetch};
 use arena::Arena;
 
 /// The index of the root.
@@ -179,7 +179,8 @@ impl Tree {
     #[inline]
     pub fn prefetch(&self, children: Range<usize>) {
         if let Some(steps) = self.column(Column::RaveStep).get(children.clone()) {
-            steps.iter().step_by(16).chain(steps.last()).for_each(prefetch);
+            let each_line = steps.iter().step_by(CACHE_LINE / size_of::<AtomicU32>());
+            each_line.chain(steps.last()).for_each(prefetch);
         }
         if let [first, .., last] = &self.nodes[children] {
             prefetch(first);
