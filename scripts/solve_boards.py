@@ -2,7 +2,7 @@
 """Solve the boards of results/solved from their starts, and write its table and maps again.
 
 Everything runs on one thread. Name some jobs to run only those: the other rows of the table stay.
-8x8 Hex takes half an hour, so it runs only if its whole name is given.
+The long solves are not here: that folder's README has their commands.
 """
 
 import argparse
@@ -26,13 +26,11 @@ class Job(NamedTuple):
     game: str
     draw_map: bool = False
     prove: bool = False
-    is_long: bool = False
 
 
 DOTS_SIZES = ["2x2", "2x3", "2x4", "2x5", "2x6", "3x3", "3x4", "3x5", "4x4"]
 JOBS = [
     *(Job(f"hex-{n}x{n}", f"hex:size={n},swap=none", draw_map=True) for n in range(2, 8)),
-    Job("hex-8x8", "hex:size=8,swap=none", draw_map=True, is_long=True),
     *(Job(f"amazons-{size}", f"amazons:size={size}") for size in ["4x4", "4x5", "5x4", "5x5"]),
     *(Job(f"amazons-{size}", f"amazons:size={size}") for size in ["6x4", "4x6", "5x6"]),
     Job("amazons-4x5-proof", "amazons:size=4x5", prove=True),
@@ -80,7 +78,6 @@ def main() -> None:
     parser.add_argument("--binary", type=Path, help="a torneio binary (default: build one)")
     args = parser.parse_args()
     chosen = [job for job in JOBS if job.name.startswith(tuple(args.jobs or [""]))]
-    chosen = [job for job in chosen if not job.is_long or job.name in args.jobs]
     if not chosen:
         parser.error(f"no such job; there are {', '.join(job.name for job in JOBS)}")
     if args.binary is None:

@@ -3,6 +3,7 @@
 import random
 import shlex
 import shutil
+from itertools import product
 from pathlib import Path
 
 from sitting import Rows, Run, Sitting, rounded
@@ -118,18 +119,29 @@ def threads(sitting: Sitting) -> Rows:
 
 
 def solver_threads(sitting: Sitting) -> Rows:
-    """One run of each. Eight threads take turns on fewer cores, so only their nodes are compared."""
-    yield ["`solve`", "Seconds on one thread", "Speed on two", "Nodes on eight"]
-    for job in [
-        "hex:size=8,swap=none --moves b4",
-        "amazons:size=6x5 --moves 'e1-e4(d4) a4-d1(f1)'",
-        "dots:size=4x4",
-        "pawns",
-        "pawns --all",
+    """Totals over several seeds, because luck in the order of moves can change one solve severalfold.
+
+    Eight threads take turns on fewer cores, so only their nodes are compared. In Dots a seed hardly
+    changes the order.
+    """
+    yield ["`solve`", "Seeds", "Mean seconds on one thread", "Speed on two", "Nodes on eight"]
+    for job, seeds in [
+        ("hex:size=8,swap=none --moves b4", 3),
+        ("amazons:size=6x5 --moves 'e1-e4(d4) a4-d1(f1)'", 3),
+        ("dots:size=4x4", 1),
+        ("pawns", 3),
+        ("pawns --all", 3),
     ]:
-        one, two, eight = (
-            sitting.torneio("solve", *shlex.split(job), "--memory", "4GiB", "--threads", count)
-            for count in (1, 2, 8)
-        )
-        gain, nodes = one.seconds / two.seconds, eight.json["nodes"] / one.json["nodes"]
-        yield [f"`{job}`", f"{one.seconds:.1f}", f"{gain:.2f}×", f"{nodes:.2f}×"]
+        seconds, nodes = dict.fromkeys((1, 2, 8), 0.0), dict.fromkeys((1, 2, 8), 0)
+        for seed, count in product(range(1, seeds + 1), seconds):
+            options = "--memory=4GiB", f"--threads={count}", f"--seed={seed}"
+            solved = sitting.torneio("solve", *shlex.split(job), *options)
+            seconds[count] += solved.seconds
+            nodes[count] += solved.json["nodes"]
+        ratios = seconds[1] / seconds[2], nodes[8] / nodes[1]
+        yield [
+            f"`{job}`",
+            str(seeds),
+            f"{seconds[1] / seeds:.1f}",
+            *(f"{it:.2f}×" for it in ratios),
+        ]
