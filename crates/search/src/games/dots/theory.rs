@@ -34,7 +34,8 @@ pub struct DotsTheory<B> {
     recent_keys: Vec<(B, Key)>,
 }
 
-const RECENT_KEYS: usize = 1 << 14;
+/// Waiting for a larger cache, which the table pushes out of the processor's, takes longer than a key.
+const RECENT_KEYS: usize = 1 << 10;
 
 impl<B: Bits> DotsTheory<B> {
     /// The theory of one board.
@@ -54,7 +55,8 @@ impl<B: Bits> DotsTheory<B> {
             values: Values::new(),
             centrality: (0..lattice.lines()).map(centrality).collect(),
             last: Default::default(),
-            recent_keys: Vec::new(),
+            // An empty slot stands for the finished game, whose key is never asked for.
+            recent_keys: vec![(B::EMPTY, Key(0)); RECENT_KEYS],
         }
     }
 
@@ -91,8 +93,6 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
     #[inline]
     fn key(&mut self, _: &Dots<B>, position: &Position<B>) -> Key {
         let free = position.free();
-        // An empty slot stands for the finished game, whose key is never asked for.
-        self.recent_keys.resize(RECENT_KEYS, (B::EMPTY, Key(0)));
         let slot = Key::stable(&free).low() as usize % RECENT_KEYS;
         if self.recent_keys[slot].0 != free {
             let coins = self.coins(free);

@@ -41,8 +41,14 @@ pub(super) struct OrderingHistory {
 
 const ALWAYS: i32 = 1 << 16;
 
-/// The children that are listed between asking for one's entry and reading it.
-const PREFETCH_LEAD: usize = 2;
+/// So many children's entries are asked for at once. In a large table even a prefetch waits for a walk
+/// of the page tables, and this lets the walks overlap.
+const FETCHED_TOGETHER: usize = 4;
+
+#[inline]
+fn prefetch(table: &Table, children: &[Child]) {
+    children.iter().for_each(|child| table.prefetch(child.question.key));
+}
 
 impl OrderingHistory {
     pub fn new(step_limit: usize) -> OrderingHistory {
@@ -81,6 +87,8 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         data.candidates.sort_by_key(|candidate| -candidate.priority);
         let stop = self.limits.stop;
         let (first, mover, ply) = (data.children.len(), game.mover(position), self.line.len());
+        // The children before these indices have had their entries asked for, and read.
+        let (mut asked, mut read) = (first, first);
         for &Candidate { step, priority } in &data.candidates {
             let mut next = *position;
             game.play(&mut next, step, &mut data.history);
@@ -98,7 +106,6 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                 }
                 StaticResult::Answered(false) => {}
                 StaticResult::Open(question, Outlook { promise, to_reach, to_miss }) => {
-                    table.prefetch(question.key);
                     let mover_changes = game.mover(&next) != mover;
                     let of_child =
                         if mover_changes { [to_miss, to_reach] } else { [to_reach, to_miss] };
@@ -119,20 +126,24 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                         mover_changes,
                         is_mid_move,
                     });
-                    // By now an earlier child's entry has arrived, and a win there spares the other keys.
-                    if let Some(earlier) =
-                        data.children[first..].iter_mut().rev().nth(PREFETCH_LEAD)
-                        && earlier.consult(table) == Some(true)
-                    {
-                        self.lookups += (data.children.len() - first) as u64;
-                        return Some(true);
+                    if data.children.len() == asked + FETCHED_TOGETHER {
+                        prefetch(table, &data.children[asked..]);
+                        asked += FETCHED_TOGETHER;
+                    } else if read < asked {
+                        // By now the entries have arrived, and a win there spares the other keys.
+                        let arrived = &mut data.children[read..asked];
+                        if arrived.iter_mut().any(|child| child.consult(table) == Some(true)) {
+                            self.lookups += (asked - first) as u64;
+                            return Some(true);
+                        }
+                        read = asked;
                     }
                 }
             }
         }
-        let listed = self.data.children.len() - first;
-        self.set_open(listed);
-        let answer = self.consult_table(first, first + listed.saturating_sub(PREFETCH_LEAD));
+        prefetch(table, &data.children[asked..]);
+        self.set_open(self.data.children.len() - first);
+        let answer = self.consult_table(first, read);
         if answer.is_none() {
             self.data.children[first..].sort_by_key(|child| -child.rank);
         }
