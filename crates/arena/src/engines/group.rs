@@ -52,18 +52,27 @@ impl Drop for Group {
 /// whose death would look like a crash.
 #[cfg(unix)]
 fn guard(command: &mut Command) -> io::Result<Option<Child>> {
+    use std::io::Read;
     use std::os::unix::process::CommandExt;
     use std::process::Stdio;
 
+    const SCRIPT: &str = "trap '' HUP INT TERM; exec >&-; read -r line; kill -s KILL 0";
     let guard = Command::new("/bin/sh")
-        .args(["-c", "trap '' HUP INT TERM; read -r line; kill -s KILL 0", "torneio-guard"])
+        .args(["-c", SCRIPT, "torneio-guard"])
         .process_group(0)
         .stdin(Stdio::piped())
-        .stdout(Stdio::null())
+        .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn();
     match guard {
-        Ok(guard) => {
+        Ok(mut guard) => {
+            // The leader closes its output once it is ready. Under an emulator such as QEMU, `spawn`
+            // returns before the group exists.
+            guard
+                .stdout
+                .take()
+                .map(|mut output| output.read_to_end(&mut Vec::new()))
+                .transpose()?;
             command.process_group(guard.id().cast_signed());
             Ok(Some(guard))
         }
