@@ -219,19 +219,23 @@ export const PORTUGUESE = {
   "By swapping or not, the second player takes whichever colour wins.":
     "Trocando ou não, o segundo jogador fica com a cor que ganha.",
   "No virtual connection joins two edges yet.": "Ainda nenhuma ligação virtual une duas margens.",
-  "Any move elsewhere loses to that threat": "Jogar fora daqui perde contra essa ameaça",
+  "Only a move here can stop that threat": "Só uma jogada aqui pode travar essa ameaça",
   "The carrier: each threat here has an answer": "O suporte: aqui, cada ameaça tem resposta",
   "Black threatens to connect.": "As Pretas ameaçam ligar as suas margens.",
   "Black has a virtual connection, which needs only the marked cells.":
     "As Pretas têm uma ligação virtual, que só precisa das casas assinaladas.",
-  "Dead or captured, and as good as Black's": "Mortas ou capturadas: contam como sendo das Pretas",
+  "Black has a virtual connection, once the settled areas are filled in.":
+    "As Pretas têm uma ligação virtual, depois de preenchidas as zonas já decididas.",
+  "Settled, and as good as Black's": "Decididas: contam como sendo das Pretas",
   "Moves in Black's own territory: {0}.": "Jogadas no território das Pretas: {0}.",
   "Black's territory": "Território das Pretas",
   "Contested, and Black is nearer": "Em disputa, com as Pretas mais perto",
   "White threatens to connect.": "As Brancas ameaçam ligar as suas margens.",
   "White has a virtual connection, which needs only the marked cells.":
     "As Brancas têm uma ligação virtual, que só precisa das casas assinaladas.",
-  "Dead or captured, and as good as White's": "Mortas ou capturadas: contam como sendo das Brancas",
+  "White has a virtual connection, once the settled areas are filled in.":
+    "As Brancas têm uma ligação virtual, depois de preenchidas as zonas já decididas.",
+  "Settled, and as good as White's": "Decididas: contam como sendo das Brancas",
   "Moves in White's own territory: {0}.": "Jogadas no território das Brancas: {0}.",
   "White's territory": "Território das Brancas",
   "Contested, and White is nearer": "Em disputa, com as Brancas mais perto",

@@ -1,7 +1,5 @@
 //! Bitboards as Hex boards.
 
-use std::sync::LazyLock;
-
 use crate::bits::{Bits, Wide};
 use crate::{Size, Square};
 
@@ -11,42 +9,18 @@ use crate::{Size, Square};
 pub trait Cells: Bits {
     /// The bits from one row to the next, which is also the longest side that fits.
     const STRIDE: u32;
-
-    /// For each cell, itself and its neighbours on the largest board. On a smaller one, they
-    /// differ only by bits off the board.
-    fn neighbourhoods() -> &'static [Self];
-}
-
-fn neighbourhoods<B: Cells>() -> Vec<B> {
-    let board = Rhombus::<B>::new(Size::new(B::STRIDE, B::STRIDE));
-    board.cells.members().map(|cell| board.spread(B::bit(cell))).collect()
 }
 
 impl Cells for u64 {
     const STRIDE: u32 = 8;
-
-    fn neighbourhoods() -> &'static [Self] {
-        static ALL: LazyLock<Vec<u64>> = LazyLock::new(neighbourhoods);
-        &ALL
-    }
 }
 
 impl Cells for u128 {
     const STRIDE: u32 = 11;
-
-    fn neighbourhoods() -> &'static [Self] {
-        static ALL: LazyLock<Vec<u128>> = LazyLock::new(neighbourhoods);
-        &ALL
-    }
 }
 
 impl Cells for Wide {
     const STRIDE: u32 = 19;
-
-    fn neighbourhoods() -> &'static [Self] {
-        static ALL: LazyLock<Vec<Wide>> = LazyLock::new(neighbourhoods);
-        &ALL
-    }
 }
 
 /// The colour of a stone. A swap can give either colour to either seat.

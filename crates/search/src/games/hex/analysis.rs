@@ -5,7 +5,8 @@ use torneio_rules::hex::{Cells, Rhombus, Stone};
 
 use super::connections::Connections;
 use super::decomposition::settled_carrier;
-use super::inferior::{CellStatus, Filled, dead_or_captured, status_of};
+use super::inferior::{CellStatus, Filled, dead_or_captured, status_of, with};
+use super::permanent::with_inferior_filled;
 use super::resistance::Circuit;
 use crate::hardware::kernel::fastest;
 use crate::solve::Ruling;
@@ -35,7 +36,8 @@ pub(super) struct Analyzer<B> {
 }
 
 impl<B: Cells> Analyzer<B> {
-    /// Analyses the position again after filling in each [decomposition](super::decomposition).
+    /// Also fills in [permanently inferior cells](super::permanent) and
+    /// [decompositions](super::decomposition). Keys are made without them, since checkpoints hold keys.
     pub fn analyse_in_parts(
         &mut self,
         board: &Rhombus<B>,
@@ -43,30 +45,44 @@ impl<B: Cells> Analyzer<B> {
         mover: Stone,
     ) -> Findings {
         loop {
-            let findings = self.analyse(filled, mover);
-            let settled = |colour: usize| {
-                Some((colour, settled_carrier(&filled.graphs[colour], &self.connections[colour])?))
+            while let Some(stones) = with_inferior_filled(board, filled) {
+                filled.fill(board, stones);
+            }
+            let moves = match self.moves_or_ruling(filled, mover) {
+                Ok(moves) => moves,
+                Err(ruled) => return ruled,
             };
-            // After a ruling the connections may be unfinished, or those of another position.
-            let mut colours = (0..2).filter(|_| findings.ruling.is_none());
-            let Some((colour, carrier)) = colours.find_map(settled) else { return findings };
-            let mut stones = filled.stones;
-            stones[colour] |= carrier;
-            filled.fill(board, stones);
+            let settled = |owner: Stone| {
+                let colour = owner as usize;
+                let carrier = settled_carrier(&filled.graphs[colour], &self.connections[colour])?;
+                Some(with(filled.stones, owner, carrier))
+            };
+            match [Stone::Black, Stone::White].into_iter().find_map(settled) {
+                Some(stones) => filled.fill(board, stones),
+                None => return self.undominated(filled, mover, moves),
+            }
         }
     }
 
     pub fn analyse(&mut self, filled: &Filled<B>, mover: Stone) -> Findings {
+        match self.moves_or_ruling(filled, mover) {
+            Ok(moves) => self.undominated(filled, mover, moves),
+            Err(ruled) => ruled,
+        }
+    }
+
+    /// The moves that may win. Unless there is a ruling, the connections of both colours are complete.
+    fn moves_or_ruling(&mut self, filled: &Filled<B>, mover: Stone) -> Result<B, Findings> {
         let (own, other) = (mover as usize, mover.other() as usize);
         if let Some(winner) = filled.graphs.iter().position(|graph| graph.joined) {
-            return Findings::ruled("captured-cells", winner == own, B::EMPTY);
+            return Err(Findings::ruled("captured-cells", winner == own, B::EMPTY));
         }
 
         // A move that leaves one of the opponent's winning threats untouched loses to it.
         self.connect(filled, other, false);
         let threats = self.connections[other].across();
         if let Some(&carrier) = threats.fulls.list().first() {
-            return Findings::ruled("virtual-connection", false, carrier);
+            return Err(Findings::ruled("virtual-connection", false, carrier));
         }
         let must_play = threats.semis.common() & filled.empty;
 
@@ -75,23 +91,28 @@ impl<B: Cells> Analyzer<B> {
         let robust = |&cell: &u32| matches!(status_of(&filled.graphs[own], cell, filled.empty), CellStatus::Live { killers } if !killers.any());
         let mut moves = B::of(must_play.members().filter(robust));
         if !moves.any() {
-            return Findings::ruled("vulnerable-cells", false, must_play);
+            return Err(Findings::ruled("vulnerable-cells", false, must_play));
         }
 
         self.connect(filled, own, true);
         let wins = self.connections[own].across();
         if let Some(&carrier) = wins.fulls.list().iter().chain(wins.semis.list()).next() {
-            return Findings::ruled("virtual-connection", true, carrier);
+            return Err(Findings::ruled("virtual-connection", true, carrier));
         }
 
         // A move dominates the cells that it would capture: it is as good as playing them all.
-        // So they lose if it does, and need no trying if it is tried.
+        // So they lose if it does.
         let captures = &self.connections[own].captures;
         (filled.empty ^ must_play).members().for_each(|loser| moves &= !captures[loser as usize]);
+        Ok(moves)
+    }
+
+    /// Ranks the moves, and drops those that a better-ranked one would capture.
+    fn undominated(&mut self, filled: &Filled<B>, mover: Stone, mut moves: B) -> Findings {
         let mut ranked = self.ranked(filled, moves);
         for &Step(cell) in &ranked {
             if moves.has(cell.into()) {
-                moves &= !self.connections[own].captures[usize::from(cell)];
+                moves &= !self.connections[mover as usize].captures[usize::from(cell)];
             }
         }
         ranked.retain(|step| moves.has(step.0.into()));

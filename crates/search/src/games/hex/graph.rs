@@ -26,13 +26,19 @@ pub(super) struct Graph<B> {
     loose: B,
     /// Whether the stones already join the edges.
     pub joined: bool,
+    /// The cells of the last board, and for each bit itself and its neighbours there.
+    neighbourhoods: (B, Vec<B>),
 }
 
 impl<B: Cells> Graph<B> {
     #[inline(always)]
     pub fn build(&mut self, board: &Rhombus<B>, stone: Stone, stones: B, empty: B) {
-        self.around.resize(64 * B::WORDS, B::EMPTY);
-        let neighbourhoods = B::neighbourhoods();
+        if self.neighbourhoods.0 != board.cells() {
+            let near = (0..B::STRIDE * B::STRIDE).map(|cell| board.spread(B::bit(cell)));
+            self.neighbourhoods = (board.cells(), near.collect());
+            self.around.resize(64 * B::WORDS, B::EMPTY);
+        }
+        let neighbourhoods = &self.neighbourhoods.1;
         for (around, &near) in self.around.iter_mut().zip(neighbourhoods) {
             *around = near & empty;
         }

@@ -22,6 +22,16 @@ pub(super) enum CellStatus<B> {
     },
 }
 
+impl<B: Cells> CellStatus<B> {
+    #[inline(always)]
+    pub fn is_killed_by(&self, reply: u32) -> bool {
+        match self {
+            CellStatus::Dead => true,
+            CellStatus::Live { killers } => killers.has(reply),
+        }
+    }
+}
+
 /// A stone is killed by the removal of a neighbour that is in every pair which needs the cell.
 #[inline(always)]
 pub(super) fn status_of<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> CellStatus<B> {
@@ -66,10 +76,7 @@ pub(super) fn dead_or_captured<B: Cells>(graph: &Graph<B>, empty: B, mut suspect
             CellStatus::Dead => B::bit(cell),
             CellStatus::Live { killers } => {
                 let partner =
-                    killers.members().find(|&killer| match status_of(graph, killer, left) {
-                        CellStatus::Dead => true,
-                        CellStatus::Live { killers } => killers.has(cell),
-                    });
+                    killers.members().find(|&it| status_of(graph, it, left).is_killed_by(cell));
                 let Some(partner) = partner else { continue };
                 B::bit(cell) | B::bit(partner)
             }
@@ -78,6 +85,12 @@ pub(super) fn dead_or_captured<B: Cells>(graph: &Graph<B>, empty: B, mut suspect
         lost.members().for_each(|cell| suspects |= graph.around[cell as usize]);
     }
     empty ^ left
+}
+
+/// Black's and White's `stones`, with `cells` given to `owner`.
+pub(super) fn with<B: Cells>(mut stones: [B; 2], owner: Stone, cells: B) -> [B; 2] {
+    stones[owner as usize] |= cells;
+    stones
 }
 
 /// A position with its dead and captured cells filled in. It has the same winner, whoever moves,

@@ -11,10 +11,13 @@ mod knowledge;
 mod links;
 pub mod network;
 pub mod ordering;
+mod permanent;
 mod reason;
 mod resistance;
 mod rollout;
 mod swap;
+#[cfg(test)]
+mod tests;
 mod theory;
 
 use torneio_rules::InputError;

@@ -1,6 +1,6 @@
 //! Hex for the solver.
 //!
-//! The modules `inferior`, `connections` and `analysis` have the rules, and say why each is true.
+//! The module `analysis` applies the rules, and the modules that it uses say why each is true.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -175,7 +175,12 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
         self.fill(game, position);
         let empty =
             game.board().cells() ^ position.stones(Stone::Black) ^ position.stones(Stone::White);
-        reason::explain(&mut self.analyzer, &self.filled, (empty, position.turn()))
+        reason::explain(
+            game.board(),
+            &mut self.analyzer,
+            &mut self.filled,
+            (empty, position.turn()),
+        )
     }
 
     /// A first stone that is about as good to keep as to give away, and later the cell that leaves
