@@ -31,6 +31,16 @@ impl Child {
     }
 }
 
+/// What listing a position's children has shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Listed {
+    Answered(bool),
+    /// No rule decides so many children, though the table may have refuted some.
+    Open {
+        options: usize,
+    },
+}
+
 /// The history and killer heuristics, which put first the steps that have lately succeeded.
 pub(super) struct OrderingHistory {
     /// By seat and step: a moving average of how often it succeeded, where `ALWAYS` stands for 1.
@@ -80,26 +90,23 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
     #[inline(always)]
     pub(super) fn expand(&mut self, position: &G::Position, need: i32) -> Option<bool> {
         let first = self.data.children.len();
-        let (options, answer) = self.list_children(position, need);
-        if answer.is_none() {
-            self.set_open(options);
-            self.data.children[first..].sort_by_key(|child| -child.rank);
+        match self.list_children(position, need) {
+            Listed::Answered(reached) => Some(reached),
+            Listed::Open { options } => {
+                self.set_open(options);
+                self.data.children[first..].sort_by_key(|child| -child.rank);
+                None
+            }
         }
-        answer
     }
 
-    /// The same for any position, but unsorted. With an open question it also gives the number of
-    /// children that no rule decides.
+    /// The same for any position, but unsorted.
     #[inline(always)]
-    pub(super) fn list_children(
-        &mut self,
-        position: &G::Position,
-        need: i32,
-    ) -> (usize, Option<bool>) {
+    pub(super) fn list_children(&mut self, position: &G::Position, need: i32) -> Listed {
         let (game, data, table) = (self.game, &mut *self.data, &self.shared.table);
         data.candidates.clear();
         if let Some(ruling) = data.theory.candidates(game, position, need, &mut data.candidates) {
-            return (0, Some(ruling.reached));
+            return Listed::Answered(ruling.reached);
         }
         data.candidates.sort_by_key(|candidate| -candidate.priority);
         let stop = self.limits.stop;
@@ -119,7 +126,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
             ) {
                 StaticResult::Answered(true) => {
                     data.ordering.learn(ply, mover, step, true);
-                    return (0, Some(true));
+                    return Listed::Answered(true);
                 }
                 StaticResult::Answered(false) => {}
                 StaticResult::Open(question, Outlook { promise, to_reach, to_miss }) => {
@@ -151,7 +158,7 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
                         let arrived = &mut data.children[read..asked];
                         if arrived.iter_mut().any(|child| child.consult(table) == Some(true)) {
                             self.lookups += (asked - first) as u64;
-                            return (0, Some(true));
+                            return Listed::Answered(true);
                         }
                         read = asked;
                     }
@@ -159,7 +166,8 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
             }
         }
         prefetch(table, &data.children[asked..]);
-        (self.data.children.len() - first, self.consult_table(first, read))
+        let options = self.data.children.len() - first;
+        self.consult_table(first, read).map_or(Listed::Open { options }, Listed::Answered)
     }
 
     /// Updates the children from index `stale` on from the table, and drops the refuted ones from

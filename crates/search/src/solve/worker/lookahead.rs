@@ -6,7 +6,7 @@
 
 use torneio_rules::Game;
 
-use super::expand::Child;
+use super::expand::{Child, Listed};
 use super::{Halt, Until, Worker};
 use crate::solve::Theory;
 use crate::solve::entry::ProofNumbers;
@@ -88,21 +88,21 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         prospect: &mut Prospect,
     ) -> Option<usize> {
         let (first, question) = (self.data.children.len(), prospect.child.question);
-        let answer = match &mut prospect.open_replies {
+        let is_refuted = match &mut prospect.open_replies {
             Some(replies) => {
                 self.data.children.append(replies);
-                self.consult_table(first, first)
+                self.consult_table(first, first) == Some(true)
             }
             None => {
                 self.nodes += 1;
                 let next = self.position_after(position, &prospect.child);
-                let answer = self.list_children(&next, question.need).1;
+                let listed = self.list_children(&next, question.need);
                 prospect.all_replies = self.data.candidates.len();
-                answer
+                listed == Listed::Answered(true)
             }
         };
         let replies = self.data.children.drain(first..);
-        if answer == Some(true) {
+        if is_refuted {
             self.shared.table.put(question.key, question.unbanked, ProofNumbers::settled(true), 1);
             return None;
         }
