@@ -120,23 +120,22 @@ def threads(sitting: Sitting) -> Rows:
 
 
 def solver_threads(sitting: Sitting) -> Rows:
-    """Totals over several seeds, because luck in the order of moves can change one solve severalfold.
+    """Totals over three seeds, because luck in the order of moves can change one solve severalfold.
 
-    Eight threads take turns on fewer cores, so only their nodes are compared. In Dots a seed hardly
-    changes the order.
+    Eight threads take turns on fewer cores, so only their nodes are compared.
     """
-    yield ["`solve`", "Seeds", "Mean seconds on one thread", "Speed on two", "Nodes on eight"]
-    for job, seeds in [
-        ("hex:size=8,swap=none --moves b4", 3),
-        ("amazons:size=6x5 --moves 'e1-e4(d4) a4-d1(f1)'", 3),
-        ("dots:size=4x4", 1),
-        ("pawns", 3),
-        ("pawns --all", 3),
+    yield ["`solve`", "Mean seconds on one thread", "Speed on two", "Nodes on eight"]
+    for job in [
+        "hex:size=8,swap=none --moves b4",
+        "amazons:size=6x5 --moves 'e1-e4(d4) a4-d1(f1)'",
+        "dots:size=4x4",
+        "pawns",
+        "pawns --all",
     ]:
         runs: dict[int, list[Run]] = {1: [], 2: [], 8: []}
-        for seed, threads in product(range(1, seeds + 1), runs):
+        for seed, threads in product([1, 2, 3], runs):
             options = "--memory=4GiB", f"--threads={threads}", f"--seed={seed}"
             runs[threads].append(sitting.torneio("solve", *shlex.split(job), *options))
         one, two = (fmean(run.seconds for run in runs[threads]) for threads in (1, 2))
         alone, eight = (fmean(run.json["nodes"] for run in runs[threads]) for threads in (1, 8))
-        yield [f"`{job}`", str(seeds), f"{one:.1f}", f"{one / two:.2f}×", f"{eight / alone:.2f}×"]
+        yield [f"`{job}`", f"{one:.1f}", f"{one / two:.2f}×", f"{eight / alone:.2f}×"]

@@ -1,5 +1,6 @@
 //! One thread's search of one question.
 
+mod busy;
 mod expand;
 mod lookahead;
 mod methods;
@@ -203,7 +204,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
         }
         if self.marked > ply {
             self.marked = ply;
-            self.shared.busy(question.key).fetch_sub(1, Relaxed);
+            self.shared.busy.leave(question.key);
         }
         match found {
             Err(Halt::Answered { ply: at, reached }) if at == ply => {
@@ -263,13 +264,13 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
     /// Whether another thread has been below a child for some time.
     #[inline]
     fn is_busy(&self, child: &Child) -> bool {
-        self.shared.is_parallel() && self.shared.busy(child.question.key).load(Relaxed) > 0
+        self.shared.is_parallel() && self.shared.busy.has(child.question.key)
     }
 
     /// Short searches, which are most, are never marked, and so cost the other threads nothing.
     fn mark_line(&mut self) {
         for Ply { question, .. } in &self.line[self.marked..] {
-            self.shared.busy(question.key).fetch_add(1, Relaxed);
+            self.shared.busy.enter(question.key);
         }
         self.marked = self.line.len();
     }

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use torneio_rules::Key;
 
+use super::busy::Busy;
 use crate::solve::entry::Entry;
 use crate::solve::table::Table;
 use crate::solve::{Costly, Style};
@@ -46,9 +47,8 @@ pub(in crate::solve) struct Shared {
     learned: AtomicU64,
     /// The look-ups in the table, from which the chance of a collision is estimated.
     pub lookups: AtomicU64,
-    /// How many threads have been searching below a position for some time, indexed by 16 bits of
-    /// its key. A collision only makes a thread try another child first.
-    busy: Vec<AtomicU32>,
+    /// The positions that a thread has been searching below for some time.
+    pub(super) busy: Busy,
     /// A result that takes so many nodes is added to `costly`.
     pub(super) costly_nodes: u64,
     pub costly: Mutex<Vec<Costly>>,
@@ -59,7 +59,7 @@ pub(in crate::solve) struct Shared {
 impl Shared {
     pub fn new(table: Table, style: Style, threads: usize, costly_nodes: u64) -> Shared {
         let (nodes, learned, lookups, costly, settled) = Default::default();
-        let busy = std::iter::repeat_with(AtomicU32::default).take(1 << 16).collect();
+        let busy = Busy::new(threads);
         let threads = threads as u64;
         Shared {
             table,
@@ -78,11 +78,6 @@ impl Shared {
     #[inline]
     pub(super) fn is_parallel(&self) -> bool {
         self.threads > 1
-    }
-
-    #[inline]
-    pub(super) fn busy(&self, key: Key) -> &AtomicU32 {
-        &self.busy[(key.high() >> 48) as usize]
     }
 
     /// What a solve with a seed adds to the priority of the step that leads to `key`. It is up to half
