@@ -61,4 +61,15 @@ mod tests {
         busy.leave(key);
         assert!(!busy.has(key));
     }
+
+    #[test]
+    fn two_positions_in_one_slot_hide_each_other_until_one_is_left() {
+        let (busy, key) = (Busy::new(2), Key::stable(&1u64));
+        let other = Key(key.0 ^ 4);
+        busy.enter(key);
+        busy.enter(other);
+        assert!(!busy.has(key) && !busy.has(other));
+        busy.leave(key);
+        assert!(!busy.has(key) && busy.has(other));
+    }
 }

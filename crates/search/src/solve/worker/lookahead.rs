@@ -31,23 +31,20 @@ impl<G: Game, T: Theory<G>> Worker<'_, G, T> {
         let unseen = |child| Prospect { child, open_replies: None, all_replies: 0 };
         let mut prospects: Vec<_> = self.data.children.drain(first..).map(unseen).collect();
         let mut last_was_small = false;
-        if self.shared.is_parallel() {
-            // Threads that came a moment apart would see different tables, and choose differently.
-            self.mark_line();
-        }
+        // Threads that came a moment apart would see different tables, and choose differently.
+        self.mark_line();
         loop {
             self.set_open(prospects.len());
             // Large searches are joined, and small ones are left to the thread that is in them.
             let to_join = |worker: &Self, prospects: &[Prospect]| {
                 prospects.iter().position(|it| !last_was_small && worker.is_busy(&it.child))
             };
-            let joined = to_join(self, &prospects);
-            let Some(chosen) = joined.or_else(|| self.most_promising(position, &mut prospects))
-            else {
-                return Ok(ProofNumbers::settled(false));
-            };
-            // Another thread may have chosen while this one looked ahead.
-            let index = to_join(self, &prospects).unwrap_or(chosen);
+            let chosen = to_join(self, &prospects).or_else(|| {
+                let own = self.most_promising(position, &mut prospects)?;
+                // Another thread may have chosen while this one looked ahead.
+                to_join(self, &prospects).or(Some(own))
+            });
+            let Some(index) = chosen else { return Ok(ProofNumbers::settled(false)) };
             let (child, before) = (prospects.remove(index).child, self.nodes);
             if self.visit_child(position, &child, Until::ANSWERED)?.answer() == Some(true) {
                 return Ok(ProofNumbers::settled(true));

@@ -174,7 +174,7 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
             open: 0,
             nodes_before,
         });
-        if self.shared.is_parallel() && parent_is_large {
+        if parent_is_large {
             self.mark_line();
         }
         let found = match (self.expand(position, question.need), self.shared.style.method, until) {
@@ -268,7 +268,11 @@ impl<'a, G: Game, T: Theory<G>> Worker<'a, G, T> {
     }
 
     /// Short searches, which are most, are never marked, and so cost the other threads nothing.
+    #[inline]
     fn mark_line(&mut self) {
+        if !self.shared.is_parallel() {
+            return;
+        }
         for Ply { question, .. } in &self.line[self.marked..] {
             self.shared.busy.enter(question.key);
         }
