@@ -82,6 +82,12 @@ impl Coins {
     pub fn count(&self) -> i32 {
         self.all().count() as i32
     }
+
+    /// The coins with a string to the ground.
+    #[inline]
+    pub fn on_the_ground(&self) -> u64 {
+        self.grounded.iter().fold(0, |all, side| all | side)
+    }
 }
 
 impl<B: Bits> Board<B> {

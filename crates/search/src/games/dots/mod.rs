@@ -8,6 +8,7 @@ mod perfect;
 mod reason;
 mod rollout;
 mod shape;
+mod short_chains;
 mod theory;
 mod values;
 

@@ -5,13 +5,15 @@
 //! The graph's nodes are the coins that are not links. Strings and chains, each with its number of
 //! coins, are *edges* between nodes or *tails* from a node to the ground. The key hashes that
 //! graph exactly, under a numbering of the nodes. A good numbering makes equal graphs meet; a poor
-//! one only makes them miss each other, and can never join two that differ.
+//! one only makes them miss each other, and can never join two that differ. Pairs of
+//! [short chains that cancel](super::short_chains) are left out.
 
 use arrayvec::ArrayVec;
 use torneio_rules::Key;
 use torneio_rules::bits::Bits;
 
 use super::coins::{Board, Coins};
+use super::endgame::Part;
 use super::values::part_key;
 
 /// A prime for each length of tail, so that the product of a node's primes says which tails it has.
@@ -87,11 +89,14 @@ impl GraphHasher {
             (node_of[number as usize], self.tails[usize::from(node)]) = (node, 1 << strings);
         }
         let node = |number: u32| node_of[number as usize % 64];
-        let grounded = coins.grounded.iter().fold(0, |all, side| all | side);
+        // The lengths 1 and 2 are each a bit, which is set while a chain of that length has no partner.
+        let (grounded, mut unpaired) = (coins.on_the_ground(), 0u64);
         self.edges.clear();
         for run in board.runs(coins, coins.links) {
             let (ends, length) = (board.beside(coins, run) & nodes, run.count());
-            if !ends.any() {
+            if !ends.any() && length <= 2 {
+                unpaired ^= u64::from(length);
+            } else if !ends.any() {
                 parts = parts.wrapping_add(part_key(board.part(coins, run)));
             } else if (run & grounded).any() {
                 self.tails[usize::from(node(ends.lowest()) % 64)] *= PRIMES[length as usize % 64];
@@ -103,7 +108,7 @@ impl GraphHasher {
         board.for_each_string(coins, nodes, |ends| {
             self.edges.push(Edge { ends: ends.map(node), coins: 0 });
         });
-        parts
+        unpaired.members().fold(parts, |sum, bit| sum.wrapping_add(part_key(Part::Chain(1 << bit))))
     }
 
     /// Numbers the nodes in the order of a hash of what lies within two edges of each.

@@ -13,6 +13,7 @@ use super::chains::{Analysis, Lines};
 use super::coins::{Board, Coins, MoveKind, Offer};
 use super::reason;
 use super::shape::GraphHasher;
+use super::short_chains::needless_gifts;
 use super::values::Values;
 use crate::hardware::kernel::fastest;
 use crate::solve::{Candidate, Outlook, Reason, Rule, Ruling, Style, Theory, Verdict};
@@ -140,6 +141,7 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
         candidates: &mut Vec<Candidate>,
     ) -> Option<Ruling> {
         let (free, coins) = (position.free(), self.coins(position.free()));
+        let needless = needless_gifts(&self.board, &coins, free);
         self.board.candidate_lines(&coins, free, |line, kind| {
             let bonus = match kind {
                 MoveKind::Take | MoveKind::Wait => 0,
@@ -150,6 +152,7 @@ impl<B: Bits> Theory<Dots<B>> for DotsTheory<B> {
                 {
                     return;
                 }
+                MoveKind::Give(_) if (self.board.boxes_beside(line) & needless).any() => return,
                 MoveKind::Give(given) => 10 * given as i32 - 25,
             };
             let priority = self.centrality[line as usize] + bonus;
