@@ -66,6 +66,25 @@ fn a_virtual_connection_holds_when_the_opponent_has_every_other_cell() {
 }
 
 #[test]
+fn a_connection_that_needs_the_settled_areas_belongs_to_the_winner() {
+    let game = Registry::standard().game("hex:size=5,swap=none", None).unwrap().item;
+    let (theory, plain, mut dice) = (solver(&game, false), solver(&game, true), Dice::new(4));
+    let mut found = 0;
+    for round in 0..4000 {
+        let mut state = game.start();
+        (0..7 + round % 2).for_each(|_| state.play(state.random_move(&mut dice)));
+        let sentence = theory.explain(&*state, &GO_ON).sentences.remove(0);
+        if found < 10 && sentence.contains("once the settled areas are filled in") {
+            let seat = Seat::BOTH[usize::from(sentence.starts_with("White"))];
+            let winner = plain.solve(&*state, Scope::Best, &GO_ON).winner;
+            assert_eq!(winner, Some(Outcome::Win(seat)), "{}", state.position_text());
+            found += 1;
+        }
+    }
+    assert_eq!(found, 10);
+}
+
+#[test]
 fn the_territories_of_amazons_are_counted_in_moves() {
     let reason = explain("amazons", "W.#../..#B./###../.B#W./..#.. b");
     assert_eq!([cells(&reason, "O"), cells(&reason, "X")], ["a4 b4 b5", "a1 b1 a2"]);

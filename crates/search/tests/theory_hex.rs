@@ -27,7 +27,7 @@ fn audit_random<B: Cells>(width: u32, height: u32, empty: u32, roots: u64) -> Au
             left ^= cell;
             stones[dice.below(2) as usize] |= cell;
         }
-        game.position(stones, [Stone::Black, Stone::White][dice.below(2) as usize], Seat::First)
+        game.position(stones, Stone::BOTH[dice.below(2) as usize], Seat::First)
     });
     let open = boards.filter(|board| game.outcome(board).is_none());
     audit(&game, HexTheory::default(), open.take((roots * audit_scale()) as usize))
@@ -54,12 +54,12 @@ fn every_rule_agrees_with_exhaustive_search() {
 fn undecided(game: &Hex<u64>, theory: &mut HexTheory<u64>, dice: &mut Dice) -> Position<u64> {
     let mut position = game.start();
     for _ in 0..150 {
-        let mut stones = [Stone::Black, Stone::White].map(|stone| position.stones(stone));
+        let mut stones = Stone::BOTH.map(|stone| position.stones(stone));
         for _ in 0..=dice.below(2) {
             let empty = game.board().cells() ^ stones[0] ^ stones[1];
             stones[dice.below(2) as usize] |= u64::bit(empty.pick(dice));
         }
-        let turn = [Stone::Black, Stone::White][dice.below(2) as usize];
+        let turn = Stone::BOTH[dice.below(2) as usize];
         let next = game.position(stones, turn, Seat::First);
         if game.outcome(&next).is_none() && theory.candidates(game, &next, 1, &mut vec![]).is_none()
         {

@@ -34,6 +34,9 @@ pub enum Stone {
 }
 
 impl Stone {
+    /// Both colours, in order.
+    pub const BOTH: [Stone; 2] = [Stone::Black, Stone::White];
+
     /// The other colour.
     #[inline]
     #[must_use]
@@ -87,6 +90,12 @@ impl<B: Cells> Rhombus<B> {
     #[inline]
     pub fn edges(&self, stone: Stone) -> [B; 2] {
         self.edges[stone as usize]
+    }
+
+    /// Where `cell` lies after half a turn of the board, which swaps each colour's two edges.
+    #[inline]
+    pub fn half_turn(&self, cell: u32) -> u32 {
+        (self.size.height - 1) * B::STRIDE + self.size.width - 1 - cell
     }
 
     /// `set` and every cell that touches it. The result may hold bits off the board.

@@ -150,7 +150,7 @@ impl<B: Cells> Hex<B> {
     /// The position with these black and white stones, which must not overlap.
     #[inline]
     pub fn position(&self, stones: [B; 2], turn: Stone, black_seat: Seat) -> Position<B> {
-        let rooted = [Stone::Black, Stone::White]
+        let rooted = Stone::BOTH
             .map(|stone| self.board.flood(self.board.edges(stone)[0], stones[stone as usize]));
         Position { stones, rooted, turn, black_seat }
     }
@@ -195,7 +195,7 @@ impl<B: Cells> Game for Hex<B> {
 
     #[inline]
     fn outcome(&self, position: &Position<B>) -> Option<Outcome> {
-        [Stone::Black, Stone::White]
+        Stone::BOTH
             .into_iter()
             .find(|&stone| (position.rooted[stone as usize] & self.board.edges(stone)[1]).any())
             .map(|stone| Outcome::Win(position.seat(stone)))

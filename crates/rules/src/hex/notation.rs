@@ -35,7 +35,7 @@ fn take_move(text: &mut &str) -> Option<String> {
 }
 
 fn stone_on<B: Cells>(position: &Position<B>, cell: Square) -> Option<Stone> {
-    let stones = [Stone::Black, Stone::White];
+    let stones = Stone::BOTH;
     stones.into_iter().find(|&stone| position.stones(stone).has(cell.index(B::STRIDE)))
 }
 
@@ -55,7 +55,7 @@ pub(super) fn read<B: Cells>(game: &Hex<B>, text: &str) -> Result<Position<B>, I
     game.board.size().read_board(rows, "BWbw", |cell, letter| {
         stones[usize::from(letter.eq_ignore_ascii_case(&'W'))] |= B::bit(cell.index(B::STRIDE));
     })?;
-    let turn = [Stone::Black, Stone::White][read_side(turn, ["b", "w"])?];
+    let turn = Stone::BOTH[read_side(turn, ["b", "w"])?];
     let seats = Seat::BOTH.map(Seat::name);
     let black_seat = read_side(black_seat, seats)
         .map_err(|_| InputError::unknown("seat for Black", black_seat, seats))?;
@@ -75,6 +75,6 @@ pub(super) fn diagram<B: Cells>(game: &Hex<B>, position: &Position<B>) -> Diagra
             None => {}
         }
     }
-    let [black, white] = [Stone::Black, Stone::White].map(|stone| position.seat(stone));
+    let [black, white] = Stone::BOTH.map(|stone| position.seat(stone));
     diagram.with_caption(format!("B ({black}) joins top and bottom, W ({white}) left and right"))
 }

@@ -44,7 +44,7 @@ impl Board {
 
     pub fn winner(&self) -> Option<Stone> {
         let won = |&colour: &Stone| self.state.outcome() == Some(Outcome::Win(self.seat(colour)));
-        [Stone::Black, Stone::White].into_iter().find(won).or(self.resigned.map(Stone::other))
+        Stone::BOTH.into_iter().find(won).or(self.resigned.map(Stone::other))
     }
 
     /// A move of the game in GTP's words.

@@ -5,7 +5,7 @@ use torneio_rules::hex::{Cells, Rhombus, Stone};
 
 use super::connections::Connections;
 use super::decomposition::settled_carrier;
-use super::inferior::{CellStatus, Filled, dead_or_captured, status_of, with};
+use super::inferior::{CellStatus, Filled, dead_or_captured, giving, status_of};
 use super::permanent::with_inferior_filled;
 use super::resistance::Circuit;
 use crate::hardware::kernel::fastest;
@@ -55,9 +55,9 @@ impl<B: Cells> Analyzer<B> {
             let settled = |owner: Stone| {
                 let colour = owner as usize;
                 let carrier = settled_carrier(&filled.graphs[colour], &self.connections[colour])?;
-                Some(with(filled.stones, owner, carrier))
+                Some(giving(filled.stones, owner, carrier))
             };
-            match [Stone::Black, Stone::White].into_iter().find_map(settled) {
+            match Stone::BOTH.into_iter().find_map(settled) {
                 Some(stones) => filled.fill(board, stones),
                 None => return self.undominated(filled, mover, moves),
             }

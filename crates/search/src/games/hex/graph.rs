@@ -109,7 +109,7 @@ mod tests {
         for round in 0..3000 {
             let size = Size::new(4 + round % 5, 4 + round % 3);
             let game = Hex::<u64>::new(Setup { size, swap: Swap::None }).unwrap();
-            let (board, stone) = (game.board(), [Stone::Black, Stone::White][round as usize % 2]);
+            let (board, stone) = (game.board(), Stone::BOTH[round as usize % 2]);
             let empty = board.cells() & dice.word();
             graph.build(board, stone, board.cells() & !empty & dice.word(), empty);
             let walk = |side: usize| {

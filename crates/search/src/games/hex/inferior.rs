@@ -88,7 +88,8 @@ pub(super) fn dead_or_captured<B: Cells>(graph: &Graph<B>, empty: B, mut suspect
 }
 
 /// Black's and White's `stones`, with `cells` given to `owner`.
-pub(super) fn with<B: Cells>(mut stones: [B; 2], owner: Stone, cells: B) -> [B; 2] {
+#[inline(always)]
+pub(super) fn giving<B: Cells>(mut stones: [B; 2], owner: Stone, cells: B) -> [B; 2] {
     stones[owner as usize] |= cells;
     stones
 }
@@ -126,7 +127,7 @@ impl<B: Cells> Filled<B> {
                 false => self.empty ^ on_a_path ^ dead_or_captured(graph, on_a_path, on_a_path),
             };
             debug_assert!(within(lost, self.empty));
-            stones[stone.other() as usize] |= lost;
+            stones = giving(stones, stone.other(), lost);
             self.empty ^= lost;
             settled = if lost.any() { 1 } else { settled + 1 };
             if lost.any() {

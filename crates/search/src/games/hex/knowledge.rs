@@ -211,7 +211,7 @@ impl<B: Cells> Facts<Hex<B>> for HexKnowledge<B> {
         if game.before_swap(position) {
             return Analysis::Open;
         }
-        self.filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
+        self.filled.fill(game.board(), Stone::BOTH.map(|s| position.stones(s)));
         let (found, mover) =
             (self.analyzer.analyse(&self.filled, position.turn()), game.mover(position));
         match found.ruling {

@@ -85,9 +85,9 @@ impl Encoder {
     }
 
     pub fn set_up<B: Cells>(&mut self, game: &Hex<B>, position: &Position<B>, recent: Recent) {
-        let (mover, size, empty) = (position.turn(), game.board().size(), game.empty(position));
+        let (mover, empty) = (position.turn(), game.empty(position));
         self.mirrored = mover as usize == 1;
-        self.corner = self.seen::<B>((size.height - 1) * B::STRIDE + size.width - 1);
+        self.corner = self.seen::<B>(game.board().half_turn(0));
         self.recent = recent.map(|step| {
             step.filter(|&step| step != Hex::<B>::SWAP).map(|step| self.seen::<B>(step.0.into()))
         });

@@ -58,7 +58,7 @@ pub fn describe_moves<B: Cells, F: Features + Default>(
 ) -> Vec<(Option<Step>, F)> {
     let (mut filled, mut analyzer, mut encoder) =
         (Filled::default(), Analyzer::default(), Encoder::default());
-    filled.fill(game.board(), [Stone::Black, Stone::White].map(|stone| position.stones(stone)));
+    filled.fill(game.board(), Stone::BOTH.map(|stone| position.stones(stone)));
     let findings = analyzer.analyse_in_parts(game.board(), &mut filled, position.turn());
     if findings.ruling.is_some() {
         return Vec::new();

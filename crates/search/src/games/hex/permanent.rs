@@ -5,18 +5,18 @@
 use torneio_rules::hex::{Cells, Rhombus, Stone};
 
 use super::graph::{Graph, within};
-use super::inferior::{CellStatus, Filled, status_of, with};
+use super::inferior::{CellStatus, Filled, giving, status_of};
 
 /// The stones after one such cell, or one acute corner, has been filled in.
 pub(super) fn with_inferior_filled<B: Cells>(
     board: &Rhombus<B>,
     filled: &Filled<B>,
 ) -> Option<[B; 2]> {
-    [Stone::Black, Stone::White].into_iter().find_map(|owner| {
+    Stone::BOTH.into_iter().find_map(|owner| {
         let (victim, empty) = (&filled.graphs[owner.other() as usize], filled.empty);
         with_acute_corner(board, filled, owner).or_else(|| {
             let cell = empty.members().find(|&cell| is_in_strait(victim, cell, empty))?;
-            Some(with(filled.stones, owner, B::bit(cell)))
+            Some(giving(filled.stones, owner, B::bit(cell)))
         })
     })
 }
@@ -49,18 +49,18 @@ fn with_acute_corner<B: Cells>(
         return None;
     }
     let [own, other] = [owner, owner.other()].map(|stone| filled.stones[stone as usize]);
-    [0, (size.height - 1) * B::STRIDE + size.width - 1].into_iter().find_map(|corner| {
-        let at = |&(x, y): &(u32, u32)| match owner {
-            Stone::Black => corner.abs_diff(y * B::STRIDE + x),
-            Stone::White => corner.abs_diff(x * B::STRIDE + y),
+    [false, true].into_iter().find_map(|is_far| {
+        let at = |&(x, y): &(u32, u32)| {
+            let cell = if owner == Stone::Black { y * B::STRIDE + x } else { x * B::STRIDE + y };
+            if is_far { board.half_turn(cell) } else { cell }
         };
-        if !own.has(at(&(1, 2))) || !filled.empty.has(corner) {
+        if !own.has(at(&(1, 2))) || !filled.empty.has(at(&(0, 0))) {
             return None;
         }
         let cells = |named: &[(u32, u32)]| B::of(named.iter().map(at));
         let (taken, given_up) = (cells(&[(0, 0), (1, 0), (2, 0)]), cells(&[(0, 1), (0, 2)]));
         let template = taken | cells(&[(3, 0), (1, 1), (2, 1)]);
         (within(given_up, filled.empty) && !(template & other).any())
-            .then(|| with(with(filled.stones, owner, taken), owner.other(), given_up))
+            .then(|| giving(giving(filled.stones, owner, taken), owner.other(), given_up))
     })
 }

@@ -64,7 +64,7 @@ impl PatternWeights {
         bridges: bool,
     ) -> PatternWeights {
         let mut weights = [[[0; RINGS as usize + 1]; 7]; 2];
-        for mover in [Stone::Black, Stone::White] {
+        for mover in Stone::BOTH {
             for (last, ring) in (0..7).flat_map(|last| (0..RINGS).map(move |ring| (last, ring))) {
                 let is_own = |d: usize| ring / POWERS[d % 6] % 3 == 1 + mover as u16;
                 let learned = strengths.map(|strengths| {
@@ -139,7 +139,7 @@ impl Rings {
     pub fn set_up<B: Cells>(&mut self, position: &Position<B>) {
         let used = MARGIN + ((B::STRIDE + 2) * (B::STRIDE + 2)) as usize;
         self.rings[..used].copy_from_slice(&self.blank[..used]);
-        for stone in [Stone::Black, Stone::White] {
+        for stone in Stone::BOTH {
             position
                 .stones(stone)
                 .members()

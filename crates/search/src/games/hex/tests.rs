@@ -7,13 +7,10 @@ use torneio_rules::{Dice, Size};
 
 use super::analysis::Analyzer;
 use super::decomposition::settled_carrier;
-use super::inferior::{Filled, with};
+use super::inferior::{Filled, giving};
 use super::permanent::with_inferior_filled;
 
-const BOTH: [Stone; 2] = [Stone::Black, Stone::White];
-
-/// Exhaustive search. It ends once a colour has no path left, which makes it far quicker than a
-/// solver with the rules alone.
+/// Exhaustive search. A line ends once the mover has joined his edges, or has no path left.
 struct Truth<B> {
     board: Rhombus<B>,
     known: HashMap<([B; 2], Stone), bool>,
@@ -38,12 +35,12 @@ impl<B: Cells> Truth<B> {
     }
 
     fn wins_by(&mut self, stones: [B; 2], mover: Stone, cell: u32) -> bool {
-        !self.wins(with(stones, mover, B::bit(cell)), mover.other())
+        !self.wins(giving(stones, mover, B::bit(cell)), mover.other())
     }
 
     /// Whether `after` has the same winner as `before`, and no winning move that loses there.
     fn is_faithful(&mut self, before: [B; 2], after: [B; 2]) -> bool {
-        BOTH.into_iter().all(|mover| {
+        Stone::BOTH.into_iter().all(|mover| {
             let mut moves = self.empty(after).members();
             self.wins(before, mover) == self.wins(after, mover)
                 && moves
@@ -87,9 +84,10 @@ const SIZES: [(u32, u32); 4] = [(5, 5), (6, 5), (5, 6), (7, 7)];
 #[test]
 fn a_settled_carrier_changes_no_winner_although_others_do() {
     let (mut analyzer, mut settled, mut near_misses) = (Analyzer::default(), 0, 0);
-    for ((mut truth, filled), owner) in positions::<u64>(&SIZES).zip(BOTH.repeat(1000)) {
-        let mut is_harmless =
-            |&carrier: &u64| truth.is_faithful(filled.stones, with(filled.stones, owner, carrier));
+    for ((mut truth, filled), owner) in positions::<u64>(&SIZES).zip(Stone::BOTH.repeat(1000)) {
+        let mut is_harmless = |&carrier: &u64| {
+            truth.is_faithful(filled.stones, giving(filled.stones, owner, carrier))
+        };
         analyzer.connect(&filled, owner as usize, false);
         let connections = &analyzer.connections[owner as usize];
         if let Some(carrier) = settled_carrier(&filled.graphs[owner as usize], connections) {
@@ -122,7 +120,7 @@ fn a_permanently_inferior_cell_changes_no_winner() {
 fn an_analysis_in_parts_keeps_a_winning_move() {
     let (mut analyzer, mut deeper) = (Analyzer::default(), 0);
     let positions = positions::<u128>(&[(9, 4), (5, 5), (4, 9)]);
-    for ((mut truth, mut filled), mover) in positions.zip(BOTH.repeat(150)) {
+    for ((mut truth, mut filled), mover) in positions.zip(Stone::BOTH.repeat(150)) {
         let before = filled.stones;
         let findings = analyzer.analyse_in_parts(&truth.board, &mut filled, mover);
         let wins = match findings.ruling {

@@ -65,7 +65,7 @@ impl<B: Cells> HexTheory<B> {
     }
 
     fn fill(&mut self, game: &Hex<B>, position: &Position<B>) {
-        self.filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
+        self.filled.fill(game.board(), Stone::BOTH.map(|s| position.stones(s)));
     }
 
     /// Black's graph and the turn are the whole game: White wins exactly when Black does not.
@@ -106,9 +106,8 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
         let slot = (plain.low() % self.keys.len() as u64) as usize;
         if self.keys[slot][0] != plain.0 {
             self.fill(game, position);
-            let size = game.board().size();
-            let last = (size.height - 1) * B::STRIDE + size.width - 1;
-            let half_turn = |cells: B| B::of(cells.members().map(|cell| last - cell));
+            let half_turn =
+                |cells: B| B::of(cells.members().map(|cell| game.board().half_turn(cell)));
             let upright = self.graph_key(position.turn(), |cells| cells, [0, 1]);
             self.keys[slot] =
                 [plain.0, upright.min(self.graph_key(position.turn(), half_turn, [1, 0])).0];
@@ -145,7 +144,7 @@ impl<B: Cells> Theory<Hex<B>> for HexTheory<B> {
         self.listed.extend_from_slice(memo().get(key).unwrap_or_default());
         if self.listed.is_empty() {
             let (filled, mover) = (&mut self.filled, position.turn());
-            filled.fill(game.board(), [Stone::Black, Stone::White].map(|s| position.stones(s)));
+            filled.fill(game.board(), Stone::BOTH.map(|s| position.stones(s)));
             let Findings { ruling, steps } =
                 self.analyzer.analyse_in_parts(game.board(), filled, mover);
             if ruling.is_some() {
