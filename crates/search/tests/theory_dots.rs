@@ -10,7 +10,8 @@ use torneio_rules::dots::{Dots, Lattice, Position};
 use torneio_rules::{Dice, Game, GameState, History, Size, State, Step};
 use torneio_search::Ruleset;
 use torneio_search::games::dots::DotsTheory;
-use torneio_search::solve::{Audit, Scope, Settings, audit};
+use torneio_search::games::dots::chains::Analysis;
+use torneio_search::solve::{Audit, Scope, Settings, Theory, audit};
 
 fn dots<B: Bits>(width: u32, height: u32) -> Dots<B> {
     Dots::new(Lattice { size: Size::new(width, height) }).unwrap()
@@ -56,6 +57,37 @@ fn every_rule_agrees_with_exhaustive_search() {
         assert!(uses > 300, "{rule}: {audits:?}");
     }
     assert!(audits.iter().all(|audit| audit.shared_keys > 0 && audit.simplified > 0));
+}
+
+/// Two coins end at a joint that is taken too, so the two in the third column are the ones to decline.
+#[test]
+fn the_cheapest_handout_is_kept_where_many_chains_are_open() {
+    let game = dots::<u64>(4, 3);
+    let text = "1111/1.0.0.1.0/1010/1.0.1.1.1/1100/1S1S1.0.1/1110 second";
+    assert!(audit(&game, DotsTheory::new(&game), game.read_position(text)).simplified > 0);
+}
+
+/// Sensible play opens one chain at a time. Random lines open many, and this needs no search.
+#[test]
+fn simplifying_keeps_the_handout_that_the_chain_analyzer_finds() {
+    let (game, mut dice, mut handouts) = (dots::<u128>(5, 5), Dice::new(7), [0; 5]);
+    let mut theory = DotsTheory::new(&game);
+    let offer = |position: &Position<u128>| {
+        let offer = Analysis::of(game.lattice(), position.free(), 0).offer;
+        (offer.rest, offer.handout.map_or(0, |handout| handout.boxes))
+    };
+    for _ in 0..20_000 * audit_scale() {
+        let mut position = game.start();
+        for _ in 0..25 + dice.below(20) {
+            let line = Step(position.free().pick(&mut dice) as u16);
+            game.play(&mut position, line, &mut History::default());
+        }
+        let mut simple = position;
+        theory.simplify(&game, &mut simple);
+        assert_eq!(offer(&simple), offer(&position), "{}", game.write_position(&position));
+        handouts[offer(&simple).1 as usize] += 1;
+    }
+    assert!([0, 2, 4].iter().all(|&boxes| handouts[boxes] > 100), "{handouts:?}");
 }
 
 #[test]

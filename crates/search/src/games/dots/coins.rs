@@ -230,8 +230,9 @@ impl<B: Bits> Board<B> {
             };
             match kept {
                 Offer::Choice { coins, .. } if coins == group => {}
-                Offer::Choice { coins, take: earlier, .. } => {
-                    return Offer::Take(if coins.count() == 4 { earlier } else { take });
+                Offer::Choice { coins: held, take: earlier, .. } => {
+                    let keep = self.is_lasting_pair(coins, free, held);
+                    return Offer::Take(if keep { take } else { earlier });
                 }
                 _ => {
                     let decline =
@@ -241,6 +242,13 @@ impl<B: Bits> Board<B> {
             }
         }
         kept
+    }
+
+    /// Whether `group` is two coins that can still be declined once all others on offer are taken.
+    /// If they end at a joint that is taken too, they may become part of a chain with two open ends.
+    fn is_lasting_pair(&self, coins: &Coins, free: B, group: u64) -> bool {
+        let joint = self.beside(coins, group) & coins.joints;
+        group.count() == 2 && (!joint.any() || (self.lines(joint) & self.take_all(free).0).any())
     }
 
     /// The lines left once every coin on offer has been taken, and the number of those coins.
