@@ -39,6 +39,10 @@ fn is_in_strait<B: Cells>(graph: &Graph<B>, cell: u32, empty: B) -> bool {
 
 /// A stone on b3 with its whole 4-3-2 template settles the acute corner: its colour may as well have
 /// a1, b1 and c1, and the opponent a2 and a3. Those are Black's names for the near corner.
+///
+/// Black gains nothing by this. He can answer any intrusion into the template with c2, which leaves him
+/// as well off as those three cells would, and c2 itself with b2, as he would have to anyway. Nor does
+/// he lose anything: once he has the three, White can answer a2 with a3 or a3 with a2, and kill it.
 fn with_acute_corner<B: Cells>(
     board: &Rhombus<B>,
     filled: &Filled<B>,
