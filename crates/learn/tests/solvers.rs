@@ -30,7 +30,8 @@ fn pawns(size: Size, weights: &Weights) -> Ruleset {
 }
 
 fn ordered_amazons(size: Size, weights: &Weights) -> Ruleset {
-    let theory = AmazonsTheory::default().ordered_by(weights);
+    // The theory's own search of endgames would count as one node, however long it took.
+    let theory = AmazonsTheory::with_endgames(0).ordered_by(weights);
     Ruleset::with_theory(Amazons::<u64>::new(size).unwrap(), RulesOnly, theory)
 }
 
@@ -68,12 +69,8 @@ fn a_little_learning_shortens_the_proofs_of_pawns() {
 #[test]
 fn a_little_learning_shortens_the_proofs_of_amazons() {
     let both = [Weights::new(&ordering::LAYOUT, vec![]), learn("amazons-ordering", Some((1, 2)))];
-    let [none, learned] = both.map(|weights| {
-        // The theory's own search of endgames would count as one node, however long it took.
-        let theory = AmazonsTheory::with_endgames(0).ordered_by(&weights);
-        let game = Amazons::<u64>::new(Size::new(4, 5)).unwrap();
-        nodes(&Ruleset::with_theory(game, RulesOnly, theory), AlphaBeta, 2, 8)
-    });
+    let [none, learned] =
+        both.map(|weights| nodes(&ordered_amazons(Size::new(4, 5), &weights), AlphaBeta, 2, 8));
     assert!(learned < 0.7 * none, "{learned} and {none}");
 }
 
