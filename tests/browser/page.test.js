@@ -224,6 +224,21 @@ test("a set-up shows what it will give, after a swap and with boxes and seeds", 
   await textIs("1-0-0-0-0-0-0-0-0-0-0-1-23-23-S");
 });
 
+test("a button is not offered until the first position has come, so no press is lost", async () => {
+  const page = await open(`${home}#game=amazons:size=4`);
+  for (const [route, name, mode] of [
+    ["line", "Explore", "explore"],
+    ["position", "Set up", "set-up"],
+  ]) {
+    await ready(page);
+    const slowly = (request) => setTimeout(() => request.continue(), 700);
+    await page.route(`**/api/${route}`, slowly, { times: 1 });
+    await page.reload();
+    await press(page, name);
+    await page.locator(`main[data-mode=${mode}]`).waitFor();
+  }
+});
+
 test("a slow click is not lost to a search that redraws the board", async () => {
   const page = await open(`${home}#game=hex`);
   await says(page, ".panel .note", "Nodes:");

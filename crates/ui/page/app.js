@@ -56,6 +56,9 @@ fill(
   records.element,
 );
 const main = html("main", {}, viewer.stage, side);
+/** These act on the position on the board, so they wait for the first one. */
+const controls = [header.element, tabs, records.element];
+for (const element of controls) element.inert = true;
 
 let place = readAddress("");
 /** @type {Notes} */
@@ -237,6 +240,7 @@ async function render({ about, course }) {
   toMove = here.mover;
   header.show(visit);
   records.show(visit, recorded());
+  for (const element of controls) element.inert = false;
   if (holder.firstChild !== panels[mode].element) {
     fill(holder, panels[mode].element);
     // A run's lists have a column of their own, so they do not move when a game is opened.
