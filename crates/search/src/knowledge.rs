@@ -1,6 +1,7 @@
 //! Advice for the playing searches: evaluations, move ordering and rollouts.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use torneio_rules::spec::Options;
 use torneio_rules::{Dice, Encoding, Game, GameState, History, InputError, Outcome, Step, Trace};
@@ -89,6 +90,12 @@ pub trait Knowledge<G: Game>: Clone + Send + Sync + 'static {
     /// The search that `best` stands for.
     fn strongest(&self, _game: &G) -> Family {
         Family::Mcts
+    }
+
+    /// The time for a move from which `best` stands for `alphabeta`, in a game where `mcts` is the
+    /// [strongest](Knowledge::strongest) only with less.
+    fn alphabeta_from(&self, _game: &G) -> Option<Duration> {
+        None
     }
 
     /// Reads this knowledge's own options from an `alphabeta` or `mcts` spec.

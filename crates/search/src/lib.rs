@@ -70,6 +70,7 @@
 
 mod agent;
 mod alphabeta;
+mod best;
 mod evaluator;
 mod facts;
 mod feature_planes;

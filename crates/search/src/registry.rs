@@ -76,7 +76,7 @@ impl Registry {
             .with_agent(
                 "best",
                 "The strongest search in the game, with its network if it has one",
-                |options, game| game.best(options),
+                crate::best::recipe,
             );
         Registry { added: Vec::new(), ..standard }
     }

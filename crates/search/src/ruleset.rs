@@ -2,12 +2,13 @@
 
 use std::any::Any;
 use std::sync::Arc;
+use std::time::Duration;
 
 use torneio_rules::spec::{Options, Spec};
 use torneio_rules::{Game, GameState, InputError, State, excerpt};
 
 use crate::feature_planes::WithFeatures;
-use crate::mcts::{Driver, Mcts, Net, Parts};
+use crate::mcts::{Driver, Mcts, Parts};
 use crate::search_agent::{BatchedSearch, Blueprint};
 use crate::solve::{self, Settings, Solver, SolverMaker, Theory};
 use crate::{BuiltInNetwork, Family, Knowledge, Recipe, RulesOnly, search_agent};
@@ -113,7 +114,7 @@ impl Ruleset {
     /// The network that comes with this game and size.
     pub fn network(&self) -> Option<BuiltInNetwork> {
         let network = self.compiled.network()?;
-        let is_strongest = network.is_strongest && self.compiled.strongest() == Family::Mcts;
+        let is_strongest = network.is_strongest && self.strongest().0 == Family::Mcts;
         Some(BuiltInNetwork { is_strongest, ..network })
     }
 
@@ -143,12 +144,9 @@ impl Ruleset {
         }
     }
 
-    /// The recipe of `best`.
-    pub(crate) fn best(&self, options: &mut Options) -> Result<Recipe, InputError> {
-        if self.network().is_some_and(|network| network.is_strongest) {
-            Net::prefer_built_in(options);
-        }
-        self.search(self.compiled.strongest(), options)
+    /// What [`Knowledge::strongest`] and [`Knowledge::alphabeta_from`] say.
+    pub(crate) fn strongest(&self) -> (Family, Option<Duration>) {
+        self.compiled.strongest()
     }
 }
 
@@ -178,7 +176,7 @@ trait Compiled: Send + Sync {
     fn start(&self) -> Box<dyn State>;
     fn start_with_features(&self) -> Option<Box<dyn State>>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
-    fn strongest(&self) -> Family;
+    fn strongest(&self) -> (Family, Option<Duration>);
     fn network(&self) -> Option<BuiltInNetwork>;
     fn uct(&self, options: &mut Options) -> MctsBlueprint;
     fn mcts(&self, _: (&Parts, Driver), _: &SolverMaker, _: &mut Options) -> MctsBlueprint;
@@ -213,8 +211,8 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
         Ok(Box::new(GameState::from_text(self.game.clone(), text)?))
     }
 
-    fn strongest(&self) -> Family {
-        self.knowledge.strongest(&self.game)
+    fn strongest(&self) -> (Family, Option<Duration>) {
+        (self.knowledge.strongest(&self.game), self.knowledge.alphabeta_from(&self.game))
     }
 
     fn network(&self) -> Option<BuiltInNetwork> {

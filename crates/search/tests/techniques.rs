@@ -165,3 +165,32 @@ fn best_is_one_of_the_two_searches_with_its_defaults() {
         assert!(best == options(mcts) || best == options("alphabeta:time=1s"), "{name}");
     }
 }
+
+#[test]
+fn the_budget_chooses_the_search_of_best_in_amazons_unless_an_option_does() {
+    let registry = Registry::standard();
+    let game = registry.game("amazons", None).unwrap().item;
+    let resolved = |spec: &str| registry.agent(spec, &game).unwrap().spec;
+    for (options, search) in [
+        ("", "mcts"),
+        (":time=299ms", "mcts"),
+        (":time=300ms", "alphabeta"),
+        (":time=1s,threads=2,exact=false", "alphabeta"),
+        (":clock=1s+10ms", "mcts"),
+        (":clock=60s+1s", "alphabeta"),
+        (":time=1s,nodes=100", "mcts"),
+        (":time=1s,c=0.1", "mcts"),
+        (":time=1s,batch=1", "mcts"),
+        (":time=1ms,table=true", "alphabeta"),
+        (":depth=2", "alphabeta"),
+    ] {
+        let best = resolved(&format!("best{options}"));
+        let same = resolved(&best.full.replacen("best", search, 1));
+        assert_eq!(same.full, resolved(&format!("{search}{options}")).full);
+        // Runs and records keep these two specs, and must get the same agent from them.
+        assert_eq!(resolved(&best.short).full, best.full);
+        assert_eq!(resolved(&best.full).full, best.full);
+    }
+    let error = registry.agent("best:time=1s,c=-1", &game).err().unwrap();
+    assert!(error.to_string().contains("option `c` must be"), "{error}");
+}

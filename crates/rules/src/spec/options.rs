@@ -58,7 +58,7 @@ pub struct Resolved {
 /// assert_eq!(options.finish()?.full, "greedy:width=3,noise=true");
 /// # Ok::<(), torneio_rules::InputError>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Options<'a> {
     spec: &'a Spec,
     position: Option<&'a str>,
@@ -67,6 +67,7 @@ pub struct Options<'a> {
     presets: Vec<(&'static str, &'static str)>,
     declared: Vec<Declared>,
     added: Vec<&'static str>,
+    kept: Vec<&'static str>,
     warnings: Vec<String>,
     files: Vec<PathBuf>,
 }
@@ -74,7 +75,7 @@ pub struct Options<'a> {
 impl<'a> Options<'a> {
     /// Begins to read `spec`.
     pub fn new(spec: &'a Spec) -> Options<'a> {
-        let (presets, declared, added, warnings, files) = Default::default();
+        let (presets, declared, added, kept, warnings, files) = Default::default();
         Options {
             spec,
             position: None,
@@ -82,6 +83,7 @@ impl<'a> Options<'a> {
             presets,
             declared,
             added,
+            kept,
             warnings,
             files,
         }
@@ -124,6 +126,12 @@ impl<'a> Options<'a> {
     /// `name=none`, which its reader must take to mean the same.
     pub fn unset(&mut self, name: &str) {
         self.declared.iter_mut().filter(|it| it.name == name).for_each(|it| it.value = None);
+    }
+
+    /// Has the short spec name an option that has been read even at its default, because giving it
+    /// changes what the rest of the spec means.
+    pub fn keep_in_short_spec(&mut self, name: &'static str) {
+        self.kept.push(name);
     }
 
     /// Whether the spec gives `name` a value.
@@ -232,7 +240,7 @@ impl<'a> Options<'a> {
             {
                 full.set(option.name, value);
             }
-            if option.value != option.default {
+            if option.value != option.default || self.kept.contains(&option.name) {
                 short.set(option.name, option.value.as_deref().unwrap_or("none"));
             }
         }

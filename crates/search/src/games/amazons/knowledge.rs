@@ -1,11 +1,12 @@
 //! Amazons for the agents.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use torneio_rules::amazons::{Amazons, Position, arrow, slide};
 use torneio_rules::bits::Grid;
 use torneio_rules::spec::Options;
-use torneio_rules::{Game, GameState, History, InputError, Move, Outcome, Step};
+use torneio_rules::{Game, GameState, History, InputError, Move, Outcome, Size, Step};
 
 use super::distance::territory;
 use super::features::Territory;
@@ -75,6 +76,12 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
                  margin=88,exact_moves=24,territories=false"
             }
         }
+    }
+
+    /// On 8x8, which is the board that was measured, the two searches are level at 100 ms and
+    /// `alphabeta` leads at a second.
+    fn alphabeta_from(&self, game: &Amazons<B>) -> Option<Duration> {
+        (game.size() == Size::new(8, 8)).then_some(Duration::from_millis(300))
     }
 
     fn read_options(
