@@ -13,7 +13,7 @@ pub(crate) fn recipe(options: &mut Options, game: &Ruleset) -> Result<Recipe, In
     if game.network().is_some_and(|network| network.is_strongest) {
         Net::prefer_built_in(options);
     }
-    match game.strongest() {
+    match (game.strongest(), game.alphabeta_from()) {
         (Family::Mcts, Some(time)) => by_budget(options, game, time),
         (family, _) => game.search(family, options),
     }

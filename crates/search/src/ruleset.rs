@@ -114,7 +114,7 @@ impl Ruleset {
     /// The network that comes with this game and size.
     pub fn network(&self) -> Option<BuiltInNetwork> {
         let network = self.compiled.network()?;
-        let is_strongest = network.is_strongest && self.strongest().0 == Family::Mcts;
+        let is_strongest = network.is_strongest && self.strongest() == Family::Mcts;
         Some(BuiltInNetwork { is_strongest, ..network })
     }
 
@@ -144,9 +144,14 @@ impl Ruleset {
         }
     }
 
-    /// What [`Knowledge::strongest`] and [`Knowledge::alphabeta_from`] say.
-    pub(crate) fn strongest(&self) -> (Family, Option<Duration>) {
+    /// What [`Knowledge::strongest`] says.
+    pub(crate) fn strongest(&self) -> Family {
         self.compiled.strongest()
+    }
+
+    /// What [`Knowledge::alphabeta_from`] says.
+    pub(crate) fn alphabeta_from(&self) -> Option<Duration> {
+        self.compiled.alphabeta_from()
     }
 }
 
@@ -176,7 +181,8 @@ trait Compiled: Send + Sync {
     fn start(&self) -> Box<dyn State>;
     fn start_with_features(&self) -> Option<Box<dyn State>>;
     fn start_at(&self, text: &str) -> Result<Box<dyn State>, InputError>;
-    fn strongest(&self) -> (Family, Option<Duration>);
+    fn strongest(&self) -> Family;
+    fn alphabeta_from(&self) -> Option<Duration>;
     fn network(&self) -> Option<BuiltInNetwork>;
     fn uct(&self, options: &mut Options) -> MctsBlueprint;
     fn mcts(&self, _: (&Parts, Driver), _: &SolverMaker, _: &mut Options) -> MctsBlueprint;
@@ -211,8 +217,12 @@ impl<G: Game, K: Knowledge<G>> Compiled for Typed<G, K> {
         Ok(Box::new(GameState::from_text(self.game.clone(), text)?))
     }
 
-    fn strongest(&self) -> (Family, Option<Duration>) {
-        (self.knowledge.strongest(&self.game), self.knowledge.alphabeta_from(&self.game))
+    fn strongest(&self) -> Family {
+        self.knowledge.strongest(&self.game)
+    }
+
+    fn alphabeta_from(&self) -> Option<Duration> {
+        self.knowledge.alphabeta_from(&self.game)
     }
 
     fn network(&self) -> Option<BuiltInNetwork> {
