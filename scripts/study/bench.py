@@ -36,6 +36,8 @@ class Bench:
     runs: Path
     out: Path
     threads: int | None
+    # The other programs' names, each with its command if that was given.
+    commands: tuple[tuple[str, str | None], ...]
 
     def ask(self, *arguments: str) -> dict[str, Any]:
         command = [str(self.binary), *arguments, "--json"]

@@ -1,6 +1,7 @@
 """The study's plots, each drawn from its table. A bar is a 95% interval, and an arrow a bound."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -10,7 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 # Okabe and Ito's colours, and a marker each, so that the plots also read in grey.
-STYLES = {"uct": ("#555555", "s"), "mcts": ("#0072b2", "o"), "alphabeta": ("#d55e00", "D")}
+SEARCHES = {"uct": ("#555555", "s"), "mcts": ("#0072b2", "o"), "alphabeta": ("#d55e00", "D")}
+TIMES = {"10ms": ("#e69f00", "^"), "100ms": ("#009e73", "o"), "1s": ("#000000", "s")}
+STYLES = SEARCHES | TIMES
 TITLES = {
     "amazons": "Amazons 8x8",
     "dots": "Dots 5x5",
@@ -28,8 +31,8 @@ def distinct(rows: list[Row], column: str) -> list[str]:
     return list(dict.fromkeys(row[column] for row in rows))
 
 
-def mark(axes: Axes, y: float, row: Row, search: str, value: str = "elo") -> None:
-    colour, marker = STYLES[search]
+def mark(axes: Axes, y: float, row: Row, style: str, value: str = "elo") -> None:
+    colour, marker = STYLES[style]
     if row[value]:
         axes.plot([float(row["low"]), float(row["high"])], [y, y], color=colour)
         axes.plot(float(row[value]), y, marker, color=colour, markersize=5)
@@ -46,35 +49,43 @@ def list_rows(axes: Axes, names: list[str], label: str, neutral: float = 0) -> N
     axes.grid(axis="x", alpha=0.3)
 
 
-def add_legend(figure: Figure, searches: list[str]) -> None:
-    keys = [Line2D([], [], color=STYLES[s][0], marker=STYLES[s][1]) for s in searches]
-    figure.legend(keys, searches, loc="outside lower center", ncols=3, frameon=False)
+def add_legend(figure: Figure, styles: list[str]) -> None:
+    keys = [Line2D([], [], color=STYLES[s][0], marker=STYLES[s][1]) for s in styles]
+    figure.legend(keys, styles, loc="outside lower center", ncols=3, frameon=False)
 
 
-def equal_time(figure: Figure, rows: list[Row]) -> None:
-    figure.set_size_inches(8, 3.2)
-    figure.suptitle("Which search wins at 10 ms a move")
-    games = distinct(rows, "game")
-    left, right = figure.subplots(1, 2, sharey=True)
+def by_time(label: str, figure: Figure, rows: list[Row]) -> None:
+    games, axes = distinct(rows, "game"), figure.subplots()
+    figure.set_size_inches(6.5, 1 + 0.5 * len(games))
     for row in rows:
-        y = games.index(row["game"])
-        if row["opponent"] == "uct":
-            mark(left, y + (0.15 if row["agent"] == "alphabeta" else -0.15), row, row["agent"])
-        else:
-            mark(right, y, row, "mcts")
-    list_rows(left, games, "Elo above uct (▷ is a lower bound)")
-    list_rows(right, games, "Elo of mcts above alphabeta")
-    add_legend(figure, ["mcts", "alphabeta"])
+        shift = 0.22 * (list(TIMES).index(row["budget"]) - 1)
+        mark(axes, games.index(row["game"]) + shift, row, row["budget"])
+    list_rows(axes, games, label)
+    add_legend(figure, list(TIMES))
+
+
+def training(figure: Figure, rows: list[Row]) -> None:
+    figure.set_size_inches(6, 3.2)
+    rated, axes = [row for row in rows if row["elo"]], figure.subplots()
+    minutes, elo, low, high = (
+        [float(row[column]) for row in rated] for column in ["minutes", "elo", "low", "high"]
+    )
+    colour, marker = STYLES["mcts"]
+    axes.plot(minutes, elo, color=colour, marker=marker, markersize=4)
+    axes.fill_between(minutes, low, high, color=colour, alpha=0.12, linewidth=0)
+    axes.set(xscale="log", xlabel="Minutes of training on one core", ylabel="Elo above uct")
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.grid(alpha=0.3)
 
 
 def doubling(figure: Figure, rows: list[Row]) -> None:
     figure.set_size_inches(6, 3.6)
     games, axes = distinct(rows, "game"), figure.subplots()
     for row in rows:
-        shift = 0.22 * (list(STYLES).index(row["search"]) - 1)
+        shift = 0.22 * (list(SEARCHES).index(row["search"]) - 1)
         mark(axes, games.index(row["game"]) + shift, row, row["search"])
-    list_rows(axes, games, "Elo for each doubling of the time, from 0.5 to 8 ms")
-    add_legend(figure, list(STYLES))
+    list_rows(axes, games, "Elo for each doubling of the time, from 1 to 16 ms")
+    add_legend(figure, list(SEARCHES))
 
 
 def techniques(figure: Figure, rows: list[Row]) -> None:
@@ -105,7 +116,7 @@ def solved_boards(figure: Figure, rows: list[Row]) -> None:
         own = [row for row in rows if row["game"] == game]
         for row in (row for row in own if row["agent"] == "random"):
             axes.axhline(float(row["share"]), color="black", linestyle=":", linewidth=1)
-        for search, (colour, marker) in STYLES.items():
+        for search, (colour, marker) in SEARCHES.items():
             nodes, kept, low, high = (
                 [float(row[column]) for row in own if row["agent"] == search]
                 for column in ["nodes", "share", "low", "high"]
@@ -114,11 +125,13 @@ def solved_boards(figure: Figure, rows: list[Row]) -> None:
             axes.fill_between(nodes, low, high, color=colour, alpha=0.12, linewidth=0)
         axes.set(title=game, xscale="log", xlabel="Simulations or nodes", ylim=(0, 1.02))
     figure.supylabel("Wins kept (dotted: random)", fontsize="medium")
-    add_legend(figure, list(STYLES))
+    add_legend(figure, list(SEARCHES))
 
 
 PLOTS: dict[str, Callable[[Figure, list[Row]], None]] = {
-    "equal-time": equal_time,
+    "equal-time": partial(by_time, "Elo of mcts above alphabeta"),
+    "networks": partial(by_time, "Elo of best above itself without its network"),
+    "training": training,
     "doubling": doubling,
     "techniques": techniques,
     "first-seat": first_seat,

@@ -11,28 +11,32 @@ SEARCHES = ["uct", "mcts", "alphabeta"]
 COLUMNS = ["game", "agent", "opponent", "games", "score", "elo", "low", "high"]
 
 
-def pairings(run: dict[str, Any], *wanted: tuple[str, str]) -> list[Row]:
-    rows = [row for row in run["pairings"] if (row["agent"], row["opponent"]) in wanted]
+def pairings(run: dict[str, Any], opponent: str) -> list[Row]:
+    rows = [row for row in run["pairings"] if row["opponent"] == opponent]
     return [{column: row[column] for column in COLUMNS} for row in rows]
 
 
-def equal_time(bench: Bench) -> list[Row]:
-    wanted = [("mcts", "uct"), ("alphabeta", "uct"), ("mcts", "alphabeta")]
-    return pairings(bench.run("equal-time"), *wanted)
+def baseline(bench: Bench) -> list[Row]:
+    return pairings(bench.run("baseline"), "uct")
 
 
-def best_against_uct(bench: Bench) -> list[Row]:
-    return pairings(bench.run("best-against-uct"), ("best", "uct"))
+def by_budget(folder: str, budgets: list[str], opponent: str, bench: Bench) -> list[Row]:
+    """The matches against one opponent, in a folder with an experiment for each budget."""
+    return [
+        {"budget": budget} | row
+        for budget in budgets
+        for row in pairings(bench.run(f"{folder}/{budget}"), opponent)
+    ]
 
 
 def doubling(bench: Bench) -> list[Row]:
     """The gain from the least time to the most, which is four doublings, shared among them."""
     rows = []
     for search in SEARCHES:
-        ends = (f"{search}:time=8ms", f"{search}:time=500us")
-        for row in pairings(bench.run(f"doubling-{search}"), ends):
-            each = {key: row[key] and row[key] / 4 for key in ["elo", "low", "high"]}
-            rows.append({"game": row["game"], "search": search} | each)
+        for row in pairings(bench.run(f"doubling-{search}"), f"{search}:time=1ms"):
+            if row["agent"] == f"{search}:time=16ms":
+                each = {key: row[key] and row[key] / 4 for key in ["elo", "low", "high"]}
+                rows.append({"game": row["game"], "search": search} | each)
     return rows
 
 
@@ -79,15 +83,17 @@ def acceptance(bench: Bench) -> list[Row]:
     return rows
 
 
-def against_one_thread(name: str, agent: str, bench: Bench) -> list[Row]:
+def against_one_thread(name: str, bench: Bench) -> list[Row]:
     """A game here may take two cores, so the program chooses how many are played at once."""
     run = replace(bench, threads=None).run(name)
     pace = {
         (row["game"], row["agent"]): row["nodes_per_move"] / row["seconds_per_move"]
         for row in run["ratings"]
     }
-    rows = pairings(run, (agent, "one"))
-    return [row | {"speed": pace[row["game"], agent] / pace[row["game"], "one"]} for row in rows]
+    return [
+        row | {"speed": pace[row["game"], row["agent"]] / pace[row["game"], "one"]}
+        for row in pairings(run, "one")
+    ]
 
 
 def first_seat(bench: Bench) -> list[Row]:
