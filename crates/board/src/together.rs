@@ -52,7 +52,7 @@ pub fn analyze_together(
         let mut searches = Vec::new();
         for (offset, (position, agent)) in (0..).zip(group.iter().zip(&mut agents)) {
             let seed = seed_after(&found).wrapping_add(offset);
-            searches.push(Search::begin(&*position.state, &mut **agent, seed)?);
+            searches.push(Search::begin(&*position.state, &mut **agent, seed, top)?);
         }
         loop {
             if stop.load(Relaxed) {
@@ -75,11 +75,16 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn begin(state: &'a dyn State, agent: &'a mut dyn Agent, seed: u64) -> Result<Self, NoMove> {
+    fn begin(
+        state: &'a dyn State,
+        agent: &'a mut dyn Agent,
+        seed: u64,
+        top: usize,
+    ) -> Result<Self, NoMove> {
         state.outcome().map(NoMove::GameOver).map_or(Ok(()), Err)?;
         agent.new_game();
         let search = agent.resumable().expect("a recipe with a gathering is resumable");
-        search.begin(state, &mut Random::seeded(seed));
+        search.begin(state, &mut Random::seeded(seed), top);
         Ok(Search { state, agent, seconds: 0.0, analysis: None })
     }
 }
@@ -95,7 +100,7 @@ fn round(
     let (began, mut waiting) = (Instant::now(), Vec::new());
     for search in searches.iter_mut().filter(|search| search.analysis.is_none()) {
         let resumable = search.agent.resumable().expect("it was begun as one");
-        let Some(mut decision) = gathering.resume(resumable, top) else {
+        let Some(mut decision) = gathering.resume(resumable) else {
             waiting.push(&mut search.seconds);
             continue;
         };

@@ -93,6 +93,18 @@ fn what_is_proven_of_any_of_the_best_moves_is_true() {
 }
 
 #[test]
+fn the_solvers_move_heads_a_full_list_of_the_best_moves() {
+    let setting = Setting::new("hex:size=5,swap=none", None, "c3 a1");
+    for spec in ["mcts:playouts=5000,exact=true", "alphabeta:nodes=50000,exact=true"] {
+        let (alone, found) = (with_top(&setting, spec, 1), with_top(&setting, spec, 4));
+        assert!(alone.nodes == 0 && alone.proven.is_some(), "{spec}");
+        assert_eq!((found.best, found.proven), (alone.best, alone.proven));
+        assert_playable(&*setting.state, &found, 4);
+        assert!(found.candidates(4).len() > 1, "{spec}");
+    }
+}
+
+#[test]
 fn mcts_lists_its_most_visited_moves_and_searches_as_it_would_unasked() {
     for (game, _) in Registry::standard().games() {
         let setting = Setting::new(game, None, "");

@@ -172,11 +172,11 @@ impl<'a> Interleaving<'a> {
                 return (Some(Decision::forfeit(state, fault.clone())), spent);
             }
             (None, _) => {
-                search.begin(state, &mut bout.streams[seat]);
+                search.begin(state, &mut bout.streams[seat], 0);
                 Duration::ZERO
             }
         };
-        let found = network.gathering.resume(search, 0);
+        let found = network.gathering.resume(search);
         network.searches += u32::from(found.is_none());
         (found, spent + self.workers.time_since(began))
     }

@@ -10,12 +10,13 @@ use crate::evaluator::{Batch, Evaluator};
 /// A search that pauses whenever it needs its network. It finds the move that
 /// [`Agent::choose`](super::Agent::choose) finds.
 pub trait Resumable {
-    /// Begins the search of a move, in a game that is not over.
-    fn begin(&mut self, state: &dyn State, random: &mut Random);
+    /// Begins the search of a move, in a game that is not over. The decision will have the `top` best
+    /// moves.
+    fn begin(&mut self, state: &dyn State, random: &mut Random, top: usize);
 
     /// Takes from `answered` the evaluations that it waits for, if any. Then it either adds leaves to
-    /// `next`, or gives its decision with its `top` best moves.
-    fn resume(&mut self, answered: &Batch, next: &mut Batch, top: usize) -> Option<Decision>;
+    /// `next`, or gives its decision.
+    fn resume(&mut self, answered: &Batch, next: &mut Batch) -> Option<Decision>;
 }
 
 /// The leaves that the agents of one [recipe](super::Recipe::gathering) have for their network. Each
@@ -32,8 +33,8 @@ impl Gathering {
     }
 
     /// Lets a search go on. Unless it gives its decision, it then waits for the next evaluation.
-    pub fn resume(&mut self, search: &mut dyn Resumable, top: usize) -> Option<Decision> {
-        search.resume(&self.answered, &mut self.next, top)
+    pub fn resume(&mut self, search: &mut dyn Resumable) -> Option<Decision> {
+        search.resume(&self.answered, &mut self.next)
     }
 
     /// Evaluates all the leaves that wait, in one call.

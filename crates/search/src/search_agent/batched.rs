@@ -91,11 +91,15 @@ impl BatchedSearch {
     /// Begins the search of a move, in place of any that is unfinished. A game that is over has
     /// nothing to search, and gets no decision.
     pub fn begin(&mut self, state: &dyn State, random: &mut Random) {
+        self.begin_for(state, random, 1);
+    }
+
+    fn begin_for(&mut self, state: &dyn State, random: &mut Random, top: usize) {
         if state.outcome().is_some() {
             self.stage = Stage::Idle;
             return;
         }
-        self.stage = match self.agent.foresight.look(state, None, &NEVER) {
+        self.stage = match self.agent.foresight.look(state, top, None, &NEVER) {
             Outlook::Decided(decision) => Stage::Decided(decision),
             Outlook::Open(deadline, known) => {
                 self.agent.search.begin(state, Mcts::fork(random));
@@ -171,15 +175,25 @@ impl BatchedSearch {
 }
 
 /// The agent `mcts` with a network.
-pub(super) struct Gathered(pub BatchedSearch);
+pub(super) struct Gathered {
+    search: BatchedSearch,
+    /// How many of the best moves are wanted from the search that is under way.
+    top: usize,
+}
+
+impl Gathered {
+    pub fn of(agent: SearchAgent<Mcts>) -> Gathered {
+        Gathered { search: BatchedSearch::of(agent), top: 0 }
+    }
+}
 
 impl Agent for Gathered {
     fn new_game(&mut self) {
-        self.0.new_game();
+        self.search.new_game();
     }
 
     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
-        self.0.agent.choose(state, turn)
+        self.search.agent.choose(state, turn)
     }
 
     fn resumable(&mut self) -> Option<&mut dyn Resumable> {
@@ -187,21 +201,22 @@ impl Agent for Gathered {
     }
 
     fn memory(&self) -> u64 {
-        self.0.agent.memory()
+        self.search.agent.memory()
     }
 }
 
 impl Resumable for Gathered {
-    fn begin(&mut self, state: &dyn State, random: &mut Random) {
-        self.0.begin(state, random);
+    fn begin(&mut self, state: &dyn State, random: &mut Random, top: usize) {
+        self.top = top;
+        self.search.begin_for(state, random, top);
     }
 
-    fn resume(&mut self, answered: &Batch, next: &mut Batch, top: usize) -> Option<Decision> {
-        let Gathered(search) = self;
+    fn resume(&mut self, answered: &Batch, next: &mut Batch) -> Option<Decision> {
+        let search = &mut self.search;
         if let (Err(error), Stage::Failed(state)) = (search.back_up(answered), &search.stage) {
             return Some(Decision::forfeit(&**state, Fault::fatal(error.to_string())));
         }
         search.select(next);
-        search.decision(top)
+        search.decision(self.top)
     }
 }

@@ -13,10 +13,12 @@ use crate::{Clock, Decision, Facts, Knowledge, Source};
 pub(crate) trait Foresight: Send {
     fn new_game(&mut self);
 
-    /// Starts the time for a move, and tries the game's facts and then the solver.
+    /// Starts the time for a move, and tries the game's facts and then the solver. Those find one
+    /// move, so the search is still needed if several of the `top` moves are wanted.
     fn look<'a>(
         &mut self,
         state: &dyn State,
+        top: usize,
         clock: Option<Clock>,
         stop: &'a AtomicBool,
     ) -> Outlook<'a>;
@@ -34,20 +36,26 @@ pub(crate) enum Outlook<'a> {
 pub(crate) struct Foreknown {
     mover: Seat,
     advice: Option<Decision>,
-    /// The outcome, if the solver has proved the game lost. The search still chooses, because its
-    /// moves leave an opponent room to err.
-    lost: Option<Outcome>,
+    /// The outcome under best play, and a move that reaches it. In a lost game the solver gives no
+    /// move, and the search chooses, because its moves leave an opponent room to err.
+    proof: Option<(Outcome, Option<Move>)>,
 }
 
 impl Foreknown {
     /// The agent's decision, given what its search `found`.
     pub fn complete(&self, found: Decision) -> Decision {
-        let Some(lost) = self.lost else {
+        let Some((outcome, best)) = self.proof else {
             return with_advice(found, self.advice.clone(), self.mover);
         };
-        let mut found = found.proved(lost, self.mover);
-        for candidate in &mut found.top {
+        let mut found = found.proved(outcome, self.mover);
+        // The proof covers its own move, and in a lost game all the others too.
+        let is_lost = outcome.sign(self.mover) < 0;
+        for candidate in found.top.iter_mut().filter(|it| is_lost || Some(it.line[0]) == best) {
             (candidate.value, candidate.proven) = (found.value, found.proven);
+        }
+        if let Some(best) = best {
+            let Decision { top, nodes, depth, .. } = found;
+            return Decision { top, nodes, depth, ..solved(best, outcome, self.mover) };
         }
         with_advice(found, self.advice.clone(), self.mover)
     }
@@ -69,6 +77,7 @@ impl<G: Game, K: Knowledge<G>> Foresight for Typed<G, K> {
     fn look<'a>(
         &mut self,
         state: &dyn State,
+        top: usize,
         clock: Option<Clock>,
         stop: &'a AtomicBool,
     ) -> Outlook<'a> {
@@ -79,20 +88,17 @@ impl<G: Game, K: Knowledge<G>> Foresight for Typed<G, K> {
         let moves_left = self.knowledge.as_ref().and_then(|known| known.moves_left(game, root));
         let mut deadline = self.timing.deadline(clock, stop, moves_left);
         let known = self.knowledge.as_mut().and_then(|known| known.facts().best_move(state));
-        if let Some((best, outcome)) = known {
-            return solved(best, outcome, mover);
-        }
-        let advice = self.knowledge.as_mut().and_then(|known| checked(known.decide(state)?, state));
+        let knowledge = self.knowledge.as_mut().filter(|_| known.is_none());
+        let advice = knowledge.and_then(|known| checked(known.decide(state)?, state));
         if !G::MULTI_STEP && game.step_count(root) == 1 {
             deadline = deadline.for_forced_move();
         }
-        let solver = self.solver.as_mut();
-        match solver.and_then(|solver| solver.attempt(state, moves_left, &deadline, stop)) {
-            Some((outcome, Some(best))) => solved(best, outcome, mover),
-            unsolved => {
-                let lost = unsolved.map(|(outcome, _)| outcome);
-                Outlook::Open(deadline, Foreknown { mover, advice, lost })
+        let by_solver = || self.solver.as_mut()?.attempt(state, moves_left, &deadline, stop);
+        match known.map(|(best, outcome)| (outcome, Some(best))).or_else(by_solver) {
+            Some((outcome, Some(best))) if top <= 1 => {
+                Outlook::Decided(solved(best, outcome, mover))
             }
+            proof => Outlook::Open(deadline, Foreknown { mover, advice, proof }),
         }
     }
 
@@ -114,10 +120,8 @@ fn checked(advice: Decision, state: &dyn State) -> Option<Decision> {
 }
 
 /// The decision of the game's facts or of the solver.
-fn solved(best: Move, outcome: Outcome, mover: Seat) -> Outlook<'static> {
-    Outlook::Decided(
-        Decision { source: Source::Proof, ..Decision::new(best) }.proved(outcome, mover),
-    )
+fn solved(best: Move, outcome: Outcome, mover: Seat) -> Decision {
+    Decision { source: Source::Proof, ..Decision::new(best) }.proved(outcome, mover)
 }
 
 /// The advised move replaces the one that the search `found`, unless the search has proved that its

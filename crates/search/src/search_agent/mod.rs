@@ -76,7 +76,7 @@ impl Blueprint<Mcts> {
     /// against the clock cannot wait for other games, and neither can one with threads.
     pub fn into_gathered_recipe(mut self) -> Recipe {
         let Some((evaluator, shape)) = self.network.take() else { return self.into_recipe() };
-        let recipe = self.into_recipe_of(|agent| Gathered(BatchedSearch::of(agent)));
+        let recipe = self.into_recipe_of(|agent| Gathered::of(agent));
         if recipe.is_timed() { recipe } else { recipe.gathered_for(evaluator, shape) }
     }
 }
@@ -176,7 +176,7 @@ impl<S: TreeSearch> Agent for SearchAgent<S> {
     }
 
     fn choose(&mut self, state: &dyn State, turn: Turn) -> Decision {
-        let (deadline, known) = match self.foresight.look(state, turn.clock, turn.stop) {
+        let (deadline, known) = match self.foresight.look(state, turn.top, turn.clock, turn.stop) {
             Outlook::Decided(decision) => return decision,
             Outlook::Open(deadline, known) => (deadline, known),
         };
