@@ -173,8 +173,8 @@ fn the_budget_chooses_the_search_of_best_in_amazons_unless_an_option_does() {
     let resolved = |spec: &str| registry.agent(spec, &game).unwrap().spec;
     for (options, search) in [
         ("", "mcts"),
-        (":time=299ms", "mcts"),
-        (":time=300ms", "alphabeta"),
+        (":time=49ms", "mcts"),
+        (":time=50ms", "alphabeta"),
         (":time=1s,threads=2,exact=false", "alphabeta"),
         (":clock=1s+10ms", "mcts"),
         (":clock=60s+1s", "alphabeta"),

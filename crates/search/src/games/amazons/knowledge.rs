@@ -72,16 +72,16 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
                  virtual_loss=0.2"
             }
             Family::AlphaBeta => {
-                "lookahead=true,reductions=true,reduction=0.84,width=4,futility=true,\
-                 margin=88,exact_moves=24,territories=false"
+                "reductions=true,reduction=0.84,width=4,futility=true,margin=88,exact_moves=24,\
+                 territories=false"
             }
         }
     }
 
-    /// On 8x8, which is the board that was measured, the two searches are level at 100 ms and
-    /// `alphabeta` leads at a second.
+    /// On 8x8 the two searches are level at about 20 ms, and `alphabeta` leads with more. On 6x6 and
+    /// 10x10, `mcts` still leads at these times.
     fn alphabeta_from(&self, game: &Amazons<B>) -> Option<Duration> {
-        (game.size() == Size::new(8, 8)).then_some(Duration::from_millis(300))
+        (game.size() == Size::new(8, 8)).then_some(Duration::from_millis(50))
     }
 
     fn read_options(

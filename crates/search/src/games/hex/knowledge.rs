@@ -49,25 +49,27 @@ impl<B: Cells> HexKnowledge<B> {
 impl<B: Cells> Knowledge<Hex<B>> for HexKnowledge<B> {
     /// An analysis cannot be cut short, and its cost grows with the cube of the empty cells. So on
     /// a large board a search must have spent several times that cost before it takes one, and
-    /// the solver, each of whose nodes is one, waits until the board has filled.
+    /// the solver, each of whose nodes is one, waits until the board has filled. Up to 8x8 it
+    /// decides so much of a game that `mcts` gains by it too.
     fn defaults(&self, game: &Hex<B>, family: Family) -> &'static str {
         macro_rules! mcts {
-            ($analysis_visits:literal) => {
+            ($analysis_visits:literal, $exact:literal) => {
                 concat!(
                     "c=0.008,rave=true,rave_visits=840,expand_visits=8,priors=true,bias=4.4,",
-                    "sharpness=2.1,locality=1.1,exact_moves=126,exact_share=0.1,",
-                    "analysis=true,analysis_visits=",
+                    "sharpness=2.1,locality=1.1,exact_moves=126,",
+                    $exact,
+                    ",analysis=true,analysis_visits=",
                     $analysis_visits
                 )
             };
         }
         match (family, game.board().cells().count()) {
-            (Family::Mcts, ..=121) => mcts!(500),
-            (Family::Mcts, 122..=196) => mcts!(3000),
-            (Family::Mcts, _) => mcts!(15000),
+            (Family::Mcts, ..=64) => mcts!(500, "exact=true,exact_share=0.3"),
+            (Family::Mcts, 65..=121) => mcts!(500, "exact_share=0.1"),
+            (Family::Mcts, 122..=196) => mcts!(3000, "exact_share=0.1"),
+            (Family::Mcts, _) => mcts!(15000, "exact_share=0.1"),
             (Family::AlphaBeta, _) => {
-                "priors=true,reductions=true,narrowing=true,width=3,exact=true,exact_moves=126,\
-                 swap_rule=false"
+                "priors=true,reductions=true,narrowing=true,width=3,exact=true,exact_moves=126"
             }
         }
     }
