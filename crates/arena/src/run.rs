@@ -7,7 +7,7 @@ use serde::Serialize;
 use torneio_board::wording::counted;
 use torneio_rules::Key;
 
-use crate::experiment::Plan;
+use crate::experiment::{FormerAgent, Plan};
 use crate::folder::{Folder, Manifest, RunDesign};
 use crate::memory::{Room, cores};
 use crate::play::Width;
@@ -62,8 +62,8 @@ pub(crate) struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// The run's folder, and the record that it is to hold. If the folder's run began with the
-    /// default openings of format 1, the record and the plan get those.
+    /// The run's folder, and the record that it is to hold. If the folder's run began with
+    /// other defaults, for its openings or its agents, the record and the plan get those.
     pub fn locate<S: RunDesign>(
         &mut self,
         design: S,
@@ -79,10 +79,30 @@ impl Run<'_> {
             None => self.choose_folder(name, &manifest, options.accept_signature)?,
         };
         if let Some(stored) = Manifest::<S>::read(&path)? {
-            manifest.design.keep_former_openings(|game| stored.has_former_openings(game));
+            let agents;
+            (manifest.design, agents) = self.with_former_defaults(&manifest, &stored);
             self.plan.keep_former_openings(|game| stored.has_former_openings(S::name_of(game)))?;
+            for agent in agents {
+                self.control.note(self.plan.restore(agent)?);
+            }
         }
         Ok((path, manifest))
+    }
+
+    /// The settings of `new` under the defaults with which `stored` began, and the agents that those
+    /// change. Within one build, an agent can differ only because the user has changed it.
+    fn with_former_defaults<S: RunDesign>(
+        &self,
+        new: &Manifest<S>,
+        stored: &Manifest<S>,
+    ) -> (S, Vec<FormerAgent>) {
+        let mut design = new.design.clone();
+        design.keep_former_openings(|game| stored.has_former_openings(game));
+        let agents = match stored.history.signature == new.history.signature {
+            true => Vec::new(),
+            false => self.plan.former_agents(self.arena.registry(), &stored.design, &mut design),
+        };
+        (design, agents)
     }
 
     /// The first of `runs/NAME`, `runs/NAME-2`… that is new, or that holds this run with these
@@ -95,13 +115,12 @@ impl Run<'_> {
         accept_signature: bool,
     ) -> Result<PathBuf> {
         let objection = |folder: &Path, stored: &Manifest<S>, is_first: bool| -> Result<_> {
-            if stored.design.check_same_agents(&new.design).is_err() {
+            let (wanted, _) = self.with_former_defaults(new, stored);
+            if stored.design.check_same_agents(&wanted).is_err() {
                 return Ok(Some("an agent has other options".to_owned()));
             } else if let Some(change) = stored.changed_file(folder, new, accept_signature)? {
                 return Ok(Some(change));
             }
-            let mut wanted = new.design.clone();
-            wanted.keep_former_openings(|game| stored.has_former_openings(game));
             if let Err(difference) = stored.design.check_extended_by(&wanted) {
                 // Two kinds of openings share a digest, so that old folders keep their names.
                 let has_other_openings = matches!(name, FolderName::OfSettings(_))

@@ -2,6 +2,7 @@
 
 mod copy;
 mod file;
+mod former;
 mod guest;
 mod memory;
 mod plan;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use copy::Copied;
+pub(crate) use former::FormerAgent;
 pub use guest::Guest;
 pub(crate) use plan::{Entrant, Plan, PlannedGame};
 

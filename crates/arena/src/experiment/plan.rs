@@ -30,6 +30,8 @@ pub(crate) struct Plan {
     pub keeps_targets: bool,
     /// In self-play, how sure of a loss an agent must be to give up.
     pub resign: Option<f64>,
+    /// The files that its agents read from copies.
+    pub copied: Vec<String>,
 }
 
 /// One of a plan's games, with all that is needed to play it.
@@ -90,7 +92,13 @@ impl Experiment {
         }
         let schedule = Schedule::new(design)?;
         control.warn(warnings);
-        Ok(Plan { schedule, games, keeps_targets: false, resign: None })
+        Ok(Plan {
+            schedule,
+            games,
+            keeps_targets: false,
+            resign: None,
+            copied: self.copied.clone(),
+        })
     }
 
     fn plan_game(

@@ -37,6 +37,9 @@ pub(crate) trait RunDesign: Clone + PartialEq + Serialize + DeserializeOwned {
     /// Checks that the agents that both have are the same, as far as their specs tell.
     fn check_same_agents(&self, new: &Self) -> Result<(), String>;
 
+    /// The full spec of an agent in a game, or of the game's opening filter.
+    fn spec_mut(&mut self, owner: Owner) -> Option<&mut String>;
+
     /// What the record calls one of the plan's games.
     fn name_of(game: &GameDesign) -> &str;
 
@@ -75,6 +78,14 @@ impl RunDesign for Design {
 
     fn check_same_agents(&self, new: &Design) -> Result<(), String> {
         Design::check_same_agents(self, new)
+    }
+
+    fn spec_mut(&mut self, (game, agent): Owner) -> Option<&mut String> {
+        let (game, place) = (self.game(game)?, self.agent(agent));
+        match agent {
+            "" => self.games[game].openings.filter.as_mut(),
+            _ => self.games[game].specs.get_mut(place?),
+        }
     }
 
     fn name_of(game: &GameDesign) -> &str {

@@ -136,6 +136,7 @@ impl Settings {
             games,
             keeps_targets: false,
             resign: None,
+            copied: Vec::new(),
         })
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::design::{GameDesign, OpeningDesign, Shard, same};
 use crate::folder::{RunDesign, Survey};
+use crate::sources::Owner;
 use crate::{Error, Result, files};
 
 /// The agent's name in the record of its files. It has the second seat under this name and `#2`.
@@ -87,6 +88,10 @@ impl RunDesign for SelfPlayDesign {
 
     fn check_same_agents(&self, new: &SelfPlayDesign) -> Result<(), String> {
         same("the agent", &self.agent, &new.agent)
+    }
+
+    fn spec_mut(&mut self, (_, agent): Owner) -> Option<&mut String> {
+        if agent.is_empty() { self.openings.filter.as_mut() } else { Some(&mut self.agent) }
     }
 
     fn name_of(game: &GameDesign) -> &str {

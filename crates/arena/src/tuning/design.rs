@@ -9,6 +9,7 @@ use super::{Parameter, Spsa, Steps};
 use crate::design::{GameDesign, OpeningDesign, same};
 use crate::folder::{RunDesign, Survey};
 use crate::sheet::Sheet;
+use crate::sources::Owner;
 use torneio_rules::InputError;
 
 /// The file that has a row for each pair.
@@ -63,6 +64,10 @@ impl RunDesign for TuningDesign {
 
     fn check_same_agents(&self, new: &TuningDesign) -> Result<(), String> {
         same("the agent", &self.agent, &new.agent)
+    }
+
+    fn spec_mut(&mut self, (_, agent): Owner) -> Option<&mut String> {
+        if agent.is_empty() { self.openings.filter.as_mut() } else { Some(&mut self.agent) }
     }
 
     fn name_of(game: &GameDesign) -> &str {

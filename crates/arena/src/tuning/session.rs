@@ -88,6 +88,8 @@ impl<'a> Tuning<'a> {
     /// Plays the pairs that the run's folder lacks, until it has all or the control stops it.
     pub fn play(mut self, options: &RunOptions) -> Result<Tuned> {
         let (path, manifest) = self.run.locate(self.design.clone(), &self.name, options)?;
+        // The folder may have given the agent its former defaults.
+        self.agent = TunedAgent::new(self.run.plan.games[0].entrants[0].spec.parse()?);
         let (run @ Run { control, plan, .. }, design) = (&self.run, &manifest.design);
         let room = plan.room(Need::default())?;
         let folder = Folder::claim::<TuningDesign>(&path, control)?;

@@ -1,6 +1,8 @@
 //! What release 0.1.0 stored under its default settings, which every later version must open and
 //! use. Never write these files again.
 
+use serde_json::Value;
+
 use crate::Desk;
 use crate::stored::{ACCEPT, counts, desk_with};
 
@@ -18,6 +20,48 @@ fn a_run_of_informed_agents_is_extended_and_then_knows_its_files() {
     assert!(desk.read("run/games.csv").starts_with(&games));
     desk.text("learn ouri --generations 1 --games 1 --out ouri.weights");
     desk.refuses(&run, &["ouri.weights"]);
+}
+
+/// In 4x4 Hex, `mcts` now has `exact` by default.
+#[test]
+fn an_agent_keeps_its_former_defaults_unless_its_spec_says_otherwise() {
+    let (desk, run) = (desk(), format!("run experiment.toml {ACCEPT}"));
+    let specs = |desk: &Desk| {
+        let record: Value = serde_json::from_str(&desk.read("runs/experiment/run.json")).unwrap();
+        record["games"][1]["specs"].clone()
+    };
+    desk.restore("runs/experiment", &desk.files("run"));
+    let (experiment, stored) = (desk.read("experiment.toml"), specs(&desk));
+    desk.refuses("run experiment.toml", &["--accept-signature"]);
+    let experiment = experiment.replace("pairs = 2", "pairs = 3");
+    desk.write("experiment.toml", &experiment);
+    assert_eq!(counts(&desk.json(&run)), [54, 18]);
+    assert_eq!(counts(&desk.json("run experiment.toml")), [54, 0]);
+    assert_eq!(specs(&desk), stored);
+
+    desk.write("experiment.toml", experiment.replace("playouts=8", "playouts=8,exact=true"));
+    desk.refuses(&format!("{run} --out runs/experiment"), &["agent `tree`"]);
+}
+
+#[test]
+fn a_tuning_and_its_opening_filter_keep_their_former_defaults() {
+    let tune = |former: &str, pairs: u32| {
+        format!(
+            "tune hex:size=6 mcts:playouts=30{former} c --pairs {pairs} --batch 2 \
+             --opening-filter mcts:playouts=20{former} --opening-margin 0.9"
+        )
+    };
+    let desk = Desk::new();
+    desk.text(&format!("{} --out whole", tune(",exact=false,bias=2", 12)));
+    desk.text(&format!("{} --out part", tune(",exact=false,bias=2", 2)));
+    let resume = format!("{} --out part {ACCEPT}", tune("", 12));
+    desk.refuses(&resume, &["different experiment"]);
+
+    let mut record: Value = serde_json::from_str(&desk.read("part/tune.json")).unwrap();
+    record["signature"] = "of an earlier build".into();
+    desk.write("part/tune.json", record.to_string());
+    assert_eq!(counts(&desk.json(&resume)), [12, 10]);
+    assert_eq!(desk.read("part/tune.csv"), desk.read("whole/tune.csv"));
 }
 
 #[test]
