@@ -135,7 +135,9 @@ fn proofs_stay_true_in_a_reused_tree() {
 #[test]
 fn a_full_tree_goes_on_searching() {
     let setting = Setting::new("hex:size=5,swap=none", None, "c1 a1 c2 a2 c4 a3 c5 a4");
-    for agent in ["uct:playouts=5000,memory=1kB", "mcts:playouts=5000,memory=1kB,solver=false"] {
+    for agent in
+        ["uct:playouts=5000,memory=1kB", "mcts:playouts=5000,memory=1kB,solver=false,exact=false"]
+    {
         let decision = setting.decide(agent, 4);
         assert_eq!((decision.nodes, &*setting.state.notation(decision.best)), (5000, "c3"));
     }

@@ -155,7 +155,7 @@ fn alphabetas_moves_are_in_order_wherever_its_budget_ends() {
 #[test]
 fn a_move_that_the_search_did_not_prefer_has_only_its_own_value() {
     let setting = Setting::new("hex:size=7", None, "");
-    for spec in ["mcts:playouts=300", "uct:playouts=300,temperature=50"] {
+    for spec in ["mcts:playouts=300,exact=false", "uct:playouts=300,temperature=50"] {
         let (all, few) = (with_top(&setting, spec, 49), with_top(&setting, spec, 1));
         let own = all.top.iter().position(|listed| listed.line[0] == all.best);
         assert_ne!(own, Some(0), "{spec} played its favourite");

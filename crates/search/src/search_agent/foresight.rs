@@ -55,7 +55,9 @@ impl Foreknown {
         }
         if let Some(best) = best {
             let Decision { top, nodes, depth, .. } = found;
-            return Decision { top, nodes, depth, ..solved(best, outcome, self.mover) };
+            let listed = top.iter().find(|it| it.line[0] == best);
+            let line = listed.map_or_else(|| vec![best], |it| it.line.clone());
+            return Decision { top, nodes, depth, line, ..solved(best, outcome, self.mover) };
         }
         with_advice(found, self.advice.clone(), self.mover)
     }
