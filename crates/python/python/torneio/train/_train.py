@@ -68,7 +68,8 @@ def train(
     if teacher:
         caller.call("match", tensors.spec, teacher, "--dry-run")
     with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
+        # `torch.manual_seed` would also reset the caller's generators on a GPU.
+        torch.default_generator.manual_seed(seed)
         network = _network.default_network(tensors, settings) if network is None else network
     _network.check(network, tensors)
     plan = Plan(
