@@ -76,7 +76,7 @@ impl Blueprint<Mcts> {
     /// against the clock cannot wait for other games, and neither can one with threads.
     pub fn into_gathered_recipe(mut self) -> Recipe {
         let Some((evaluator, shape)) = self.network.take() else { return self.into_recipe() };
-        let recipe = self.into_recipe_of(|agent| Gathered::of(agent));
+        let recipe = self.into_recipe_of(Gathered::of);
         if recipe.is_timed() { recipe } else { recipe.gathered_for(evaluator, shape) }
     }
 }
