@@ -78,7 +78,7 @@ impl<B: Grid> Knowledge<Amazons<B>> for AmazonsKnowledge {
         }
     }
 
-    /// On 8x8 the two searches are level at about 20 ms, and `alphabeta` leads with more. On 6x6 and
+    /// On 8x8 the two searches are level at about 50 ms, and `alphabeta` leads with more. On 6x6 and
     /// 10x10, `mcts` still leads at these times.
     fn alphabeta_from(&self, game: &Amazons<B>) -> Option<Duration> {
         (game.size() == Size::new(8, 8)).then_some(Duration::from_millis(50))
