@@ -82,8 +82,8 @@ impl Run<'_> {
             let agents;
             (manifest.design, agents) = self.with_former_defaults(&manifest, &stored);
             self.plan.keep_former_openings(|game| stored.has_former_openings(S::name_of(game)))?;
-            for agent in agents {
-                self.control.note(self.plan.restore(agent)?);
+            for note in self.plan.restore(agents)? {
+                self.control.note(note);
             }
         }
         Ok((path, manifest))

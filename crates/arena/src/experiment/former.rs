@@ -58,29 +58,30 @@ impl Plan {
         found
     }
 
-    /// Puts a former agent in the place of today's. Gives a note that says so.
-    pub fn restore(&mut self, former: FormerAgent) -> Result<String, InputError> {
-        let FormerAgent { game, agent, given, recipe } = former;
-        let mut design = self.schedule.design().clone();
-        let (planned, GameDesign { label, specs, openings, .. }) =
-            (&mut self.games[game], &mut design.games[game]);
-        let who = agent.map_or("the opening filter".to_owned(), |place| {
-            format!("`{}`", design.agents[place].name)
-        });
-        let note =
-            format!("In {}, {who} stays {}, as the run began", label.name, recipe.spec.short);
-        match agent {
-            Some(place) => {
-                specs[place].clone_from(&recipe.spec.full);
-                (planned.agents[place], planned.entrants[place].spec) = (recipe, given);
-            }
-            None => {
-                planned.openings.filter_by(recipe, openings.margin.unwrap_or_default())?;
-                *openings = planned.openings.design();
+    /// Puts the former agents in the places of today's. Gives a note about each.
+    pub fn restore(&mut self, agents: Vec<FormerAgent>) -> Result<Vec<String>, InputError> {
+        let (mut design, mut notes) = (self.schedule.design().clone(), Vec::new());
+        for FormerAgent { game, agent, given, recipe } in agents {
+            let (planned, GameDesign { label, specs, openings, .. }) =
+                (&mut self.games[game], &mut design.games[game]);
+            let who = agent.map_or("the opening filter".to_owned(), |place| {
+                format!("`{}`", design.agents[place].name)
+            });
+            let former = &recipe.spec.short;
+            notes.push(format!("In {}, {who} stays {former}, as the run began", label.name));
+            match agent {
+                Some(place) => {
+                    specs[place].clone_from(&recipe.spec.full);
+                    (planned.agents[place], planned.entrants[place].spec) = (recipe, given);
+                }
+                None => {
+                    planned.openings.filter_by(recipe, openings.margin.unwrap_or_default())?;
+                    *openings = planned.openings.design();
+                }
             }
         }
         self.schedule = Schedule::new(design)?;
-        Ok(note)
+        Ok(notes)
     }
 }
 
