@@ -18,7 +18,8 @@ use crate::{Control, Error, Result, lock};
 const TICK: Duration = Duration::from_millis(50);
 const AFTER_FAILED_SAVE: Duration = Duration::from_secs(60);
 const FIRST_SAVE: Duration = Duration::from_secs(1);
-const LONGEST_UNSAVED: Duration = Duration::from_secs(600);
+/// The time between the saves of a long solve, unless they are slow.
+const LATE_SAVES: Duration = Duration::from_secs(600);
 
 /// What is watched while a job runs.
 #[derive(Clone, Copy)]
@@ -103,9 +104,9 @@ fn keep_saving(
             let saving = Instant::now();
             let saved = checkpoint.table.save(solver).inspect_err(warn);
             // Saving takes under a twentieth of the time, and spares the disk as the solve grows long.
-            let wait = (20 * saving.elapsed())
-                .max(began.elapsed() / 10)
-                .clamp(FIRST_SAVE, LONGEST_UNSAVED);
+            let wait = (began.elapsed() / 10)
+                .clamp(FIRST_SAVE, LATE_SAVES)
+                .max(20 * saving.elapsed());
             due = began.elapsed() + if saved.is_ok() { wait } else { wait.max(AFTER_FAILED_SAVE) };
         }
     }

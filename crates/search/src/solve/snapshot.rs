@@ -8,7 +8,7 @@
 //! - a word of all ones;
 //! - the CRC-32 of all that went before.
 
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 
 use torneio_rules::{Dice, Game, History, Key};
 
@@ -17,10 +17,8 @@ use super::entry::Entry;
 use super::table::{Table, WAYS};
 
 const END: u64 = u64::MAX;
-
-/// The most entries worth saving. Nearly all of a large table's work lies in a small share of
-/// its entries; the rest are quicker to find again than to write.
-const MOST_SAVED: u64 = 1 << 23;
+/// The words that are summed and written at a time.
+const BLOCK: usize = 1 << 14;
 
 /// A hash of the theory's keys along one random game, so that a table is not read by a build
 /// whose keys mean something else.
@@ -36,33 +34,28 @@ pub(super) fn fingerprint<G: Game>(game: &G, theory: &mut impl Theory<G>) -> u64
     print.low()
 }
 
-/// The least work that an entry needs to be saved, estimated from a sample.
-fn least_work_saved(table: &Table) -> u32 {
-    let sample = &table.active()[..table.active().len().min(1 << 14)];
-    let mut works: Vec<u32> = sample.iter().flatten().map(|slot| slot.read().1.work()).collect();
-    works.sort_unstable_by(|a, b| b.cmp(a));
-    let affordable = MOST_SAVED * sample.len() as u64 / table.active().len() as u64;
-    works.get(affordable as usize).map_or(1, |too_cheap| too_cheap + 1)
-}
-
+/// Saves every entry, even the cheapest. Where many lines transpose, a position is cheap only
+/// because its children are in the table, so most of the work lies in the cheap entries.
 pub(super) fn save(table: &Table, fingerprint: u64, out: &mut dyn Write) -> io::Result<()> {
-    let (mut out, mut checksum) = (BufWriter::new(out), crc32fast::Hasher::new());
-    let mut write = |word: u64| {
-        checksum.update(&word.to_le_bytes());
-        out.write_all(&word.to_le_bytes())
-    };
-    let least_work = least_work_saved(table);
-    write(fingerprint)?;
     let (ranges, entries) = table.ranges();
-    write(ranges)?;
+    let (mut block, mut checksum) = (Vec::new(), crc32fast::Hasher::new());
+    block.extend([fingerprint, ranges].map(u64::to_le_bytes));
     for (range, slot) in entries {
+        // A search may be running, and growing the table empties slots.
         let (check, entry) = slot.read();
-        if entry.work() >= least_work {
-            [range, check, entry.0].into_iter().try_for_each(&mut write)?;
+        if entry.work() > 0 {
+            block.extend([range, check, entry.0].map(u64::to_le_bytes));
+        }
+        if block.len() >= BLOCK {
+            checksum.update(block.as_flattened());
+            out.write_all(block.as_flattened())?;
+            block.clear();
         }
     }
-    write(END)?;
-    out.write_all(&u64::from(checksum.finalize()).to_le_bytes())?;
+    block.push(END.to_le_bytes());
+    checksum.update(block.as_flattened());
+    block.push(u64::from(checksum.finalize()).to_le_bytes());
+    out.write_all(block.as_flattened())?;
     out.flush()
 }
 
