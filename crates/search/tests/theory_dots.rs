@@ -100,6 +100,7 @@ fn published_margins_agree() {
         let solver = game.solver(&Settings::with_memory(64 << 20)).unwrap();
         let found = solver.solve(&*state, Scope::Best, &AtomicBool::new(false));
         assert_eq!(found.bounds, [margin; 2], "{width}x{height}");
+        assert_eq!(solver.progress().bounds, Some(found.bounds));
     }
 }
 

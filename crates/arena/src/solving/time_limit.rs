@@ -104,9 +104,8 @@ fn keep_saving(
             let saving = Instant::now();
             let saved = checkpoint.table.save(solver).inspect_err(warn);
             // Saving takes under a twentieth of the time, and spares the disk as the solve grows long.
-            let wait = (began.elapsed() / 10)
-                .clamp(FIRST_SAVE, LATE_SAVES)
-                .max(20 * saving.elapsed());
+            let wait =
+                (began.elapsed() / 10).clamp(FIRST_SAVE, LATE_SAVES).max(20 * saving.elapsed());
             due = began.elapsed() + if saved.is_ok() { wait } else { wait.max(AFTER_FAILED_SAVE) };
         }
     }
@@ -117,7 +116,7 @@ fn tell_progress(
     spent: Duration,
     control: &Control,
 ) {
-    let Progress { nodes, moves, table_use, settled, .. } = solver.progress();
+    let Progress { nodes, bounds, moves, table_use, settled, .. } = solver.progress();
     let (nodes, work, moves, settled) = match remote.map(|tally| *lock(tally)) {
         Some(it) => (
             it.nodes,
@@ -129,10 +128,15 @@ fn tell_progress(
     };
     let share = match moves {
         Some([settled, count]) => format!("{settled} of {count} moves"),
-        None => format!("{:.1}% of the top tree settled", 100.0 * settled),
+        None => format!("{:.1}% of the top tree settled", (1000.0 * settled).floor() / 10.0),
     };
-    let summary =
-        format!("{} {task}: {}, {work}, {share}", FormattedDuration(spent), counted(nodes, "node"));
+    // The share starts again with each question, and the bounds show why.
+    let proved = match bounds {
+        Some([least, most]) if least < most => format!("first gets {least} to {most}, "),
+        _ => String::new(),
+    };
+    let (spent, nodes) = (FormattedDuration(spent), counted(nodes, "node"));
+    let summary = format!("{spent} {task}: {nodes}, {work}, {proved}{share}");
     // Only a count of moves has a known end.
     control.progress(moves.map(|counts| counts.map(|count| count as u64)), summary);
 }

@@ -182,6 +182,9 @@ pub struct Costly {
 pub struct Progress {
     /// The positions entered.
     pub nodes: u64,
+    /// The least and the most that the position is worth to the first seat, once a question of the
+    /// latest solve has been answered.
+    pub bounds: Option<[i32; 2]>,
     /// The moves settled, and their number, while each move is being solved.
     pub moves: Option<[usize; 2]>,
     /// The share of the top of the proof that is settled, from 0 to 1, in the present question. It

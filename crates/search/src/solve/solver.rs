@@ -45,6 +45,7 @@ pub(crate) fn solver<G: Game, T: Theory<G>>(
         shared,
         helpers: settings.threads.saturating_sub(1),
         threads: Mutex::new(threads),
+        bounds: Mutex::default(),
         moves: Mutex::default(),
     }))
 }
@@ -62,6 +63,8 @@ struct TypedSolver<G, T> {
     helpers: usize,
     /// The data of the first thread, and of the others once they have been needed.
     threads: Mutex<(ThreadData<T>, Vec<ThreadData<T>>)>,
+    /// See [`Progress::bounds`].
+    bounds: Mutex<Option<[i32; 2]>>,
     /// See [`Progress::moves`].
     moves: Mutex<Option<[usize; 2]>>,
 }
@@ -122,9 +125,14 @@ impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
         // The first question is who wins, and the next ones move outwards one value at a time.
         // Margins are mostly small, and the table makes a neighbouring question cheap.
         let mut bounds = Bounds { least: -most, most };
+        let of_first = |Bounds { least, most }| [[least, most], [-most, -least]][mover];
+        let tell = |proved| *self.bounds.lock().unwrap_or_else(PoisonError::into_inner) = proved;
+        tell(None);
         while bounds.value().is_none()
             && coordinator.narrow(root, mover, &mut bounds, 1, UNLIMITED).is_some()
-        {}
+        {
+            tell(Some(of_first(bounds)));
+        }
         let line = bounds.value().map_or(Vec::new(), |value| coordinator.best_line(root, value));
         coordinator.history.clone_from(state.history());
         let mut open = Vec::new();
@@ -140,7 +148,7 @@ impl<G: Game, T: Theory<G>> TypedSolver<G, T> {
         let settled = |found: &MoveValue| found.winner.is_some() && found.optimal.is_some();
         Solution {
             winner: bounds.winner(mover),
-            bounds: [[bounds.least, bounds.most], [-bounds.most, -bounds.least]][mover],
+            bounds: of_first(bounds),
             complete: !line.is_empty() && moves.iter().all(settled),
             open: open.into_iter().map(|(played, need)| (played, for_first(need))).collect(),
             line,
@@ -289,6 +297,7 @@ impl<G: Game, T: Theory<G>> Solver for TypedSolver<G, T> {
         let comparisons = self.shared.lookups.load(Relaxed) as f64 * WAYS as f64;
         Progress {
             nodes: self.shared.nodes.load(Relaxed),
+            bounds: *self.bounds.lock().unwrap_or_else(PoisonError::into_inner),
             moves: *self.moves.lock().unwrap_or_else(PoisonError::into_inner),
             settled: f32::from_bits(self.shared.settled.load(Relaxed)),
             table_bytes: self.shared.table.bytes(),
