@@ -37,6 +37,15 @@ pub fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
+/// A lead or a difference, with its sign unless it is zero.
+///
+/// ```
+/// assert_eq!([2, 0, -2].map(torneio_board::wording::signed), ["+2", "0", "-2"]);
+/// ```
+pub fn signed(number: i32) -> String {
+    if number == 0 { "0".to_owned() } else { format!("{number:+}") }
+}
+
 /// How many a second, in whole numbers.
 pub fn per_second(count: u64, seconds: f64) -> u64 {
     (count as f64 / seconds.max(1e-9)) as u64

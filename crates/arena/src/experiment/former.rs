@@ -60,6 +60,9 @@ impl Plan {
 
     /// Puts the former agents in the places of today's. Gives a note about each.
     pub fn restore(&mut self, agents: Vec<FormerAgent>) -> Result<Vec<String>, InputError> {
+        if agents.is_empty() {
+            return Ok(Vec::new());
+        }
         let (mut design, mut notes) = (self.schedule.design().clone(), Vec::new());
         for FormerAgent { game, agent, given, recipe } in agents {
             let (planned, GameDesign { label, specs, openings, .. }) =

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Cost, Verdict};
 use crate::design::Design;
 use crate::rating::{Estimate, Lead, Pairing, Rating, Table};
-use torneio_board::wording::{grouped, table};
+use torneio_board::wording::{grouped, signed, table};
 
 /// The ratings in each game of a run.
 #[derive(Debug, Default, Serialize)]
@@ -155,10 +155,7 @@ fn row(rating: &Rating) -> [String; 8] {
 }
 
 fn whole(elo: f64) -> String {
-    match elo.round() as i64 {
-        0 => "0".to_owned(),
-        elo => format!("{elo:+}"),
-    }
+    signed(elo.round() as i32)
 }
 
 /// A value and its interval in words. Where the games give only a bound, that stands for the value.

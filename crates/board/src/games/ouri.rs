@@ -5,7 +5,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::{Position, wording};
+use crate::Position;
+use crate::wording::{self, signed};
 use torneio_rules::ouri::{Houses, MAJORITY, Ouri};
 use torneio_rules::{Game, GameState, InputError, Seat, State, Step};
 use torneio_search::games::ouri::tables::{Folder, Value};
@@ -89,7 +90,6 @@ impl Probed {
 }
 
 fn range(floor: i32, ceiling: i32) -> String {
-    let signed = |seeds: i32| if seeds == 0 { "0".to_owned() } else { format!("{seeds:+}") };
     match floor == ceiling {
         true => signed(floor),
         false => format!("{} to {}", signed(floor), signed(ceiling)),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::record::line_notation;
-use crate::wording::seat_name;
+use crate::wording::{seat_name, signed};
 use torneio_rules::{Diagram, Move, Outcome, Seat, Square, Stakes, State};
 use torneio_search::solve::{MoveValue, Scope, Solution};
 
@@ -200,8 +200,10 @@ impl fmt::Display for Answer {
             (None, ..) => writeln!(f, "winner    not known")?,
         }
         match self.margin {
-            Some(Some(margin)) => writeln!(f, "margin    {margin:+} for first")?,
-            Some(None) => writeln!(f, "margin    from {least:+} to {most:+} for first")?,
+            Some(Some(margin)) => writeln!(f, "margin    {} for first", signed(margin))?,
+            Some(None) => {
+                writeln!(f, "margin    from {} to {} for first", signed(least), signed(most))?
+            }
             None => {}
         }
         if let Some(best) = &self.best {

@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::wording::{counted, grouped, table};
+use crate::wording::{counted, grouped, signed, table};
 use torneio_rules::{InputError, excerpt};
 use torneio_search::games::dots::endgame::{self, Part};
 
@@ -120,11 +120,6 @@ impl Endgame {
             openings: parts.chunk_by(Part::eq).map(opening).collect(),
         }
     }
-}
-
-/// `+2`, `0`, `-2`.
-pub(super) fn signed(boxes: i32) -> String {
-    if boxes == 0 { "0".to_owned() } else { format!("{boxes:+}") }
 }
 
 /// The lengths of the chains, and those of the loops.

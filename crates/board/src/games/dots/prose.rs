@@ -1,9 +1,9 @@
 //! The analysis of a board in words. Control and boxes have separate sections, as the player who
 //! gets control can still lose.
 
-use super::parts::{Reply, signed};
+use super::parts::Reply;
 use super::report::{Ending, NimstringReport, Report, Rule, box_name};
-use crate::wording::{counted, grouped};
+use crate::wording::{counted, grouped, signed};
 
 use torneio_rules::Seat;
 use torneio_rules::bits::Bits;
