@@ -112,12 +112,6 @@ impl<const INPUTS: usize, const FIRST: usize, const SECOND: usize>
     pub fn add_sums(&mut self, sums: &Vector<FIRST>) {
         self.sums.add_scaled(1, sums, self.avx2);
     }
-
-    /// Four numbers that add up to one unit of the second layer, before its bias.
-    #[inline(always)]
-    fn second_unit(&self, unit: usize) -> i32x4 {
-        self.sums.relu_dot(&self.network.second[unit], self.avx2)
-    }
 }
 
 impl<const INPUTS: usize> Accumulator<'_, INPUTS, 32, 1> {
@@ -125,15 +119,19 @@ impl<const INPUTS: usize> Accumulator<'_, INPUTS, 32, 1> {
     const ONE: f32 = SHALLOW_LAYERS[0].scale * SHALLOW_LAYERS[1].scale;
 
     #[inline(always)]
+    fn total(&self) -> i32 {
+        self.sums.relu_dot(&self.network.second[0], self.avx2).reduce_add()
+    }
+
+    #[inline(always)]
     pub fn output(&self) -> f32 {
-        self.second_unit(0).reduce_add() as f32 / Self::ONE
+        self.total() as f32 / Self::ONE
     }
 
     /// The output of a network that has learned values, in the units of an evaluation.
     #[inline(always)]
     pub fn evaluation(&self) -> i32 {
-        let total = i64::from(self.second_unit(0).reduce_add());
-        (total * EVALUATION_SCALE as i64 / Self::ONE as i64) as i32
+        (i64::from(self.total()) * EVALUATION_SCALE as i64 / Self::ONE as i64) as i32
     }
 }
 
@@ -143,12 +141,8 @@ impl<const INPUTS: usize> Accumulator<'_, INPUTS, 128, 16> {
     pub fn outputs<const N: usize>(&self) -> [f32; N] {
         let (third, mut lanes) = (&self.network.third[..N], [f32x4::ZERO; N]);
         for (group, &bias) in self.network.second_bias.as_chunks().0.iter().enumerate() {
-            let mut units = [i32x4::ZERO; 4];
-            for (place, unit) in units.iter_mut().enumerate() {
-                *unit = self.second_unit(4 * group + place);
-            }
-            let [a, b, c, d] = i32x4::transpose(units);
-            let active = (a + b + c + d + i32x4::new(bias)).round_float().fast_max(f32x4::ZERO);
+            let units = self.sums.relu_dots(&self.network.second.as_chunks().0[group], self.avx2);
+            let active = (units + i32x4::new(bias)).round_float().fast_max(f32x4::ZERO);
             for (lanes, (weights, _)) in lanes.iter_mut().zip(third) {
                 *lanes += f32x4::new(weights.as_chunks().0[group]) * active;
             }

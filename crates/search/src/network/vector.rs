@@ -67,6 +67,35 @@ impl<const N: usize> Vector<N> {
             }
         }
     }
+
+    /// The dot products of [`Vector::relu_dot`] for four units at once. Their sums stay in
+    /// registers, where four separate calls would spill them.
+    #[inline(always)]
+    pub(super) fn relu_dots(&self, units: &[Self; 4], avx2: Option<Avx2>) -> i32x4 {
+        match avx2 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: an `Avx2` exists only once AVX2 has been detected.
+            Some(_) => unsafe {
+                let mut sums = [_mm256_setzero_si256(); 4];
+                for part in 0..N / 16 {
+                    let of = |vector: &Self| cast(vector.0.as_chunks::<16>().0[part]);
+                    let active = _mm256_max_epi16(of(self), _mm256_setzero_si256());
+                    for (sum, weights) in sums.iter_mut().zip(units) {
+                        *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(active, of(weights)));
+                    }
+                }
+                let [a, b, c, d] = sums;
+                let halves = _mm256_hadd_epi32(_mm256_hadd_epi32(a, b), _mm256_hadd_epi32(c, d));
+                let high = _mm256_extracti128_si256::<1>(halves);
+                cast(_mm_add_epi32(_mm256_castsi256_si128(halves), high))
+            },
+            _ => {
+                let sums = units.each_ref().map(|weights| self.relu_dot(weights, None));
+                let [a, b, c, d] = i32x4::transpose(sums);
+                a + b + c + d
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -87,6 +116,8 @@ mod tests {
             for avx2 in [None, crate::hardware::kernel::fastest(|avx2| avx2)] {
                 let (mut one, other) = (Vector(one), Vector(other));
                 assert_eq!(one.relu_dot(&other, avx2).reduce_add(), total);
+                let totals = one.relu_dots(&[other, Vector::ZERO, one, other], avx2).to_array();
+                assert_eq!(totals, [total, 0, one.relu_dot(&one, None).reduce_add(), total]);
                 one.add_scaled(amount, &other, avx2);
                 assert_eq!(one, Vector(sum));
             }

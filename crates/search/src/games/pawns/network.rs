@@ -36,7 +36,7 @@ const CAUTION: f32 = 3.0;
 
 /// Each side's pawns, and then the relations between them that a small network is slow to find.
 /// A short board is stretched to eight ranks, by empty ones in its middle.
-#[inline]
+#[inline(always)]
 fn planes(board: &Board) -> Planes {
     let near_half = (1 << (32 - board.unused_bits / 16 * 8)) - 1;
     let stretched = |set: u64| set & near_half | (set & !near_half) << board.unused_bits;
@@ -98,10 +98,9 @@ impl Evaluator {
     /// How much a player should want to move into a position. The base stays as it is.
     #[inline]
     pub(super) fn priority(&self, board: &Board) -> i32 {
-        let planes = planes(board);
         let [log_odds, size_if_lost] = fastest(
             #[inline(always)]
-            |avx2| self.accumulator(planes, avx2).outputs(),
+            |avx2| self.accumulator(&planes(board), avx2).outputs(),
         );
 
         (-1000.0 * (CAUTION * doubt(log_odds) + size_if_lost)) as i32
@@ -114,11 +113,11 @@ impl Evaluator {
     /// Makes a position the base, and returns its first `N` outputs.
     #[inline]
     fn visit<const N: usize>(&mut self, board: &Board) -> [f32; N] {
-        let planes = planes(board);
         fastest(
             #[inline(always)]
             |avx2| {
-                let accumulator = self.accumulator(planes, avx2);
+                let planes = planes(board);
+                let accumulator = self.accumulator(&planes, avx2);
                 let outputs = accumulator.outputs();
                 (self.base, self.sums) = (planes, accumulator.sums);
                 outputs
@@ -127,9 +126,9 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn accumulator(&self, planes: Planes, avx2: Option<Avx2>) -> Accumulator<'_, INPUTS, 128, 16> {
+    fn accumulator(&self, planes: &Planes, avx2: Option<Avx2>) -> Accumulator<'_, INPUTS, 128, 16> {
         let mut accumulator = self.network.resume(self.sums, avx2);
-        for (plane, (old, new)) in (0..PLANES as u32).zip(self.base.into_iter().zip(planes)) {
+        for (plane, (old, new)) in (0..PLANES as u32).zip(self.base.iter().zip(planes)) {
             for square in (new & !old).members() {
                 accumulator.set(64 * plane + square);
             }

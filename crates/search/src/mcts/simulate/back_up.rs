@@ -1,6 +1,6 @@
 //! Adding the result of a simulation to every node on its path.
 
-use torneio_rules::{Dice, Outcome};
+use torneio_rules::{Dice, Outcome, Seat};
 
 use super::{Leaf, Simulator, Visit, seen_by};
 use crate::mcts::rave;
@@ -11,8 +11,9 @@ impl Simulator {
     pub(super) fn back_up(&mut self, tree: &Tree, leaf: Leaf, dice: &mut Dice) {
         let outcome = self.settle(tree, leaf, dice);
         if tree.layout.estimates.is_some() {
+            let values = [Seat::First, Seat::Second].map(|seat| leaf.value_for(seat));
             for depth in (0..self.path.len()).rev() {
-                self.record_estimate(tree, depth, 1, leaf.value_for(self.path[depth].chooser));
+                self.record_estimate(tree, depth, 1, values[self.path[depth].chooser]);
             }
         } else {
             for visit in &self.path {
@@ -69,7 +70,7 @@ impl Simulator {
     /// Counts visits that were worth `value` each to the chooser of the node at `depth`. Under
     /// `minimax` or a program's own backup, the node also takes a value from its children, so they
     /// must have had their turn.
-    #[inline]
+    #[inline(always)]
     pub(super) fn record_estimate(&mut self, tree: &Tree, depth: usize, visits: u32, value: f32) {
         let Visit { node, chooser, .. } = self.path[depth];
         let mover = self.path.get(depth + 1).map(|below| below.chooser);
@@ -77,15 +78,23 @@ impl Simulator {
             .filter(|_| self.techniques.minimax.is_some())
             .and_then(|mover| Some(seen_by(chooser, mover, tree.best_estimate(node)?)));
         tree.record_estimate(node, visits, value, minimax.unwrap_or(value));
-        if let (Some(rule), Some(mover)) = (&self.backup, mover) {
-            let (view, children) = (&mut self.view, tree.node(node).children());
-            view.look(tree, (node, chooser == mover), children, |it| it.visits > it.pending);
-            view.settle();
-            if !view.children.is_empty() {
-                let value = rule.value(&view.parent, &view.children);
-                assert!(!value.is_nan(), "the backup of `mcts` gave a value that is not a number");
-                tree.set_minimax(node, seen_by(chooser, mover, 2.0 * value.clamp(0.0, 1.0) - 1.0));
-            }
+        if self.backup.is_some() {
+            self.apply_own_backup(tree, depth);
+        }
+    }
+
+    /// It is kept out of line, so that the built-in backups pay nothing for it.
+    #[inline(never)]
+    fn apply_own_backup(&mut self, tree: &Tree, depth: usize) {
+        let (Some(rule), Some(below)) = (&self.backup, self.path.get(depth + 1)) else { return };
+        let (Visit { node, chooser, .. }, mover) = (self.path[depth], below.chooser);
+        let (view, children) = (&mut self.view, tree.node(node).children());
+        view.look(tree, (node, chooser == mover), children, |it| it.visits > it.pending);
+        view.settle();
+        if !view.children.is_empty() {
+            let value = rule.value(&view.parent, &view.children);
+            assert!(!value.is_nan(), "the backup of `mcts` gave a value that is not a number");
+            tree.set_minimax(node, seen_by(chooser, mover, 2.0 * value.clamp(0.0, 1.0) - 1.0));
         }
     }
 

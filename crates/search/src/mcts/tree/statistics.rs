@@ -112,7 +112,7 @@ impl Tree {
     }
 
     /// Counts visits that were worth `value` each to the node's chooser, and sets its minimax value.
-    #[inline]
+    #[inline(always)]
     pub fn record_estimate(&self, index: usize, visits: u32, value: f32, minimax: f32) {
         let node = self.count(index, visits, 0);
         let share = visits as f32 / node.visits as i32 as f32;
@@ -205,8 +205,21 @@ impl Tree {
     #[inline]
     fn show(&self, index: usize, node: &Node, mean: f32) {
         let visits = node.visits as i32 as f32;
-        let open = [mean, 1.0 / visits.sqrt()];
-        let columns = node.proof().map_or(open, |proof| proven_columns(proof, open[1]));
+        match node.proof() {
+            None => self.set_columns(index, [mean, 1.0 / visits.sqrt()], visits),
+            Some(proof) => self.show_proof(index, proof, visits),
+        }
+    }
+
+    /// It is kept out of line, so that the common case has no table of jumps.
+    #[cold]
+    #[inline(never)]
+    fn show_proof(&self, index: usize, proof: Proof, visits: f32) {
+        let columns = match proof {
+            Proof::Win => [DECISIVE, 0.0],
+            Proof::Loss => [-DECISIVE, 0.0],
+            Proof::Draw => [0.5, 1.0 / visits.sqrt()],
+        };
         self.set_columns(index, columns, visits);
     }
 
@@ -254,16 +267,6 @@ impl Tree {
     #[inline]
     pub fn is_untried(&self, index: usize) -> bool {
         self.node(index).visits == 0 && self.get(Column::Mean, index) == self.untried()[0]
-    }
-}
-
-/// The mean and the spread that selection reads of a proven node.
-#[cold]
-fn proven_columns(proof: Proof, spread: f32) -> [f32; 2] {
-    match proof {
-        Proof::Draw => [0.5, spread],
-        Proof::Win => [DECISIVE, 0.0],
-        Proof::Loss => [-DECISIVE, 0.0],
     }
 }
 
