@@ -88,7 +88,7 @@ impl Bout<'_> {
             turn.wants_visits = is_recorded;
             (turn.stop, turn.clock) = (stop, self.clocks[seat]);
             turn.other_clock = self.clocks[seat.other()];
-            let decision = self.agents[seat].agent().choose(self.line.state(), turn);
+            let mut decision = self.agents[seat].agent().choose(self.line.state(), turn);
             let began = std::mem::replace(&mut last_reading, now());
             // Under `advance_untimed` the time stands still, and a subtraction is worth saving.
             let mut spent =
@@ -102,7 +102,7 @@ impl Bout<'_> {
             // A search that was cut short may have chosen otherwise, even on the game's last move.
             if stop.load(Relaxed) {
                 return Halt::Void;
-            } else if let Some(halt) = self.play(seat, decision, spent) {
+            } else if let Some(halt) = self.play(seat, &mut decision, spent) {
                 return halt;
             } else if self.figures.is_some() {
                 last_reading = now();
@@ -112,13 +112,14 @@ impl Bout<'_> {
     }
 
     /// Charges the mover for its decision and plays the move, unless the decision loses the game.
+    /// A decision is too large to copy at every move, so what is kept of it is taken out.
     #[inline(always)]
-    pub fn play(&mut self, seat: Seat, decision: Decision, spent: Duration) -> Option<Halt> {
+    pub fn play(&mut self, seat: Seat, decision: &mut Decision, spent: Duration) -> Option<Halt> {
         let loss = |ending| Some(Halt::Ended(Outcome::Win(seat.other()), ending));
         let spent = spent.saturating_sub(decision.waited);
         let nanoseconds = spent.as_nanos() as u64;
         self.costs[seat].add(Cost { moves: 1, nodes: decision.nodes, nanoseconds });
-        if let Some(fault) = decision.fault {
+        if let Some(fault) = decision.fault.take() {
             return loss(self.fault.insert(fault).kind.into());
         }
         if let Some(clock) = &mut self.clocks[seat] {
@@ -130,17 +131,17 @@ impl Bout<'_> {
             return loss(Ending::Illegal);
         }
         if let Some(cell) = &mut self.figures {
-            Figures::write(cell, state, &decision, spent);
+            Figures::write(cell, state, decision, spent);
             if self.keeps_lines[seat] {
                 Figures::write_line(cell, state, &decision.line);
             }
         }
         if let Some(targets) = &mut self.targets {
-            let Decision { source, policy, value, .. } = decision;
+            let (source, value) = (decision.source, decision.value);
             if self.resignation.as_mut().is_some_and(|rule| rule.is_due(seat, value)) {
                 return loss(Ending::Resign);
             }
-            targets.push(Target { source, policy, value });
+            targets.push(Target { source, policy: std::mem::take(&mut decision.policy), value });
         }
         self.line.play(decision.best);
         None

@@ -138,11 +138,11 @@ impl<'a> Interleaving<'a> {
                 },
             };
             let (found, spent) = self.search(&mut bout, seat, earlier);
-            let Some(decision) = found else {
+            let Some(mut decision) = found else {
                 self.waiting.push(Waiting { bout, seat, spent });
                 return Ok(());
             };
-            if let Some(halt) = bout.play(seat, decision, spent) {
+            if let Some(halt) = bout.play(seat, &mut decision, spent) {
                 break halt;
             }
         };

@@ -9,7 +9,8 @@ const MOST_CELLS: usize = 16_384;
 const TOO_WIDE: &str = "the row has more than the limit of 16,384 cells";
 
 pub(crate) struct Cells {
-    parser: Reader,
+    /// It is built for the first row that needs it, since that takes as long as cutting a hundred.
+    parser: Option<Reader>,
     separator: u8,
     /// The row, if it has no quote. It is then cut at its separators, which is twice as quick as
     /// parsing it, and `ends` counts in here.
@@ -26,9 +27,8 @@ impl Cells {
     pub const UNCLOSED: &str = "a quote opens a cell and is never closed";
 
     pub fn new(separator: u8) -> Cells {
-        let parser = ReaderBuilder::new().delimiter(separator).build();
         Cells {
-            parser,
+            parser: None,
             separator,
             plain: None,
             text: Vec::new(),
@@ -46,7 +46,7 @@ impl Cells {
 
     /// Forgets the cells so far, and says whether `line` is a row by itself.
     pub fn split(&mut self, line: &str) -> bool {
-        self.parser.reset();
+        self.parser.iter_mut().for_each(Reader::reset);
         self.is_open = false;
         self.feed(line) == Ok(true)
     }
@@ -76,12 +76,13 @@ impl Cells {
         } else if self.filled.0 > LONGEST_LINE {
             return Err(Cells::UNCLOSED);
         }
-        let (bytes, cells) = &mut self.filled;
+        let build = || ReaderBuilder::new().delimiter(self.separator).build();
+        let (parser, (bytes, cells)) = (self.parser.get_or_insert_with(build), &mut self.filled);
         self.text.resize(self.text.len().max(*bytes + line.len() + 2), 0);
         // The parser takes an empty input for the end of the file.
         for input in [line.as_bytes(), b"\n"].into_iter().filter(|input| !input.is_empty()) {
             let (text, ends) = (&mut self.text[*bytes..], &mut self.ends[*cells..]);
-            let (result, _, more_bytes, more_cells) = self.parser.read_record(input, text, ends);
+            let (result, _, more_bytes, more_cells) = parser.read_record(input, text, ends);
             (*bytes, *cells) = (*bytes + more_bytes, *cells + more_cells);
             self.is_open = match result {
                 ReadRecordResult::OutputEndsFull => return Err(TOO_WIDE),
