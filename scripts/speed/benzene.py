@@ -9,7 +9,7 @@ from itertools import islice
 from sitting import Rows, Sitting
 
 # Take a new seed after any change that was tried on these positions.
-SEED, POSITIONS = 24593, 30
+SEED, POSITIONS = 49157, 30
 # A position counts if Benzene needs from the first to the second number of seconds.
 EASIEST, HARDEST = 2, 60
 
