@@ -14,6 +14,7 @@ from pathlib import Path
 
 import aalina
 import benzene
+import networks
 import openspiel
 import own
 import package
@@ -21,6 +22,7 @@ from sitting import ROOT, Rows, Sitting
 
 PARTS: dict[str, Callable[[Sitting], Rows]] = {
     "searches": own.searches,
+    "networks": networks.compare,
     "openspiel": openspiel.compare,
     "python-steps": package.steps,
     "python-searches": package.searches,

@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import openspiel
@@ -23,6 +24,7 @@ SECONDS = 2.0
 SEARCH = "mcts:playouts=800"
 
 
+@cache
 def install() -> str:
     python = openspiel.install()
     subprocess.run([python, "-m", "pip", "install", "--quiet", "pgx==2.6.0", ROOT], check=True)

@@ -41,7 +41,7 @@ class Program:
 def self_play_elsewhere(
     program: Program, arguments: list[str], files: dict[str, bytes]
 ) -> tuple[dict[str, bytes], float]:
-    """Runs `selfplay`  among `files`. Gives its samples by name, and its seconds."""
+    """Runs `selfplay` among `files`. Gives its samples by name, and its seconds."""
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
