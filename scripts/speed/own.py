@@ -127,7 +127,7 @@ def solver_threads(sitting: Sitting) -> Rows:
     yield ["`solve`", "Mean seconds on one thread", "Speed on two", "Nodes on eight"]
     for job in [
         "hex:size=8,swap=none --moves b4",
-        "amazons:size=6x5 --moves 'e1-e4(d4) a4-d1(f1)'",
+        "amazons:size=6x5 --moves 'a2-c4(b3) a4-a3(b4)'",
         "dots:size=4x4",
         "pawns",
         "pawns --all",
